@@ -1,0 +1,100 @@
+"""Whole training frames: an input, its target and the frame's statistics."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from ..networks.statistics import FrameStatistics
+from .events import LUMA
+from .exposure import Exposure, log_uniform, random_overexposure, random_underexposure
+from .sources import Floats, Pair, Pixels, Sources, to_floats, to_pixels
+
+# Each kind's share of the samples, and its weight in the loss. Easy kinds weigh more, because
+# their small errors count as much in decibels.
+KINDS = {
+    "real dark": (0.28, 1.0),
+    "real bright": (0.15, 0.8),
+    "dark": (0.35, 1.5),
+    "mild": (0.13, 2.5),
+    "bright": (0.09, 0.8),
+}
+STATISTICS = FrameStatistics()
+
+
+@dataclass(frozen=True)
+class Scene:
+    image: Pixels
+    clean: Pixels
+    # The target is `clean` times this, clipped.
+    target_gain: float
+    brightness: float
+    statistics: Floats
+    weight: float
+    # None for a real pair.
+    exposure: Exposure | None
+
+
+def _grey(image: Pixels) -> Pixels:
+    return np.repeat(np.rint(image @ LUMA).astype(np.uint8)[..., None], 3, axis=-1)
+
+
+def _reframe(images: list[Pixels], rng: np.random.Generator, smallest: float) -> list[Pixels]:
+    """The same random crop, flips and loss of colour for every image."""
+    height, width = images[0].shape[:2]
+    rows, columns = (max(int(n * rng.uniform(smallest, 1)) // 4 * 4, 128) for n in (height, width))
+    top, left = rng.integers(height - rows + 1), rng.integers(width - columns + 1)
+    down, across = rng.choice([1, -1], 2)
+    views = [i[top : top + rows, left : left + columns][::down, ::across] for i in images]
+    if rng.random() < 0.3:
+        views = [view.transpose(1, 0, 2) for view in views]
+    convert = _grey if rng.random() < 0.1 else np.ascontiguousarray
+    return [convert(view) for view in views]
+
+
+def _real_pair(pairs: list[Pair], rng: np.random.Generator, may_dim: bool) -> Pair:
+    image, clean = _reframe(list(pairs[rng.integers(len(pairs))]), rng, 0.6)
+    if may_dim and rng.random() < 0.25:
+        image = to_pixels(to_floats(image) * np.float32(log_uniform(rng, 0.6, 1.2)))
+    return image, clean
+
+
+def _photo(sources: Sources, rng: np.random.Generator) -> Pixels:
+    references = sources.bright_pairs if rng.random() < 0.7 else sources.dark_pairs
+    if rng.random() < 0.75:
+        photo = sources.photos[rng.integers(len(sources.photos))]
+    else:
+        photo = references[rng.integers(len(references))][1]
+    return _reframe([photo], rng, 0.5)[0]
+
+
+def _gain_for(histogram: Floats, brightness: float) -> float:
+    gains = np.geomspace(0.1, 8, 96)
+    means = np.minimum(np.outer(gains, np.arange(256) / 255), 1) @ histogram
+    return float(np.interp(brightness, means, gains))
+
+
+def random_scene(sources: Sources, rng: np.random.Generator) -> Scene:
+    kind = rng.choice(list(KINDS), p=[share for share, _ in KINDS.values()])
+    exposure = None
+    if kind == "real dark":
+        image, clean = _real_pair(sources.dark_pairs, rng, may_dim=True)
+    elif kind == "real bright":
+        image, clean = _real_pair(sources.bright_pairs, rng, may_dim=False)
+    else:
+        clean = _photo(sources, rng)
+        if kind == "bright":
+            exposure = random_overexposure(rng)
+        elif kind == "dark":
+            exposure = random_underexposure(rng, 0.018, 0.18)
+        else:
+            exposure = random_underexposure(rng, 0.16, 0.45 if rng.random() < 0.65 else 1)
+        image = exposure.apply(clean, rng)
+
+    counts = np.bincount(clean[::3, ::3].ravel(), minlength=256)
+    histogram = (counts / counts.sum()).astype(np.float32)
+    is_prompted = rng.random() < (0.12 if exposure is None else 0.25)
+    gain = _gain_for(histogram, rng.uniform(0.05, 0.9)) if is_prompted else 1.0
+    brightness = float(np.minimum(gain * np.arange(256) / 255, 1) @ histogram)
+    statistics = STATISTICS(torch.from_numpy(to_floats(image)).permute(2, 0, 1)[None])[0].numpy()
+    return Scene(image, clean, gain, brightness, statistics, KINDS[kind][1], exposure)

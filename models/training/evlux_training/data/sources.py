@@ -1,0 +1,80 @@
+"""Finds and loads the image sets, and keeps training, validation and test apart."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+type Pixels = NDArray[np.uint8]
+type Floats = NDArray[np.float32]
+type Pair = tuple[Pixels, Pixels]
+type Split = Literal["training", "validation"]
+
+VALIDATION_EVERY = 18
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Pairs are (input, reference); every image is H x W x 3."""
+
+    dark_pairs: list[Pair]
+    bright_pairs: list[Pair]
+    photos: list[Pixels]
+
+
+def read_image(path: Path) -> Pixels:
+    return np.array(Image.open(path).convert("RGB"))
+
+
+def to_floats(pixels: Pixels) -> Floats:
+    return pixels.astype(np.float32) / np.float32(255)
+
+
+def to_pixels(values: Floats) -> Pixels:
+    return np.rint(values.clip(0, 1) * 255).astype(np.uint8)
+
+
+def _share[T](scenes: list[T], split: Split) -> list[T]:
+    held_out = split == "validation"
+    return [s for i, s in enumerate(scenes) if (i % VALIDATION_EVERY == 7) == held_out]
+
+
+def _scene_folders(root: Path) -> list[Path]:
+    return sorted(path for path in root.iterdir() if path.is_dir())
+
+
+def _bracket_pairs(scenes: list[Path]) -> list[Pair]:
+    return [
+        (read_image(over), read_image(scene / "ref.jpg"))
+        for scene in scenes
+        for over in sorted(scene.glob("over*"))
+    ]
+
+
+def load_sources(root: Path, split: Split) -> Sources:
+    lol = root / "pairs-train/lol-our485"
+    dark_pairs = [
+        (read_image(lol / pair["low"]), read_image(lol / pair["high"]))
+        for pair in _share(json.loads((lol / "index.json").read_text())["pairs"], split)
+    ]
+    hdrps = _share(_scene_folders(root / "over-train/hdrps"), split)
+    sice = _share(_scene_folders(root / "over-train/sice"), split)
+    photo_sets = ("bsds500", "urban100", "text-and-charts")
+    photos = [path for name in photo_sets for path in sorted((root / "photos" / name).iterdir())]
+    return Sources(
+        dark_pairs, _bracket_pairs(hdrps + sice), [read_image(p) for p in _share(photos, split)]
+    )
+
+
+def load_test_sources(root: Path) -> Sources:
+    """LOL eval15, Empa and Kodak24. Only `evaluate` may call this."""
+    lol = root / "pairs-test/lol-eval15"
+    return Sources(
+        [(read_image(p), read_image(lol / "high" / p.name)) for p in sorted(lol.glob("low/*"))],
+        _bracket_pairs(_scene_folders(root / "over-test/empa")),
+        [read_image(path) for path in sorted((root / "photos/kodak24").iterdir())],
+    )

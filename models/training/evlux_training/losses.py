@@ -1,0 +1,31 @@
+"""The training loss."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+PIXELS = (1, 2, 3)
+
+
+def _detail_loss(output: Tensor, target: Tensor) -> Tensor:
+    """The error within 8 x 8 blocks, plainly and as SSIM weighs it. Errors of tone would drown it."""
+    error = output - target
+    moments = torch.cat([output, target, error * error, output * output + target * target], dim=1)
+    mean_output, mean_target, error_power, power = functional.avg_pool2d(moments, 8).chunk(4, dim=1)
+    error_variance = error_power - (mean_output - mean_target) ** 2
+    variances = power - mean_output**2 - mean_target**2
+    dissimilarity = (error_variance / (variances + 0.03**2)).mean(dim=PIXELS)
+    return torch.sqrt(error_variance.mean(dim=PIXELS) + 1e-5) + 0.12 * dissimilarity
+
+
+def restoration_loss(output: Tensor, target: Tensor, brightness: Tensor, weight: Tensor) -> Tensor:
+    # Overshooting a clipped target is no error: the app clips too.
+    output = torch.where(target >= 1, output.clamp(max=1), output)
+    error = (output - target) * torch.rsqrt(brightness.clamp(min=0.1) / 0.4)
+    chroma_error = error - error.mean(dim=1, keepdim=True)
+    per_patch = (
+        torch.sqrt((error * error).mean(dim=PIXELS) + 1e-5)
+        + 0.3 * chroma_error.abs().mean(dim=PIXELS)
+        + _detail_loss(output, target)
+    )
+    return (per_patch * weight).mean()
