@@ -1,0 +1,48 @@
+import type { Events } from '../../events/events';
+import type { Interval, Sensor, Simulated } from '../../events/sensor';
+import type { FrameDifference } from '../../events/synthesis';
+import type { VoxelSpec } from '../../events/voxels';
+import type { GpuCounters } from '../../gpu/gpu';
+import type { Frame, Region, Size } from '../../imaging/frame';
+import type { MatchMethod, Tone } from '../../imaging/mean-matching';
+import type { Tile } from '../../imaging/tiles';
+import type { Graph, Value } from '../../inference/value';
+
+/** A window's events, or the frames from which the back end is to synthesise them. */
+export type EventWindow = { events: Events } | { differences: FrameDifference[] };
+
+export interface LoadedEvents {
+  voxels(spec: VoxelSpec, region: Region): Value;
+  draw(size: Size): Promise<ImageBitmap>;
+  release(): void;
+}
+
+/** A result, put together from tiles and then finished as an 8-bit picture. */
+export interface Output {
+  paste(planes: Value, tile: Tile): void;
+  finish(method: MatchMethod, brightness: number): Promise<ImageBitmap>;
+  /** The finished picture's pixels. On the GPU this is a readback. */
+  read(): Promise<{ frame: Frame; tone: Tone }>;
+  release(): void;
+}
+
+export interface Backend {
+  readonly kind: 'webgpu' | 'cpu';
+  /** The adapter's name, or why the CPU is used. */
+  readonly detail: string;
+  /** The most float32 values that one tensor may hold. */
+  readonly largestTensor: number;
+  readonly counters?: GpuCounters;
+  openGraph(url: string): Promise<Graph>;
+  tensor(data: Float32Array<ArrayBuffer>, dims: number[]): Value;
+  read(value: Value): Promise<Float32Array>;
+  loadEvents(window: EventWindow): LoadedEvents;
+  createOutput(size: Size): Output;
+  simulate(interval: Interval, sensor: Sensor): Promise<Simulated>;
+  /** Resolves when the device has caught up, so that progress and cancel keep their meaning. */
+  idle(): Promise<void>;
+}
+
+export function toBitmap({ rgba, width, height }: Frame): Promise<ImageBitmap> {
+  return createImageBitmap(new ImageData(new Uint8ClampedArray(rgba.buffer), width, height));
+}

@@ -1,0 +1,31 @@
+import { messageOf } from '../../tasks/task';
+import type { BackendChoice } from '../protocol';
+import type { Backend } from './backend';
+import { startCpuBackend } from './cpu';
+import { adapterName, startWebGpuBackend } from './webgpu';
+
+const SOFTWARE_ADAPTER = /swiftshader|llvmpipe|lavapipe|basic render/i;
+
+async function reasonAgainstWebGpu(choice: BackendChoice): Promise<string | undefined> {
+  if (choice === 'cpu') return 'as requested';
+  if (!('gpu' in navigator)) return 'this browser has no WebGPU';
+  const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });
+  if (!adapter) return 'no WebGPU adapter';
+  const isSoftware = adapter.info.isFallbackAdapter || SOFTWARE_ADAPTER.test(adapterName(adapter.info));
+  // A software adapter runs networks about 150 times slower than WebAssembly does.
+  return isSoftware && choice === 'auto' ? 'WebGPU is software-only here' : undefined;
+}
+
+export async function startBackend(
+  choice: BackendChoice,
+  onFault: (message: string) => void,
+): Promise<Backend> {
+  let reason: string | undefined;
+  try {
+    reason = await reasonAgainstWebGpu(choice);
+    if (reason === undefined) return await startWebGpuBackend(onFault);
+  } catch (error) {
+    reason = `WebGPU failed: ${messageOf(error)}`;
+  }
+  return startCpuBackend(reason);
+}

@@ -1,0 +1,67 @@
+import { Tensor } from 'onnxruntime-web/webgpu';
+import { mergeEvents } from '../../events/events';
+import { drawPolarity } from '../../events/picture';
+import { simulate } from '../../events/simulation';
+import { synthesise } from '../../events/synthesis';
+import { voxelise } from '../../events/voxels';
+import type { Frame, Size } from '../../imaging/frame';
+import { quantise, solveTone, type Tone } from '../../imaging/mean-matching';
+import { pasteTile } from '../../imaging/tiles';
+import { openGraph, startRuntime } from '../../inference/runtime';
+import type { Value } from '../../inference/value';
+import { type Backend, type EventWindow, type LoadedEvents, type Output, toBitmap } from './backend';
+
+/** 512 MiB, which leaves the runtime's 4 GB of memory room for a graph's other tensors. */
+const LARGEST_TENSOR = 2 ** 27;
+
+function leaveToCollector(): void {}
+
+function tensor(data: Float32Array, dims: number[]): Value {
+  return { tensor: new Tensor('float32', data, dims), release: leaveToCollector };
+}
+
+function dataOf({ tensor: { data } }: Value): Float32Array {
+  if (!(data instanceof Float32Array)) throw new Error("The model's output is not float32.");
+  return data;
+}
+
+function loadEvents(window: EventWindow): LoadedEvents {
+  const events = 'events' in window ? window.events : mergeEvents(window.differences.map(synthesise));
+  return {
+    voxels: (spec, region) =>
+      tensor(voxelise(events, spec, region), [1, spec.bins, region.height, region.width]),
+    draw: (size) => toBitmap(drawPolarity(events, size)),
+    release: leaveToCollector,
+  };
+}
+
+function createOutput(size: Size): Output {
+  const planes = new Float32Array(3 * size.width * size.height);
+  let finished: { frame: Frame; tone: Tone };
+  return {
+    paste: (value, tile) => pasteTile(dataOf(value), tile, planes, size),
+    finish(method, brightness) {
+      const tone = solveTone(planes, method, brightness);
+      finished = { frame: quantise(planes, size, tone), tone };
+      return toBitmap(finished.frame);
+    },
+    read: () => Promise.resolve(finished),
+    release: leaveToCollector,
+  };
+}
+
+export async function startCpuBackend(reason: string): Promise<Backend> {
+  await startRuntime('wasm');
+  return {
+    kind: 'cpu',
+    detail: reason,
+    largestTensor: LARGEST_TENSOR,
+    openGraph: (url) => openGraph(url, 'wasm'),
+    tensor,
+    read: (value) => Promise.resolve(dataOf(value)),
+    loadEvents,
+    createOutput,
+    simulate: (interval, sensor) => Promise.resolve(simulate(interval, sensor)),
+    idle: () => Promise.resolve(),
+  };
+}

@@ -1,0 +1,97 @@
+import { Tensor } from 'onnxruntime-web/webgpu';
+import { uploadEvents } from '../../gpu/events';
+import { Gpu } from '../../gpu/gpu';
+import { quantise, readTone, solveTone } from '../../gpu/mean-matching';
+import { pasteTile } from '../../gpu/paste';
+import { drawPolarity } from '../../gpu/polarity';
+import { Presenter } from '../../gpu/presenter';
+import { simulate } from '../../gpu/simulation';
+import { synthesise } from '../../gpu/synthesis';
+import { voxelise } from '../../gpu/voxels';
+import type { Size } from '../../imaging/frame';
+import { openGraph, runtimeDevice, startRuntime } from '../../inference/runtime';
+import type { Value } from '../../inference/value';
+import type { Backend, EventWindow, LoadedEvents, Output } from './backend';
+
+function ownBuffer(gpu: Gpu, buffer: GPUBuffer, dims: number[]): Value {
+  return {
+    tensor: Tensor.fromGpuBuffer(buffer, { dataType: 'float32', dims }),
+    release: () => gpu.release(buffer),
+  };
+}
+
+function loadEvents(gpu: Gpu, presenter: Presenter, window: EventWindow): LoadedEvents {
+  const events = 'events' in window ? uploadEvents(gpu, window.events) : synthesise(gpu, window.differences);
+  return {
+    voxels: (spec, region) =>
+      ownBuffer(gpu, voxelise(gpu, events, spec, region), [1, spec.bins, region.height, region.width]),
+    draw(size) {
+      const pixels = drawPolarity(gpu, events, size);
+      const bitmap = presenter.present(pixels, size);
+      gpu.release(pixels);
+      return Promise.resolve(bitmap);
+    },
+    release: () => gpu.release(...events.parts.map(({ buffer }) => buffer)),
+  };
+}
+
+function createOutput(gpu: Gpu, presenter: Presenter, size: Size): Output {
+  const { width, height } = size;
+  const area = width * height;
+  const planes = gpu.acquire(12 * area);
+  let finished: GPUBuffer[] = [];
+  return {
+    paste: ({ tensor }, tile) => pasteTile(gpu, tensor.gpuBuffer, tile, planes, size),
+    finish(method, brightness) {
+      gpu.release(...finished);
+      const tone = solveTone(gpu, planes, area, method, brightness);
+      const pixels = quantise(gpu, planes, area, tone);
+      finished = [pixels, tone];
+      return Promise.resolve(presenter.present(pixels, size));
+    },
+    async read() {
+      const [pixels, toneBuffer] = finished;
+      const [bytes, tone] = await Promise.all([gpu.read(pixels, 4 * area), readTone(gpu, toneBuffer)]);
+      return { frame: { width, height, rgba: new Uint8Array(bytes) }, tone };
+    },
+    release: () => gpu.release(planes, ...finished),
+  };
+}
+
+/** Some set-ups compute with WebGPU but cannot draw with it. */
+function assertDraws(gpu: Gpu, presenter: Presenter): void {
+  const pixel = gpu.upload(Uint8Array.of(255, 255, 255, 255));
+  const bitmap = presenter.present(pixel, { width: 1, height: 1 });
+  const context = new OffscreenCanvas(1, 1).getContext('2d');
+  context?.drawImage(bitmap, 0, 0);
+  bitmap.close();
+  gpu.release(pixel);
+  if (context?.getImageData(0, 0, 1, 1).data[0] !== 255) throw new Error('it draws nothing');
+}
+
+export function adapterName({ vendor, architecture, description }: GPUAdapterInfo): string {
+  return description || `${vendor} ${architecture}`.trim() || 'unnamed adapter';
+}
+
+export async function startWebGpuBackend(onFault: (message: string) => void): Promise<Backend> {
+  await startRuntime('webgpu');
+  const device = await runtimeDevice();
+  const gpu = new Gpu(device);
+  const presenter = new Presenter(gpu);
+  assertDraws(gpu, presenter);
+  device.addEventListener('uncapturederror', ({ error }) => onFault(error.message));
+  void device.lost.then(({ message }) => onFault(message));
+  return {
+    kind: 'webgpu',
+    detail: adapterName(device.adapterInfo),
+    largestTensor: Math.floor(device.limits.maxStorageBufferBindingSize / 4),
+    counters: gpu.counters,
+    openGraph: (url) => openGraph(url, 'webgpu'),
+    tensor: (data, dims) => ownBuffer(gpu, gpu.upload(data), dims),
+    read: async ({ tensor }) => new Float32Array(await gpu.read(tensor.gpuBuffer, 4 * tensor.size)),
+    loadEvents: (window) => loadEvents(gpu, presenter, window),
+    createOutput: (size) => createOutput(gpu, presenter, size),
+    simulate: (interval, sensor) => simulate(gpu, interval, sensor),
+    idle: () => device.queue.onSubmittedWorkDone(),
+  };
+}

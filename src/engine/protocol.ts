@@ -1,0 +1,110 @@
+/** What crosses between the page and the engine's worker. */
+import type { Census } from '../formats/recording';
+import type { Choices, Decision, Question } from '../formats/report';
+import type { SourceBlob } from '../formats/source-file';
+import type { GpuCounters } from '../gpu/gpu';
+import type { Size } from '../imaging/frame';
+import type { MatchMethod, Tone } from '../imaging/mean-matching';
+import type { Manifest } from '../inference/manifest';
+import type { Scores } from '../metrics/scores';
+import type { Progress } from '../tasks/task';
+import type { Degradation } from './degrade/settings';
+
+export { OFF_COLOUR, ON_COLOUR } from '../events/picture';
+export type { Choices, Decision, Degradation, Progress, Question, Size, SourceBlob };
+
+export type BackendChoice = 'auto' | 'webgpu' | 'cpu';
+export type EventOrigin = 'recorded' | 'simulated' | 'synthesised' | 'none';
+
+export interface ModelSummary extends Pick<Manifest, 'id' | 'name' | 'provenance'> {
+  usesEvents: boolean;
+  match: MatchMethod;
+}
+
+export interface EngineSummary {
+  backend: 'webgpu' | 'cpu';
+  detail: string;
+  models: ModelSummary[];
+}
+
+export interface Source {
+  files: SourceBlob[];
+  choices: Choices;
+  degradation?: Degradation;
+}
+
+export interface RecordingSummary {
+  /** New for every recording, and for every change to how one is read or degraded. */
+  id: number;
+  name: string;
+  format: string;
+  isSequence: boolean;
+  frames: number;
+  /** What the timeline steps through: the frames, or slices of time for events alone. */
+  positions: number;
+  durationUs?: number;
+  sensor?: Size;
+  hasPrompt: boolean;
+  hasReference: boolean;
+  eventOrigin: EventOrigin;
+  census?: Census;
+  /** The share indexed so far, until all is. */
+  indexed?: number;
+  decisions: Decision[];
+  notes: string[];
+}
+
+export type OpenResult = { recording: RecordingSummary } | { question: Question };
+
+export interface RenderRequest {
+  model: string;
+  frame: number;
+  brightness: number;
+  /** Take B from the reference instead, where there is one. */
+  fromReference: boolean;
+  useEvents: boolean;
+}
+
+/** One position of the timeline, before restoration. */
+export interface MomentSummary extends Size {
+  key: string;
+  frame: number;
+  name: string;
+  /** Since the first frame, and until the next. Undefined for stills. */
+  timeUs?: number;
+  intervalUs?: number;
+  /** The frame's own size, if it had to be reduced. */
+  reducedFrom?: Size;
+  inputMean?: number;
+  referenceMean?: number;
+  eventOrigin: EventOrigin;
+  eventCount: number;
+  eventSpanUs: number;
+}
+
+export interface InputPictures {
+  input?: ImageBitmap;
+  events: ImageBitmap;
+  reference?: ImageBitmap;
+}
+
+/** How the output on screen was made. */
+export interface OutputSummary {
+  model: string;
+  brightness: number;
+  fromReference: boolean;
+  usedEvents: boolean;
+}
+
+export interface Measurement extends Partial<Scores> {
+  mean: number;
+  tone: Tone;
+}
+
+export interface Counters extends Partial<GpuCounters> {
+  voxelGrids: number;
+  /** By graph file. */
+  graphRuns: Record<string, number>;
+}
+
+export type Notice = { progress: Progress | undefined } | { recording: RecordingSummary } | { fault: string };

@@ -1,0 +1,34 @@
+import { blankFrame, type Frame, type Size } from '../imaging/frame';
+import type { Events } from './events';
+
+/** Orange and sky blue stay apart under every common colour-vision deficiency. */
+export const ON_COLOUR = [255, 170, 40] as const;
+export const OFF_COLOUR = [70, 165, 255] as const;
+/** A pixel's strength by its net count of events; more look like the last. */
+const STRENGTHS = [0, 0.45, 0.68, 0.86, 1];
+
+/** RGBA for the net counts from -STRONGEST to STRONGEST. */
+export const STRONGEST = STRENGTHS.length - 1;
+export const POLARITY_PALETTE = new Uint32Array(
+  Uint8Array.from(
+    Array.from({ length: 2 * STRONGEST + 1 }, (_, index) => {
+      const net = index - STRONGEST;
+      const colour = net > 0 ? ON_COLOUR : OFF_COLOUR;
+      return [...colour.map((value) => Math.round(value * STRENGTHS[Math.abs(net)])), 255];
+    }).flat(),
+  ).buffer,
+);
+
+/** Each pixel's net polarity over the window, on black. */
+export function drawPolarity({ x, y, p }: Events, size: Size): Frame {
+  const sums = new Int32Array(size.width * size.height);
+  for (let i = 0; i < p.length; i++) {
+    if (x[i] < size.width && y[i] < size.height) sums[y[i] * size.width + x[i]] += 2 * p[i] - 1;
+  }
+  const frame = blankFrame(size);
+  const pixels = new Uint32Array(frame.rgba.buffer);
+  for (let i = 0; i < sums.length; i++) {
+    pixels[i] = POLARITY_PALETTE[Math.min(Math.max(sums[i], -STRONGEST), STRONGEST) + STRONGEST];
+  }
+  return frame;
+}

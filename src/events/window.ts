@@ -1,0 +1,31 @@
+/** Which frame intervals a model reads: SEE-Net's two around the frame, or one of them. */
+export const WINDOW_KINDS = ['around', 'before', 'after'] as const;
+export type WindowKind = (typeof WINDOW_KINDS)[number];
+
+/** [from, to), in microseconds. */
+export interface TimeRange {
+  from: number;
+  to: number;
+}
+
+export const ALL_TIME: TimeRange = { from: -Infinity, to: Infinity };
+
+/** The frames at which the window starts and ends. They may lie one beyond the recording. */
+export function windowFrames(frame: number, kind: WindowKind): [number, number] {
+  return [kind === 'after' ? frame : frame - 1, kind === 'before' ? frame : frame + 1];
+}
+
+/**
+ * The window of a timed frame. Where a neighbour is missing, the window reaches as far as on the
+ * other side and holds whatever was recorded there. A lone frame takes everything.
+ */
+export function windowRange(times: readonly number[], frame: number, kind: WindowKind): TimeRange {
+  const last = times.length - 1;
+  if (last === 0) return ALL_TIME;
+  const timeOf = (index: number): number => {
+    if (index < 0) return 2 * times[0] - times[1];
+    return index > last ? 2 * times[last] - times[last - 1] : times[index];
+  };
+  const [first, end] = windowFrames(frame, kind);
+  return { from: timeOf(first), to: timeOf(end) };
+}

@@ -1,0 +1,44 @@
+import { allocateEvents, type Events } from '../../events/events';
+import type { Frame } from '../../imaging/frame';
+import { getInt64, viewOf } from '../bytes/view';
+import { frameOfSamples } from '../image/samples';
+import { Table } from './flatbuffer';
+
+const EVENT_BYTES = 16;
+const FRAME_FIELDS = { time: 0, type: 5, width: 6, height: 7, pixels: 10 };
+/** OpenCV's type number is the depth plus 8 × (channels - 1). */
+const WHITE_BY_DEPTH: Record<number, number | undefined> = { 0: 255, 2: 65_535 };
+
+/** A decompressed packet starts with its own length. */
+function tableOf(packet: Uint8Array): Table {
+  return new Table(packet.subarray(4));
+}
+
+export function decodeEvents(packet: Uint8Array): Events {
+  const view = viewOf(tableOf(packet).vector(0, EVENT_BYTES));
+  const events = allocateEvents(view.byteLength / EVENT_BYTES);
+  const { t, x, y, p } = events;
+  for (let i = 0, at = 0; i < t.length; i++, at += EVENT_BYTES) {
+    t[i] = getInt64(view, at);
+    x[i] = view.getUint16(at + 8, true);
+    y[i] = view.getUint16(at + 10, true);
+    p[i] = view.getUint8(at + 12) === 0 ? 0 : 1;
+  }
+  return events;
+}
+
+export function frameTime(packet: Uint8Array): number {
+  return tableOf(packet).int64(FRAME_FIELDS.time);
+}
+
+export function decodeFrame(packet: Uint8Array): Frame {
+  const table = tableOf(packet);
+  const type = table.uint8(FRAME_FIELDS.type);
+  const white = WHITE_BY_DEPTH[type & 7];
+  if (white === undefined)
+    throw new Error(`its frames have OpenCV type ${type}; only 8 and 16 bits are read`);
+  const bytes = table.vector(FRAME_FIELDS.pixels);
+  const samples = white === 255 ? bytes : new Uint16Array(bytes.slice().buffer, 0, bytes.length >> 1);
+  const size = { width: table.int16(FRAME_FIELDS.width), height: table.int16(FRAME_FIELDS.height) };
+  return frameOfSamples(samples, { ...size, channels: (type >> 3) + 1, white, isBgr: true });
+}

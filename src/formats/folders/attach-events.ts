@@ -1,0 +1,113 @@
+import { type TimeRange, windowRange } from '../../events/window';
+import type { Task } from '../../tasks/task';
+import type { EventTrack, Recording } from '../recording';
+import type { Report } from '../report';
+import type { SourceFile } from '../source-file';
+import type { Aligner } from '../streams/aligner';
+import { EventIndex } from '../streams/event-index';
+import { finishIfSmall, timedEvents } from '../streams/stream-recording';
+import { EventFiles } from './event-files';
+import type { Pairing } from './pairing';
+
+interface Parts {
+  eventFiles: EventFiles;
+  index: EventIndex;
+  aligner: Aligner;
+  times: readonly number[];
+}
+
+function trackOf(pairing: Pairing, { eventFiles, index, aligner, times }: Parts): EventTrack {
+  const timed = timedEvents(index, aligner, times);
+  if (pairing.by === 'range') {
+    const between = (range: TimeRange, task: Task): ReturnType<EventTrack['between']> => {
+      const overlaps = ({ from, to }: TimeRange): boolean =>
+        from + aligner.timeShiftUs < range.to && to + aligner.timeShiftUs > range.from;
+      return eventFiles.read(
+        pairing.files.filter((_, i) => overlaps(pairing.ranges[i])),
+        task,
+        range,
+      );
+    };
+    return {
+      ...timed,
+      between,
+      ofFrame: (frame, window, task) => between(windowRange(times, frame, window), task),
+    };
+  }
+  if (pairing.by !== 'frame') return timed;
+  return {
+    ...timed,
+    ofFrame: (frame, window, task) => eventFiles.read(pairing.ofFrame(frame, window), task),
+    async between(range, task) {
+      // Each file may have a clock of its own, so any of them can hold events in the range.
+      await index.until(() => false, task);
+      return index.between(range, task);
+    },
+  };
+}
+
+/** Each frame in the middle of its share of the events. */
+function spreadTimes({ census: { first, last } }: EventIndex, count: number): number[] {
+  return Array.from({ length: count }, (_, frame) =>
+    Math.round(first + ((frame + 0.5) * (last - first)) / count),
+  );
+}
+
+function noteDisjointClocks(
+  { census, progress }: EventIndex,
+  times: readonly number[],
+  report: Report,
+): void {
+  const endsBefore = progress === undefined && census.last < times[0];
+  if (census.count > 0 && (endsBefore || census.first > times[times.length - 1])) {
+    const shift = ((times[0] - census.first) / 1000).toFixed(3);
+    report.note(
+      `The events and the frames share no time. A time shift of ${shift} ms would start them together.`,
+    );
+  }
+}
+
+/** The recording with the event files that lay beside its frames. */
+export async function attachEvents(
+  base: Recording,
+  pairing: Pairing,
+  report: Report,
+  task: Task,
+): Promise<Recording> {
+  const { files } = pairing;
+  // Unrelated stills may each have another size.
+  const own = pairing.by === 'frame' && !base.isSequence ? pairing.own : [];
+  const frameOf = new Map(
+    own.flatMap((list, frame) => list.map((file): [SourceFile, number] => [file, frame])),
+  );
+  const { width, height } = await base.frames.read(0);
+  const sizeOf = async (file: SourceFile): Promise<{ width: number; height: number }> =>
+    frameOf.get(file) ? base.frames.read(frameOf.get(file) ?? 0) : { width, height };
+  const eventFiles = new EventFiles(report, sizeOf, files.length > 1 && base.frames.count > 1);
+  let index: EventIndex | undefined;
+  const close = (): void => {
+    index?.stop();
+    eventFiles.close();
+    base.close?.();
+  };
+  try {
+    // What is inferred holds for all the files, so it is inferred from a telling one.
+    const telling = files.slice(0, 16).reduce((a, b) => (b.size > 2 * a.size ? b : a));
+    const { aligner } = await eventFiles.open(telling, task);
+    index = new EventIndex(eventFiles.pieces(files), false, report);
+    await finishIfSmall(
+      index,
+      files.reduce((bytes, { size }) => bytes + size, 0),
+      task,
+    );
+    if (pairing.by === 'spread') await index.until(() => false, task);
+    const times = pairing.by === 'spread' ? spreadTimes(index, base.frames.count) : base.times;
+    if (pairing.by === 'time') noteDisjointClocks(index, times, report);
+    const events = trackOf(pairing, { eventFiles, index, aligner, times });
+    const format = pairing.by === 'range' ? 'SEE-600K' : `${base.format} with ${eventFiles.format} events`;
+    return { ...base, format, times, events, index, close };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}

@@ -1,0 +1,90 @@
+import { LRUCache } from 'lru-cache';
+import { BYTES_PER_EVENT, type Events, mergeEvents } from '../../events/events';
+import { ALL_TIME, type TimeRange } from '../../events/window';
+import { describeSize, type Size } from '../../imaging/frame';
+import { type Task, UNWATCHED } from '../../tasks/task';
+import { assertWindowFits, gatherEvents } from '../gather';
+import type { Report } from '../report';
+import type { SourceFile } from '../source-file';
+import { Aligner } from '../streams/aligner';
+import { type AlignedPiece, withAligner } from '../streams/event-index';
+import { openStream } from '../streams/file-stream';
+import { samplePieces } from '../streams/sample';
+import type { Stream } from '../streams/stream';
+
+const CACHE_BYTES = 64 * 2 ** 20;
+
+/** Event files that lie beside frames. Those of one frame size share one alignment. */
+export class EventFiles {
+  format = '';
+  private readonly aligners = new Map<string, Aligner>();
+  private readonly streams = new Map<SourceFile, Stream>();
+  private readonly cache = new LRUCache<SourceFile, Events>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ t }) => Math.max(t.length, 1) * BYTES_PER_EVENT,
+  });
+
+  constructor(
+    private readonly report: Report,
+    private readonly frameSizeOf: (file: SourceFile) => Promise<Size>,
+    private readonly isPerFrame: boolean,
+  ) {}
+
+  async open(file: SourceFile, task: Task): Promise<{ stream: Stream; aligner: Aligner }> {
+    const { report, isPerFrame } = this;
+    const { width, height } = await this.frameSizeOf(file);
+    const frameSize = { width, height };
+    const stream = this.streams.get(file) ?? (await openStream(file, { report, frameSize, isPerFrame }));
+    this.streams.set(file, stream);
+    this.format = stream.format;
+    let aligner = this.aligners.get(describeSize(frameSize));
+    if (!aligner) {
+      const { sample } = await samplePieces(stream.pieces(), false, task);
+      aligner = new Aligner({ path: file.path, sample, sensor: stream.sensor, frameSize }, report);
+      // A file without events shows nothing about the others.
+      if (sample.t.length > 0) this.aligners.set(describeSize(frameSize), aligner);
+    }
+    return { stream, aligner };
+  }
+
+  /** All the files as one stream, for the index. */
+  async *pieces(files: SourceFile[]): AsyncIterable<AlignedPiece> {
+    for (const [done, file] of files.entries()) {
+      const { stream, aligner } = await this.open(file, UNWATCHED);
+      for await (const piece of withAligner(stream.pieces(), aligner)) {
+        yield { ...piece, progress: (done + piece.progress) / files.length };
+      }
+    }
+  }
+
+  /** Reads just these files, without waiting for the index. */
+  read(files: SourceFile[], task: Task, range: TimeRange = ALL_TIME): Promise<Events> {
+    return gatherEvents(
+      files.map((file) => () => this.whole(file, task)),
+      range,
+      task,
+    );
+  }
+
+  close(): void {
+    for (const stream of this.streams.values()) stream.close?.();
+  }
+
+  private async whole(file: SourceFile, task: Task): Promise<Events> {
+    const cached = this.cache.get(file);
+    if (cached) return cached;
+    const { stream, aligner } = await this.open(file, task);
+    const parts: Events[] = [];
+    let count = 0;
+    for await (const piece of stream.pieces()) {
+      await task.step('Reading events', piece.progress);
+      if (!('events' in piece)) continue;
+      count += piece.events.t.length;
+      assertWindowFits(count);
+      parts.push(aligner.align(piece.events));
+    }
+    const events = mergeEvents(parts);
+    this.cache.set(file, events);
+    return events;
+  }
+}

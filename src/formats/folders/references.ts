@@ -1,0 +1,55 @@
+import { nameOf, stemOf } from '../paths';
+import type { Report } from '../report';
+import type { Entry } from './classify';
+import type { Drop } from './drop';
+import { type FrameList, pickFrames } from './frame-list';
+
+const INPUT_FOLDER = /^(low(.?light)?|lq|inputs?|dark|short|over|under)$/i;
+const REFERENCE_FOLDER = /^(high|normal(.?light)?|gts?|hq|targets?|refs?|references?|long|ground.?truth)$/i;
+
+function withPlaceholder(folder: string, segment: RegExp): string | undefined {
+  const segments = folder.split('/');
+  const place = segments.findLastIndex((name) => segment.test(name));
+  return place < 0 ? undefined : segments.with(place, '*').join('/');
+}
+
+/** Maps low/ to high/, input/scene/ to gt/scene/ and so on. */
+export function pairedFolders(drop: Drop): Map<string, string> {
+  const folders = drop.folders.filter((folder) => drop.has(folder, 'image'));
+  const references = new Map(folders.map((folder) => [withPlaceholder(folder, REFERENCE_FOLDER), folder]));
+  references.delete(undefined);
+  return new Map(
+    folders.flatMap((folder) => {
+      const reference = references.get(withPlaceholder(folder, INPUT_FOLDER));
+      return reference === undefined ? [] : [[folder, reference] as const];
+    }),
+  );
+}
+
+/** LOL-v2 pairs low00690 with normal00690. */
+function commonStem({ path }: Entry): string {
+  return stemOf(path).replace(/low|normal|high|input|gt/g, '');
+}
+
+export function withReferences(list: FrameList, references: Entry[], report: Report): FrameList {
+  const byStem = new Map(references.map((file) => [commonStem(file), file]));
+  const named = [...list.files.keys()].filter((index) => byStem.has(commonStem(list.files[index])));
+  const example = `${nameOf(list.files[0].path)} and ${nameOf(references[0].path)}`;
+  const ask = `The ${list.files.length} frames and ${references.length} references share no names (${example}). How do they pair?`;
+  const pairing = report.decide<string>({
+    id: 'references',
+    label: 'References',
+    options: { ...(named.length > 0 && { names: 'By name' }), order: 'In order', none: 'None' },
+    inferred: named.length > 0 ? 'names' : references.length === list.files.length ? 'order' : { ask },
+  });
+  if (pairing === 'none') return list;
+  const kept = pairing === 'names' ? named : [...list.files.keys()].slice(0, references.length);
+  if (kept.length < list.files.length) {
+    report.note(
+      `${list.files.length - kept.length} frames have no reference, and were left out. Set References to None to see them.`,
+    );
+  }
+  const picked = pickFrames(list, kept);
+  const byName = picked.files.flatMap((file) => byStem.get(commonStem(file)) ?? []);
+  return { ...picked, references: pairing === 'names' ? byName : references.slice(0, kept.length) };
+}

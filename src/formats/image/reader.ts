@@ -1,0 +1,42 @@
+import { imageMeta } from 'image-meta';
+import type { Frame } from '../../imaging/frame';
+import { reading } from '../errors';
+import { cachedFrames } from '../frame-cache';
+import { assertFrameFits } from '../limits';
+import { nameOf } from '../paths';
+import type { FrameTrack } from '../recording';
+import { readBytes, type SourceFile } from '../source-file';
+import { decodeJpeg, decodeWebp } from './browser';
+import { decodePng } from './png';
+
+const DECODERS: Record<string, (blob: Blob, bytes: Uint8Array) => Frame | Promise<Frame>> = {
+  png: (_, bytes) => decodePng(bytes),
+  jpg: decodeJpeg,
+  webp: decodeWebp,
+};
+
+async function orDamaged<T>(read: () => T | Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (cause) {
+    throw new Error('the image is damaged or cut short', { cause });
+  }
+}
+
+export function readImage(file: SourceFile): Promise<Frame> {
+  return reading(file.path, async () => {
+    const blob = await file.open();
+    const bytes = await readBytes(blob);
+    const { type = '', width, height } = await orDamaged(() => imageMeta(bytes));
+    assertFrameFits(width, height);
+    return orDamaged(() => DECODERS[type](blob, bytes));
+  });
+}
+
+export function imageTrack(files: SourceFile[]): FrameTrack {
+  return cachedFrames({
+    count: files.length,
+    name: (index) => nameOf(files[index].path),
+    read: (index) => readImage(files[index]),
+  });
+}

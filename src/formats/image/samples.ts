@@ -1,0 +1,30 @@
+import { blankFrame, type Frame, type Size } from '../../imaging/frame';
+import { assertFrameFits } from '../limits';
+
+export interface SampleLayout extends Size {
+  /** 1 or 2 is grey, 3 or 4 colour. Alpha is ignored. */
+  channels: number;
+  /** The value of white. */
+  white: number;
+  isBgr?: boolean;
+}
+
+/** A frame from interleaved samples. More than 8 bits are kept for the networks. */
+export function frameOfSamples(samples: ArrayLike<number>, layout: SampleLayout): Frame {
+  const { width, height, channels, white, isBgr } = layout;
+  assertFrameFits(width, height);
+  if (samples.length < width * height * channels)
+    throw new Error('a frame has fewer pixels than its size needs');
+  const frame = blankFrame(layout);
+  const { rgba } = frame;
+  const deep = white === 255 ? undefined : new Float32Array(width * height * 3);
+  for (let colour = 0; colour < 3; colour++) {
+    const offset = channels < 3 ? 0 : isBgr ? 2 - colour : colour;
+    for (let i = 0; i < width * height; i++) {
+      const sample = samples[i * channels + offset];
+      if (deep) deep[3 * i + colour] = sample > 0 ? Math.min(sample / white, 1) : 0;
+      rgba[4 * i + colour] = deep ? deep[3 * i + colour] * 255 + 0.5 : sample;
+    }
+  }
+  return deep ? { ...frame, deep } : frame;
+}

@@ -1,0 +1,25 @@
+/** Past these, a file is refused at once. docs/formats.md lists them. */
+export const LIMITS = {
+  filesPerDrop: 2_000_000,
+  pixelsPerFrame: 110_000_000,
+  sensorSide: 8192,
+  /** One packet, chunk or array that has to be held whole, once decompressed. */
+  decompressedBytes: 2 ** 30,
+  eventsPerWindow: 60_000_000,
+} as const;
+
+export function assertFrameFits(width: number, height: number): void {
+  if (!(width >= 1 && height >= 1)) throw new Error(`a frame claims a size of ${width}×${height}`);
+  if (width * height > LIMITS.pixelsPerFrame) {
+    const limit = LIMITS.pixelsPerFrame / 1e6;
+    throw new Error(`its ${width}×${height} frame is over the limit of ${limit} megapixels. Reduce it first`);
+  }
+}
+
+export function assertBlockFits(bytes: number): void {
+  if (!(bytes <= LIMITS.decompressedBytes)) {
+    throw new Error(
+      'one block in it is over the limit of 1 GiB. If it is not damaged, save it in smaller parts',
+    );
+  }
+}

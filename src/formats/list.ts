@@ -1,0 +1,51 @@
+import { latin1 } from './bytes/text';
+import { extensionOf } from './paths';
+import type { StreamReader } from './streams/stream';
+import { looksLikeEventText } from './text/dialect';
+
+export const HEAD_BYTES = 4096;
+
+export type Format =
+  | { role: 'image' | 'video' | 'archive' }
+  | { role: 'events'; reader: () => Promise<StreamReader> }
+  | { role: 'refused'; reason: string };
+
+const events = (reader: () => Promise<StreamReader>): Format => ({ role: 'events', reader });
+const refused = (reason: string): Format => ({ role: 'refused', reason });
+
+const TEXT = events(async () => (await import('./text/reader')).readText);
+
+/** A format is known by its first bytes, read as Latin-1. Readers load when a file needs them. */
+// biome-ignore format: a line a format
+const FORMATS: [RegExp, Format][] = [
+  [/^$/, refused('it is empty (0 bytes). Copy or download it again')],
+  [/^version https:\/\/git-lfs/, refused('it is a Git LFS pointer, not the file itself. Run "git lfs pull" in its repository')],
+  [/^(\x89PNG|\xff\xd8\xff|RIFF.{4}WEBP)/s, { role: 'image' }],
+  [/^(GIF8|BM.{4}\0\0\0\0|.{4}ftyp(avif|hei[cx]|mif1))/s, refused('it is a GIF, BMP, AVIF or HEIC image. Save it as PNG')],
+  [/^(.{4}(ftyp|moov|mdat|wide|free)|\x1a\x45\xdf\xa3)/s, { role: 'video' }],
+  [/^RIFF.{4}AVI /s, refused('it is an AVI video, which browsers cannot decode. Convert it with "ffmpeg -i in.avi out.mp4"')],
+  [/^#!AER-DAT4/, events(async () => (await import('./aedat4/reader')).readAedat4)],
+  [/^\x93NUMPY/, events(async () => (await import('./npy/reader')).readNpy)],
+];
+
+/** Undefined for a file that is none of our business, such as a README. */
+export function recognise(head: Uint8Array): Format | undefined {
+  const text = latin1(head);
+  return (
+    FORMATS.find(([signature]) => signature.test(text))?.[1] ?? (looksLikeEventText(head) ? TEXT : undefined)
+  );
+}
+
+export function unknownContent(path: string): string {
+  const extension = extensionOf(path);
+  const expected = /^(txt|csv|tsv)$/.test(extension)
+    ? 'it has no rows of time, x, y and polarity'
+    : 'its content is not an image, a video or an event recording that Evlux knows';
+  return `${expected}. It may be damaged; docs/formats.md lists what opens`;
+}
+
+export function readerFor(head: Uint8Array, path: string): Promise<StreamReader> {
+  const format = recognise(head);
+  if (format?.role === 'events') return format.reader();
+  throw new Error(format?.role === 'refused' ? format.reason : unknownContent(path));
+}

@@ -1,0 +1,42 @@
+import { isReadable } from '../bytes/numbers';
+import { noteCutShort, type ReadContext, type Stream } from '../streams/stream';
+import { columnsOfArray, eventColumns, type StoredColumn, storedTable } from '../table/arrays';
+import { rowBlocks } from '../table/table';
+import { tableStream } from '../table/table-stream';
+import { type NpyHeader, readNpyHeader } from './header';
+
+export function npyColumns(blob: Blob, header: NpyHeader, name: string): StoredColumn[] {
+  const { fields, shape, start, recordBytes: stride } = header;
+  if (!header.isStructured) return columnsOfArray({ ...header, name, blob, type: fields[0].type });
+  const rows = shape.reduce((product, length) => product * length, 1);
+  return fields
+    .filter(({ type }) => isReadable(type))
+    .map(({ name: field, type, offset }) => ({
+      name: field,
+      blob,
+      type,
+      rows,
+      stride,
+      start: start + offset,
+    }));
+}
+
+/** An interval without events is often saved as an empty list, of no particular shape. */
+export function emptyStream(format: string, context: ReadContext): Stream {
+  return tableStream({ format, blocks: () => rowBlocks(0, () => Promise.resolve([])) }, context);
+}
+
+export async function readNpy(blob: Blob, context: ReadContext): Promise<Stream> {
+  const header = await readNpyHeader(blob);
+  if (header.shape.includes(0)) return emptyStream('npy', context);
+  const columns = eventColumns([npyColumns(blob, header, '')]);
+  if (!columns) {
+    throw new Error(
+      `its array has the shape (${header.shape.join(', ')}), and events need N × 4: time, x, y and polarity`,
+    );
+  }
+  return tableStream(
+    storedTable('npy', columns, () => noteCutShort(context)),
+    context,
+  );
+}

@@ -1,0 +1,48 @@
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
+}
+
+/** In lower case, for comparing names. */
+export function stemOf(path: string): string {
+  return nameOf(path)
+    .replace(/\.[^.]*$/, '')
+    .toLowerCase();
+}
+
+export function extensionOf(path: string): string {
+  return /\.([^./]*)$/.exec(path)?.[1].toLowerCase() ?? '';
+}
+
+/** The last run of digits in the file's stem, as a number. */
+export function numberOf(path: string): number | undefined {
+  const digits = /(\d+)\D*$/.exec(stemOf(path));
+  return digits ? Number(digits[1]) : undefined;
+}
+
+const collator = new Intl.Collator('en', { numeric: true });
+const DECIMAL = /^\d+\.\d+$/;
+
+/** 2 before 10, and 0.25 before 0.5 where frames are named by their time in seconds. */
+export function naturalOrder(a: string, b: string): number {
+  const areTimes = DECIMAL.test(stemOf(a)) && DECIMAL.test(stemOf(b)) && folderOf(a) === folderOf(b);
+  return (areTimes && Number(stemOf(a)) - Number(stemOf(b))) || collator.compare(a, b);
+}
+
+export function isLitter(path: string): boolean {
+  return /(^|\/)(__MACOSX\/|\.(?!\.?\/)|(thumbs\.db|desktop\.ini)$)/i.test(path);
+}
+
+export function groupBy<T, K>(items: readonly T[], keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,66 @@
+import type { Events } from '../events/events';
+import type { TimeRange, WindowKind } from '../events/window';
+import type { Frame, Size } from '../imaging/frame';
+import type { Task } from '../tasks/task';
+
+/** The spacing given to frames that have no times of their own: 25 a second. */
+export const NOMINAL_INTERVAL_US = 40_000;
+
+export interface FrameTrack {
+  readonly count: number;
+  name(index: number): string;
+  read(index: number): Promise<Frame>;
+}
+
+/** Both reads give new memory, which the caller may keep or transfer. */
+export interface EventTrack {
+  readonly origin: 'recorded' | 'simulated';
+  /** The events' own size, before any scaling to the frames. */
+  readonly sensor?: Size;
+  between(range: TimeRange, task: Task): Promise<Events>;
+  ofFrame(frame: number, window: WindowKind, task: Task): Promise<Events>;
+}
+
+export interface Census {
+  count: number;
+  on: number;
+  /** Events left out because they lay off the sensor. */
+  dropped: number;
+  first: number;
+  last: number;
+}
+
+/** The reading of a recording's files from end to end, in the background. */
+export interface Indexing {
+  readonly census: Census;
+  /** From 0 to 1, and undefined once it has ended. */
+  readonly progress: number | undefined;
+  /** Whether the list of frames grows as it goes. */
+  readonly findsFrames: boolean;
+  /** Resolves when the condition holds, or when indexing has ended. */
+  until(condition: () => boolean, task: Task): Promise<void>;
+  watch(listener: () => void): void;
+  stop(): void;
+}
+
+/** Every source takes this one form, and is read on demand. */
+export interface Recording {
+  name: string;
+  format: string;
+  /** False for unrelated stills, between which no events may be made. */
+  isSequence: boolean;
+  frames: FrameTrack;
+  /** Each frame's time in microseconds, on the events' clock. */
+  times: readonly number[];
+  reference?: FrameTrack;
+  /** Each frame's B, where a data set gives it in place of the reference. */
+  prompts?: readonly number[];
+  events?: EventTrack;
+  index?: Indexing;
+  notes?: string[];
+  close?(): void;
+}
+
+export function nominalTimes(count: number): number[] {
+  return Array.from({ length: count }, (_, index) => index * NOMINAL_INTERVAL_US);
+}

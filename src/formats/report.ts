@@ -1,0 +1,79 @@
+/** The user's corrections, by decision id. */
+export type Choices = Record<string, string>;
+
+export interface Option {
+  value: string;
+  label: string;
+}
+
+/** Something that was inferred about the files, and that the user can correct. */
+export interface Decision {
+  id: string;
+  label: string;
+  value: string;
+  /** Without options the value is a number. */
+  options?: Option[];
+  isCorrected: boolean;
+}
+
+export interface Question {
+  id: string;
+  text: string;
+  options: Option[];
+}
+
+export class QuestionError extends Error {
+  constructor(readonly question: Question) {
+    super(question.text);
+  }
+}
+
+interface Matter<T extends string> {
+  id: string;
+  label: string;
+  options: Record<T, string>;
+  /** What the files show, or the question to ask where they are ambiguous. */
+  inferred: NoInfer<T> | { ask: string };
+}
+
+const MOST_NOTES = 20;
+
+/** Collects what the readers infer and notice, and gives them the user's corrections. */
+export class Report {
+  readonly decisions: Decision[] = [];
+  readonly notes = new Set<string>();
+
+  constructor(private readonly choices: Choices = {}) {}
+
+  decide<T extends string>({ id, label, options, inferred }: Matter<T>): T {
+    const isOption = (value: string | undefined): value is T =>
+      value !== undefined && Object.hasOwn(options, value);
+    const listed = Object.entries<string>(options).map(([value, text]) => ({ value, label: text }));
+    const chosen = this.choices[id];
+    const earlier = this.decisions.find((decision) => decision.id === id)?.value;
+    let value: T;
+    if (isOption(chosen)) value = chosen;
+    else if (typeof inferred === 'string') value = inferred;
+    // A file too small to tell follows the other files of its folder.
+    else if (isOption(earlier)) value = earlier;
+    else throw new QuestionError({ id, text: inferred.ask, options: listed });
+    if (earlier === undefined) {
+      this.decisions.push({ id, label, value, options: listed, isCorrected: value !== inferred });
+    }
+    return value;
+  }
+
+  /** A number that is zero unless the user sets it. */
+  amount(id: string, label: string): number {
+    const value = Number(this.choices[id] ?? 0);
+    if (!Number.isFinite(value)) throw new Error(`${label} must be a number.`);
+    if (!this.decisions.some((decision) => decision.id === id)) {
+      this.decisions.push({ id, label, value: String(value), isCorrected: value !== 0 });
+    }
+    return value;
+  }
+
+  note(text: string): void {
+    if (this.notes.size < MOST_NOTES) this.notes.add(text);
+  }
+}

@@ -1,0 +1,68 @@
+import { allocateEvents, type Events, sliceEvents, sortEvents } from '../../events/events';
+import type { Size } from '../../imaging/frame';
+import type { Report } from '../report';
+import { fitsWithin } from './extent';
+import { decideGeometry, type Evidence, type Geometry, guessSensor } from './geometry';
+
+/** Brings a file's events into the frames' pixels and clock: sorted, and none off the sensor. */
+export class Aligner {
+  readonly timeShiftUs: number;
+  private readonly geometry: Geometry;
+  private readonly flip: string;
+  private readonly invert: number;
+
+  constructor(evidence: Evidence, report: Report) {
+    this.geometry = decideGeometry(evidence, report);
+    this.flip = report.decide({
+      id: 'flip',
+      label: 'Flip',
+      options: { none: 'None', x: 'Left to right', y: 'Top to bottom', xy: 'Both' },
+      inferred: 'none',
+    });
+    const polarity = report.decide({
+      id: 'polarity',
+      label: 'Polarity',
+      options: { stored: 'As stored', inverted: 'Inverted' },
+      inferred: 'stored',
+    });
+    this.invert = Number(polarity === 'inverted');
+    this.timeShiftUs = Math.round(1000 * report.amount('timeShift', 'Time shift (ms)'));
+  }
+
+  get sensor(): Size {
+    return this.geometry.sensor;
+  }
+
+  align(raw: Events): Events {
+    const { geometry } = this;
+    const oriented = geometry.swap ? { ...raw, x: raw.y, y: raw.x } : raw;
+    const aligned = this.place(oriented);
+    if (!geometry.isGuessed || aligned.t.length === raw.t.length) return aligned;
+    const seen = guessSensor(oriented, geometry.origin);
+    if (fitsWithin(seen, geometry.sensor)) return aligned;
+    const { width, height } = geometry.sensor;
+    geometry.sensor = { width: Math.max(width, seen.width), height: Math.max(height, seen.height) };
+    return this.place(oriented);
+  }
+
+  private place({ t, x, y, p }: Events): Events {
+    const { origin, sensor, scaleTo = sensor } = this.geometry;
+    const { width, height } = sensor;
+    const flipX = this.flip.includes('x');
+    const flipY = this.flip.includes('y');
+    const scaleX = scaleTo.width / width;
+    const scaleY = scaleTo.height / height;
+    const placed = allocateEvents(t.length);
+    let count = 0;
+    for (let i = 0; i < t.length; i++) {
+      const column = x[i] - origin;
+      const row = y[i] - origin;
+      if (column < 0 || column >= width || row < 0 || row >= height) continue;
+      placed.t[count] = t[i] + this.timeShiftUs;
+      placed.x[count] = ((flipX ? width - 1 - column : column) + 0.5) * scaleX;
+      placed.y[count] = ((flipY ? height - 1 - row : row) + 0.5) * scaleY;
+      placed.p[count++] = p[i] ^ this.invert;
+    }
+    return sortEvents(sliceEvents(placed, 0, count));
+  }
+}

@@ -1,0 +1,144 @@
+import { LRUCache } from 'lru-cache';
+import { BYTES_PER_EVENT, type Events, lowerBound } from '../../events/events';
+import type { TimeRange } from '../../events/window';
+import type { Frame } from '../../imaging/frame';
+import { createTask, messageOf, type Task } from '../../tasks/task';
+import { assertWindowFits, gatherEvents } from '../gather';
+import type { Census, FrameTrack, Indexing } from '../recording';
+import type { Report } from '../report';
+import type { Aligner } from './aligner';
+import type { EventPiece, FramePiece, Piece } from './stream';
+
+export type AlignedPiece = FramePiece | (EventPiece & { aligner: Aligner });
+
+interface Chunk {
+  first: number;
+  last: number;
+  count: number;
+  read(): Promise<Events>;
+}
+
+const CACHE_BYTES = 64 * 2 ** 20;
+const POLL_MS = 5;
+/** Times may be slightly unsorted, so a window waits until the index is this far past it. */
+const DISORDER_US = 10_000;
+
+export async function* withAligner(
+  pieces: AsyncIterable<Piece>,
+  aligner: Aligner,
+): AsyncIterable<AlignedPiece> {
+  for await (const piece of pieces) yield 'events' in piece ? { ...piece, aligner } : piece;
+}
+
+/** Reads pieces in the background, and keeps only where and when each was. */
+export class EventIndex implements Indexing {
+  readonly census: Census = { count: 0, on: 0, dropped: 0, first: Infinity, last: -Infinity };
+  readonly frameTimes: number[] = [];
+  progress: number | undefined = 0;
+  /** Why indexing ended early. */
+  failure?: Error;
+  private readonly chunks: Chunk[] = [];
+  private readonly frameReaders: (() => Promise<Frame>)[] = [];
+  private readonly stopped = new AbortController();
+  private readonly cache = new LRUCache<Chunk, Events>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ t }) => Math.max(t.length, 1) * BYTES_PER_EVENT,
+  });
+  private listener?: () => void;
+
+  constructor(
+    pieces: AsyncIterable<AlignedPiece>,
+    readonly findsFrames: boolean,
+    private readonly report: Report,
+  ) {
+    void this.consume(pieces);
+  }
+
+  get frames(): FrameTrack {
+    const readers = this.frameReaders;
+    return {
+      get count() {
+        return readers.length;
+      },
+      name: (index) => `frame ${index}`,
+      read: (index) => readers[index](),
+    };
+  }
+
+  async until(condition: () => boolean, task: Task): Promise<void> {
+    while (this.progress !== undefined && !condition()) {
+      await task.step('Indexing', this.progress);
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+  }
+
+  async between(range: TimeRange, task: Task): Promise<Events> {
+    const inside = ({ first, last }: Chunk): boolean => first >= range.from && last < range.to;
+    const assertFits = (): void =>
+      assertWindowFits(this.chunks.reduce((sum, chunk) => sum + (inside(chunk) ? chunk.count : 0), 0));
+    await this.until(() => {
+      if (range.to === Infinity) assertFits();
+      return this.census.last >= range.to + DISORDER_US;
+    }, task);
+    assertFits();
+    const overlapping = this.chunks.filter(({ first, last }) => first < range.to && last >= range.from);
+    const parts = overlapping.map((chunk) => async () => {
+      const events = this.cache.get(chunk) ?? (await chunk.read());
+      this.cache.set(chunk, events);
+      return events;
+    });
+    return gatherEvents(parts, range, task);
+  }
+
+  watch(listener: () => void): void {
+    this.listener = listener;
+  }
+
+  stop(): void {
+    this.listener = undefined;
+    this.stopped.abort();
+  }
+
+  private async consume(pieces: AsyncIterable<AlignedPiece>): Promise<void> {
+    const task = createTask(this.stopped.signal, () => this.listener?.());
+    try {
+      for await (const piece of pieces) {
+        if ('events' in piece) this.addEvents(piece);
+        else if (this.findsFrames) this.addFrame(piece);
+        this.progress = piece.progress;
+        await task.step('Indexing');
+      }
+    } catch (error) {
+      this.failure = error instanceof Error ? error : new Error(messageOf(error));
+      this.report.note(`${this.failure.message} Only what came before that is indexed.`);
+    }
+    this.progress = undefined;
+    this.listener?.();
+  }
+
+  private addEvents({ events: raw, reread, aligner }: EventPiece & { aligner: Aligner }): void {
+    const { t, p } = aligner.align(raw);
+    const { census } = this;
+    census.dropped += raw.t.length - t.length;
+    if (t.length === 0) return;
+    const chunk = { first: t[0], last: t[t.length - 1], count: t.length, read: rereader(reread, aligner) };
+    this.chunks.push(chunk);
+    census.count += chunk.count;
+    census.first = Math.min(census.first, chunk.first);
+    census.last = Math.max(census.last, chunk.last);
+    let on = 0;
+    for (let i = 0; i < p.length; i++) on += p[i];
+    census.on += on;
+  }
+
+  private addFrame({ time, readFrame }: FramePiece): void {
+    const place = lowerBound(this.frameTimes, time + 1);
+    this.frameTimes.splice(place, 0, time);
+    this.frameReaders.splice(place, 0, readFrame);
+  }
+}
+
+/** Made apart from `addEvents`, so that the closure cannot keep that call's events alive. */
+function rereader(reread: () => Promise<Events>, aligner: Aligner): () => Promise<Events> {
+  return async () => aligner.align(await reread());
+}

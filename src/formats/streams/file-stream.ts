@@ -1,0 +1,26 @@
+import { blame, reading } from '../errors';
+import { HEAD_BYTES, readerFor } from '../list';
+import type { SourceFile } from '../source-file';
+import type { Piece, ReadContext, Stream } from './stream';
+
+async function* namedPieces(stream: Stream, path: string): AsyncIterable<Piece> {
+  try {
+    for await (const piece of stream.pieces()) {
+      yield 'events' in piece
+        ? { ...piece, reread: () => reading(path, piece.reread) }
+        : { ...piece, readFrame: () => reading(path, piece.readFrame) };
+    }
+  } catch (error) {
+    throw blame(path, error);
+  }
+}
+
+/** Opens an event file of any format. Whatever fails, now or later, names the file. */
+export function openStream(file: SourceFile, context: Omit<ReadContext, 'path'>): Promise<Stream> {
+  const { path } = file;
+  return reading(path, async () => {
+    const read = await readerFor(await file.head(HEAD_BYTES), path);
+    const stream = await read(await file.open(), { ...context, path });
+    return { ...stream, pieces: () => namedPieces(stream, path) };
+  });
+}

@@ -1,0 +1,53 @@
+import type { Events } from '../../events/events';
+import type { Frame, Size } from '../../imaging/frame';
+import type { Report } from '../report';
+
+/** Stands for a coordinate that no sensor has, such as a negative one. */
+export const OFF_SENSOR = 0xffff;
+
+export interface EventPiece {
+  /** As the file has them: perhaps unsorted, perhaps off the sensor. */
+  events: Events;
+  /** The same events again, so that an index need not keep them. */
+  reread: () => Promise<Events>;
+  progress: number;
+}
+
+export interface FramePiece {
+  time: number;
+  readFrame: () => Promise<Frame>;
+  progress: number;
+}
+
+export type Piece = EventPiece | FramePiece;
+
+/** One file of events, and perhaps of frames too. Every reader gives this. */
+export interface Stream {
+  format: string;
+  /** Only if the file states it. */
+  sensor?: Size;
+  hasFrames?: boolean;
+  /** From the start of the file, in pieces of bounded size. It may be called more than once. */
+  pieces(): AsyncIterable<Piece>;
+  close?(): void;
+}
+
+export interface ReadContext {
+  path: string;
+  report: Report;
+  /** The size of the frames that the events go with, which helps to tell columns apart. */
+  frameSize?: Size;
+  /** The file holds one frame's events, so it cannot last long. */
+  isPerFrame?: boolean;
+}
+
+export type StreamReader = (blob: Blob, context: ReadContext) => Promise<Stream>;
+
+export function noteCutShort({ path, report }: ReadContext): void {
+  report.note(`${path} is cut short. Everything whole before the cut was kept.`);
+}
+
+/** Reads a piece now, and again whenever it is asked for. */
+export async function eventPiece(reread: () => Promise<Events>, progress: number): Promise<EventPiece> {
+  return { events: await reread(), reread, progress };
+}

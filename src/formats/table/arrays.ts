@@ -1,0 +1,102 @@
+import { type NumberType, readNumbers } from '../bytes/numbers';
+import { readBytes } from '../source-file';
+import { namedOrder, roleOf } from './names';
+import { type Columns, rowBlocks, type Table } from './table';
+
+/** One column of numbers that lies in a file at a regular stride. */
+export interface StoredColumn {
+  name?: string;
+  blob: Blob;
+  type: NumberType;
+  start: number;
+  stride: number;
+  /** As the header has it. The file may hold fewer. */
+  rows: number;
+}
+
+export interface StoredArray {
+  name: string;
+  blob: Blob;
+  type: NumberType;
+  start: number;
+  shape: number[];
+  isColumnMajor: boolean;
+}
+
+const MOST_COLUMNS = 8;
+
+/** A vector is one column. A matrix has an event in each row, or else in each column. */
+export function columnsOfArray({
+  name,
+  blob,
+  type,
+  start,
+  shape,
+  isColumnMajor,
+}: StoredArray): StoredColumn[] {
+  const [height = 1, width = 1] = shape;
+  if (shape.length > 2) return [];
+  const [down, across] = isColumnMajor ? [1, height] : [width, 1];
+  const isUpright =
+    (width >= 4 && width <= MOST_COLUMNS && !(height === 4 && width > 4)) ||
+    (height >= width && height !== 4) ||
+    width === 1;
+  const [rows, count, stride, step] = isUpright
+    ? [height, width, down, across]
+    : [width, height, across, down];
+  if (count > MOST_COLUMNS) return [];
+  const names = count === 2 && /xy$/i.test(name) ? ['x', 'y'] : count === 1 ? [name] : [];
+  return Array.from({ length: count }, (_, column) => {
+    return {
+      name: names[column],
+      blob,
+      type,
+      rows,
+      start: start + column * step * type.bytes,
+      stride: stride * type.bytes,
+    };
+  });
+}
+
+function rowsPresent({ blob, type, start, stride, rows }: StoredColumn): number {
+  return Math.min(rows, Math.max(Math.floor((blob.size - start - type.bytes) / stride) + 1, 0));
+}
+
+async function readRows(columns: StoredColumn[], first: number, end: number): Promise<Columns> {
+  const count = end - first;
+  let held: { blob: Blob; from: number; bytes: Uint8Array } | undefined;
+  const values: Columns = [];
+  for (const { blob, type, start, stride } of columns) {
+    const from = start + first * stride;
+    const to = from + (count - 1) * stride + type.bytes;
+    // Interleaved columns share one read.
+    if (held?.blob !== blob || from < held.from || to > held.from + held.bytes.length) {
+      held = { blob, from, bytes: await readBytes(blob, from, to + stride) };
+    }
+    values.push(readNumbers(held.bytes, type, { offset: from - held.from, stride, count }));
+  }
+  return values;
+}
+
+/** The events among a file's arrays: named vectors of one length, or else the longest matrix. */
+export function eventColumns(arrays: StoredColumn[][]): StoredColumn[] | undefined {
+  const longestFirst = arrays.filter((array) => array.length > 0).sort((a, b) => b[0].rows - a[0].rows);
+  for (const array of longestFirst) {
+    const named = longestFirst
+      .flat()
+      .filter(({ name, rows }) => rows === array[0].rows && roleOf(name ?? ''));
+    if (namedOrder(named.map(({ name }) => name ?? ''))) return named;
+    if (array.length >= 4) return array.slice(0, 4);
+  }
+  return undefined;
+}
+
+export function storedTable(format: string, columns: StoredColumn[], onCut: () => void): Table {
+  const rows = Math.min(...columns.map(rowsPresent));
+  if (rows < columns[0].rows) {
+    if (rows === 0) throw new Error('it is cut short before its first event');
+    onCut();
+  }
+  const names = columns.map(({ name }) => name ?? '');
+  return { format, names, blocks: () => rowBlocks(rows, (start, end) => readRows(columns, start, end)) };
+}

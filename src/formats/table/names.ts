@@ -1,0 +1,47 @@
+import type { ColumnOrder } from './table';
+
+export type TimeUnit = 's' | 'ms' | 'us' | 'ns';
+
+const ROLE_WORDS: Record<keyof ColumnOrder, RegExp> = {
+  t: /^(t|ts|time|times|timestamps?)$/,
+  x: /^(x|xs|col|cols|column)$/,
+  y: /^(y|ys|row|rows)$/,
+  p: /^(p|ps|pol|pols|polarity|polarities|on)$/,
+};
+const UNIT_WORDS: [TimeUnit, RegExp][] = [
+  ['s', /^(s|secs?|seconds?)$/],
+  ['ms', /^(ms|msecs?|milliseconds?)$/],
+  ['us', /^([uµμ]s|usecs?|microseconds?)$/],
+  ['ns', /^(ns|nsecs?|nanoseconds?)$/],
+];
+
+/** "Time (µs)", "t_us" and "timeUs" all give "time" or "t", and a unit. */
+function wordsOf(name: string): string[] {
+  return (
+    name
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .match(/\p{L}+/gu) ?? []
+  );
+}
+
+export function roleOf(name: string): string | undefined {
+  const words = wordsOf(name);
+  return Object.entries(ROLE_WORDS).find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
+}
+
+export function namedOrder(names: string[]): ColumnOrder | undefined {
+  const roles = names.map(roleOf);
+  // "row" and "column" may be an export's own numbering, so a plain x or y goes first.
+  const find = (role: string): number => {
+    const plain = names.findIndex((name) => name.trim().toLowerCase() === role);
+    return plain >= 0 ? plain : roles.indexOf(role);
+  };
+  const order = { t: find('t'), x: find('x'), y: find('y'), p: find('p') };
+  return Object.values(order).includes(-1) ? undefined : order;
+}
+
+export function namedUnit(name: string): TimeUnit | undefined {
+  const words = wordsOf(name);
+  return UNIT_WORDS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
+}

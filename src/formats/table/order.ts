@@ -1,0 +1,84 @@
+import type { Size } from '../../imaging/frame';
+import { LIMITS } from '../limits';
+import type { ReadContext } from '../streams/stream';
+import { namedOrder } from './names';
+import type { ColumnOrder, Columns } from './table';
+
+/** The commonest come first. */
+const ORDERS = ['t x y p', 'x y t p', 'x y p t', 't p x y', 'p t x y', 'p x y t'];
+const SAMPLE_ROWS = 20_000;
+
+function parseOrder(text: string): ColumnOrder {
+  const roles = text.split(' ');
+  return { t: roles.indexOf('t'), x: roles.indexOf('x'), y: roles.indexOf('y'), p: roles.indexOf('p') };
+}
+
+function share(column: Float64Array, holds: (value: number, index: number) => boolean): number {
+  return column.filter(holds).length / column.length;
+}
+
+type Test = (columns: Columns, order: ColumnOrder, size: Size | undefined) => boolean;
+
+function coordinatesAre(holds: (value: number, size: Size | undefined) => boolean): Test {
+  return (columns, { x, y }, size) =>
+    [x, y].every((axis) => share(columns[axis], (v) => holds(v, size)) >= 0.75);
+}
+
+const REQUIRED: Test[] = [
+  (columns, { p }) => new Set(columns[p]).size <= 16 && columns[p].every((v) => Math.abs(v) <= 255),
+  coordinatesAre((value) => value >= 0 && value < LIMITS.sensorSide),
+];
+
+/** Strongest first. Each narrows the candidates, unless none would be left. */
+const TELLING: Test[] = [
+  (columns, { p }) => new Set(columns[p]).size <= 2,
+  coordinatesAre((value) => Number.isInteger(value)),
+  // Against a distant earlier row, so that a slight disorder does not count.
+  (columns, { t }) => share(columns[t], (value, row) => value >= columns[t][row >> 1]) >= 0.95,
+  coordinatesAre((value, size) => !size || value <= Math.max(size.width, size.height)),
+  (columns, { p }) => columns[p].every((value) => Math.abs(value) <= 1),
+  (columns, { t }) => share(columns[t], (value, row) => row === 0 || value >= columns[t][row - 1]) === 1,
+  // A column that stands still is no clock, if another one moves.
+  (columns, { t }) => columns[t][0] !== columns[t].at(-1),
+];
+
+function likelyOrders(columns: Columns, size: Size | undefined): string[] {
+  const sample = columns.map((column) => column.subarray(0, SAMPLE_ROWS));
+  const passes = (test: Test) => (order: string) => test(sample, parseOrder(order), size);
+  let orders = REQUIRED.reduce((left, test) => left.filter(passes(test)), ORDERS);
+  for (const test of TELLING) {
+    const left = orders.filter(passes(test));
+    if (left.length > 0) orders = left;
+  }
+  // One row shows no trend, and gives an empty grid in any order.
+  return columns[0].length === 1 ? orders.slice(0, 1) : orders;
+}
+
+export function decideOrder(
+  { columns, names, sensor }: { columns: Columns; names?: string[]; sensor?: Size },
+  { path, report, frameSize }: ReadContext,
+): ColumnOrder {
+  const named = names && namedOrder(names);
+  if (named) {
+    const listed = Object.values(named).map((column) => `"${names[column]}"`);
+    report.note(`Time, x, y and polarity were taken by name: ${listed.join(', ')}.`);
+    return named;
+  }
+  if (columns.length < 4)
+    throw new Error(`it has ${columns.length} columns, and events need time, x, y and polarity`);
+  const orders = likelyOrders(columns, sensor ?? frameSize);
+  if (orders.length === 0) {
+    throw new Error(
+      'its first four columns do not look like time, x, y and polarity in any order. Name them in a header row',
+    );
+  }
+  const ask = `The column order of ${path} is ambiguous: it could be ${orders.join(', or ')}. Which is it?`;
+  return parseOrder(
+    report.decide({
+      id: 'columns',
+      label: 'Column order',
+      options: Object.fromEntries(ORDERS.map((order) => [order, order])),
+      inferred: orders.length === 1 ? orders[0] : { ask },
+    }),
+  );
+}

@@ -1,0 +1,66 @@
+import { allocateEvents, type Events } from '../../events/events';
+import { OFF_SENSOR, type Piece, type ReadContext, type Stream } from '../streams/stream';
+import { namedUnit } from './names';
+import { decideOrder } from './order';
+import type { ColumnOrder, Columns, Table } from './table';
+import { decideTimeUnit, MICROSECONDS } from './time-unit';
+
+export interface Layout {
+  order: ColumnOrder;
+  microseconds: number;
+  /** Polarities above this are ON. */
+  offUpTo: number;
+}
+
+function decideOffUpTo(polarities: Float64Array, { path, report }: ReadContext): number {
+  const values = [...new Set(polarities)].sort((a, b) => a - b);
+  if (values.some((value) => ![-1, 0, 1].includes(value))) {
+    report.note(`The polarities of ${path} are not 0/1 or −1/+1, but ${values.slice(0, 6).join(', ')}.`);
+  }
+  return Number(
+    report.decide({
+      id: 'polarityCoding',
+      label: 'Polarity coding',
+      options: { '0': 'ON is above 0 (0/1, −1/+1)', '1': 'ON is above 1 (1/2)' },
+      inferred: values.join() === '1,2' ? '1' : '0',
+    }),
+  );
+}
+
+function decideLayout(columns: Columns, { names, sensor }: Table, context: ReadContext): Layout {
+  const order = decideOrder({ columns, names, sensor }, context);
+  const unit = decideTimeUnit(columns[order.t], namedUnit(names?.[order.t] ?? ''), context);
+  return { order, microseconds: MICROSECONDS[unit], offUpTo: decideOffUpTo(columns[order.p], context) };
+}
+
+function toCoordinate(value: number): number {
+  return value > -0.5 && value < OFF_SENSOR ? value + 0.5 : OFF_SENSOR;
+}
+
+export function eventsOfColumns(columns: Columns, { order, microseconds, offUpTo }: Layout): Events {
+  const [t, x, y, p] = [order.t, order.x, order.y, order.p].map((column) => columns[column]);
+  const events = allocateEvents(t.length);
+  for (let i = 0; i < t.length; i++) {
+    if (!Number.isFinite(t[i])) throw new Error(`one of its times is ${t[i]}`);
+    events.t[i] = Math.round(t[i] * microseconds);
+    events.x[i] = toCoordinate(x[i]);
+    events.y[i] = toCoordinate(y[i]);
+    events.p[i] = p[i] > offUpTo ? 1 : 0;
+  }
+  return events;
+}
+
+/** What the layout leaves open is inferred from the first rows. */
+export function tableStream(table: Table, context: ReadContext, known?: Layout): Stream {
+  let layout = known;
+  const later = (reread: () => Promise<Columns>, decided: Layout) => async (): Promise<Events> =>
+    eventsOfColumns(await reread(), decided);
+  async function* pieces(): AsyncIterable<Piece> {
+    for await (const { columns, reread, progress } of table.blocks()) {
+      if (columns[0].length === 0) continue;
+      layout ??= decideLayout(columns, table, context);
+      yield { events: eventsOfColumns(columns, layout), reread: later(reread, layout), progress };
+    }
+  }
+  return { format: table.format, sensor: table.sensor, pieces };
+}

@@ -1,0 +1,86 @@
+import { GpuPass, type PassSource } from './pass';
+
+/** What the passes have asked of the device. Tests assert on these, since software GPUs' times mean nothing. */
+export interface GpuCounters {
+  buffersCreated: number;
+  readbacks: number;
+  eventsUploaded: number;
+}
+
+/** Spare buffers beyond this are destroyed. */
+const SPARE_BYTES = 512 * 2 ** 20;
+
+/** Four sizes to each doubling, so that windows of similar event counts share a buffer. */
+function bucketOf(bytes: number): number {
+  const step = Math.max(2 ** (Math.floor(Math.log2(bytes)) - 2), 256);
+  return Math.max(Math.ceil(bytes / step), 1) * step;
+}
+
+/** The device, with its pipelines and storage buffers kept for reuse. */
+export class Gpu {
+  readonly counters: GpuCounters = { buffersCreated: 0, readbacks: 0, eventsUploaded: 0 };
+  private readonly passes = new Map<PassSource, GpuPass>();
+  private readonly spare: GPUBuffer[] = [];
+
+  constructor(readonly device: GPUDevice) {}
+
+  pass(source: PassSource): GpuPass {
+    const pass = this.passes.get(source) ?? new GpuPass(this.device, source);
+    this.passes.set(source, pass);
+    return pass;
+  }
+
+  /** A buffer of at least this size, holding anything. Give it back with `release`. */
+  acquire(bytes: number): GPUBuffer {
+    const limit = this.device.limits.maxStorageBufferBindingSize;
+    if (bytes > limit) {
+      const needed = Math.ceil(bytes / 2 ** 20);
+      throw new Error(`This needs a ${needed} MiB buffer, more than the GPU allows. Use a smaller frame.`);
+    }
+    const size = Math.min(bucketOf(bytes), limit);
+    const index = this.spare.findLastIndex((buffer) => buffer.size === size);
+    if (index >= 0) return this.spare.splice(index, 1)[0];
+    this.counters.buffersCreated++;
+    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+    return this.device.createBuffer({ label: 'Gpu.pooled', size, usage });
+  }
+
+  zeros(bytes: number): GPUBuffer {
+    const buffer = this.acquire(bytes);
+    this.submit((encoder) => encoder.clearBuffer(buffer));
+    return buffer;
+  }
+
+  upload(data: ArrayBufferView<ArrayBuffer>): GPUBuffer {
+    const buffer = this.acquire(data.byteLength);
+    this.device.queue.writeBuffer(buffer, 0, data);
+    return buffer;
+  }
+
+  /** Safe as soon as the work that uses the buffers is submitted, because the queue keeps order. */
+  release(...buffers: GPUBuffer[]): void {
+    this.spare.push(...buffers);
+    while (this.spare.reduce((bytes, buffer) => bytes + buffer.size, 0) > SPARE_BYTES) {
+      this.spare.shift()?.destroy();
+    }
+  }
+
+  async read(buffer: GPUBuffer, bytes: number): Promise<ArrayBuffer> {
+    this.counters.readbacks++;
+    const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
+    const staging = this.device.createBuffer({ label: 'Gpu.staging', size: bytes, usage });
+    try {
+      this.submit((encoder) => encoder.copyBufferToBuffer(buffer, 0, staging, 0, bytes));
+      await staging.mapAsync(GPUMapMode.READ);
+      return staging.getMappedRange().slice(0);
+    } finally {
+      staging.destroy();
+    }
+  }
+
+  submit(record: (encoder: GPUCommandEncoder) => void): void {
+    const encoder = this.device.createCommandEncoder();
+    record(encoder);
+    this.device.queue.submit([encoder.finish()]);
+  }
+}

@@ -1,0 +1,45 @@
+import { MATCHING, type MatchMethod, type Tone } from '../imaging/mean-matching';
+import type { Gpu } from './gpu';
+import histogramCode from './histogram.wgsl?raw';
+import solveCode from './mean-matching.wgsl?raw';
+import type { PassSource } from './pass';
+import quantiseCode from './quantise.wgsl?raw';
+import toneCode from './tone.wgsl?raw';
+
+const HISTOGRAM: PassSource = { label: 'histogram', code: histogramCode, constants: MATCHING };
+const SOLVE: PassSource = { label: 'mean-matching', code: toneCode + solveCode, constants: MATCHING };
+const QUANTISE: PassSource = { label: 'quantise', code: toneCode + quantiseCode };
+
+const TONE_BYTES = 12;
+/** Merging a workgroup's counts costs as much as counting thousands of values. */
+const VALUES_PER_THREAD = 64;
+/** The shader turns gamma, gain and lift in that order, from this one on. */
+const FIRST_KNOB: Record<MatchMethod, number> = { gamma: 0, gain: 1, none: 3 };
+
+/** The twin of `solveTone` in imaging/mean-matching.ts. The tone stays on the device. */
+export function solveTone(
+  gpu: Gpu,
+  planes: GPUBuffer,
+  area: number,
+  method: MatchMethod,
+  brightness: number,
+): GPUBuffer {
+  const count = 3 * area;
+  const counts = gpu.zeros(4 * MATCHING.HISTOGRAM_BINS);
+  const tone = gpu.acquire(TONE_BYTES);
+  gpu.pass(HISTOGRAM).run(count / VALUES_PER_THREAD, { count }, [planes, counts]);
+  gpu.pass(SOLVE).run(1, { count, brightness, firstKnob: FIRST_KNOB[method] }, [counts, tone]);
+  gpu.release(counts);
+  return tone;
+}
+
+export async function readTone(gpu: Gpu, tone: GPUBuffer): Promise<Tone> {
+  const [gamma, gain, lift] = new Float32Array(await gpu.read(tone, TONE_BYTES));
+  return { gamma, gain, lift };
+}
+
+export function quantise(gpu: Gpu, planes: GPUBuffer, area: number, tone: GPUBuffer): GPUBuffer {
+  const pixels = gpu.acquire(4 * area);
+  gpu.pass(QUANTISE).run(area, { area }, [planes, tone, pixels]);
+  return pixels;
+}

@@ -1,0 +1,11 @@
+struct Tone {
+  gamma: f32,
+  gain: f32,
+  lift: f32,
+}
+
+fn applyTone(value: f32, tone: Tone) -> f32 {
+  var curved = select(0.0, value, value > 0);
+  if (tone.gamma != 1 && value > 0) { curved = pow(value, tone.gamma); }
+  return min(tone.gain * curved + tone.lift, 1);
+}

@@ -1,0 +1,79 @@
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** A rectangle of pixels. It may reach past a frame's right and bottom edges, as padding. */
+export interface Region extends Size {
+  left: number;
+  top: number;
+}
+
+export interface Frame extends Size {
+  /** Opaque, row by row. */
+  rgba: Uint8Array<ArrayBuffer>;
+  /** Interleaved RGB from 0 to 1, for a source with more than 8 bits. Networks get these. */
+  deep?: Float32Array;
+}
+
+export function wholeOf({ width, height }: Size): Region {
+  return { left: 0, top: 0, width, height };
+}
+
+export function sameSize(a: Size, b: Size): boolean {
+  return a.width === b.width && a.height === b.height;
+}
+
+export function describeSize({ width, height }: Size): string {
+  return `${width}×${height}`;
+}
+
+export function blankFrame({ width, height }: Size): Frame {
+  return { width, height, rgba: new Uint8Array(width * height * 4).fill(255) };
+}
+
+export function bytesOf(frame: Frame): number {
+  return frame.rgba.byteLength + (frame.deep?.byteLength ?? 0);
+}
+
+/** Reflects an index into [0, length), without repeating the edge. */
+export function mirror(index: number, length: number): number {
+  if (index >= 0 && index < length) return index;
+  const period = Math.max(2 * length - 2, 1);
+  const folded = Math.abs(index) % period;
+  return folded < length ? folded : period - folded;
+}
+
+/** The plain mean of the sRGB values, from 0 to 1: the challenge's B. */
+export function meanOf({ rgba }: Frame): number {
+  let sum = 0;
+  for (let i = 0; i < rgba.length; i += 4) sum += rgba[i] + rgba[i + 1] + rgba[i + 2];
+  return sum / (rgba.length * 0.75 * 255);
+}
+
+/** Three planes of values from 0 to 1, mirrored where the region leaves the frame. */
+export function planesOf(frame: Frame, region: Region): Float32Array<ArrayBuffer> {
+  const area = region.width * region.height;
+  const planes = new Float32Array(3 * area);
+  const [source, stride, white] = frame.deep ? [frame.deep, 3, 1] : [frame.rgba, 4, 255];
+  for (let y = 0, to = 0; y < region.height; y++) {
+    const row = mirror(region.top + y, frame.height) * frame.width;
+    for (let x = 0; x < region.width; x++, to++) {
+      const from = (row + mirror(region.left + x, frame.width)) * stride;
+      planes[to] = source[from] / white;
+      planes[area + to] = source[from + 1] / white;
+      planes[2 * area + to] = source[from + 2] / white;
+    }
+  }
+  return planes;
+}
+
+export function rgbOf({ rgba }: Frame): Uint8Array<ArrayBuffer> {
+  const rgb = new Uint8Array(rgba.length * 0.75);
+  for (let from = 0, to = 0; from < rgba.length; from += 4, to += 3) {
+    rgb[to] = rgba[from];
+    rgb[to + 1] = rgba[from + 1];
+    rgb[to + 2] = rgba[from + 2];
+  }
+  return rgb;
+}

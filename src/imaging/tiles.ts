@@ -1,0 +1,71 @@
+import type { Region, Size } from './frame';
+
+/** A network runs on `padded`; its result is kept for `kept`. Both are in the frame's pixels. */
+export interface Tile {
+  padded: Region;
+  kept: Region;
+}
+
+/** A 64-bin grid of this side just fits WebGPU's smallest allowed binding, 128 MiB. */
+export const TILE_SIDE = 704;
+
+function roundUp(length: number, multiple: number): number {
+  return Math.ceil(length / multiple) * multiple;
+}
+
+export function paddedWhole({ width, height }: Size, multiple: number): Region {
+  return { left: 0, top: 0, width: roundUp(width, multiple), height: roundUp(height, multiple) };
+}
+
+interface Span {
+  start: number;
+  length: number;
+  keptStart: number;
+  keptLength: number;
+}
+
+function spans(length: number, multiple: number, margin: number): Span[] {
+  const end = roundUp(length, multiple);
+  const longest = Math.floor((TILE_SIDE - 2 * margin) / multiple) * multiple;
+  const count = end <= TILE_SIDE ? 1 : Math.ceil(end / longest);
+  const step = roundUp(end / count, multiple);
+  return Array.from({ length: Math.ceil(length / step) }, (_, index) => {
+    const keptStart = index * step;
+    const start = Math.max(keptStart - margin, 0);
+    return {
+      start,
+      length: Math.min(keptStart + step + margin, end) - start,
+      keptStart,
+      keptLength: Math.min(step, length - keptStart),
+    };
+  });
+}
+
+/** Covers a frame with tiles that overlap by `margin`. Without a margin there is one tile. */
+export function tilesOf(size: Size, multiple: number, margin: number | undefined): Tile[] {
+  const padded = paddedWhole(size, multiple);
+  if (margin === undefined || padded.width * padded.height <= TILE_SIDE ** 2) {
+    return [{ padded, kept: { ...padded, width: size.width, height: size.height } }];
+  }
+  const overlap = roundUp(margin, multiple);
+  return spans(size.height, multiple, overlap).flatMap((y) =>
+    spans(size.width, multiple, overlap).map((x) => ({
+      padded: { left: x.start, top: y.start, width: x.length, height: y.length },
+      kept: { left: x.keptStart, top: y.keptStart, width: x.keptLength, height: y.keptLength },
+    })),
+  );
+}
+
+/** Copies the kept part of a tile's planes into the planes of the whole frame. */
+export function pasteTile(from: Float32Array, tile: Tile, to: Float32Array, size: Size): void {
+  const { padded, kept } = tile;
+  const channels = to.length / (size.width * size.height);
+  for (let channel = 0; channel < channels; channel++) {
+    for (let y = kept.top; y < kept.top + kept.height; y++) {
+      const row = channel * padded.height + y - padded.top;
+      const start = row * padded.width + kept.left - padded.left;
+      const target = (channel * size.height + y) * size.width + kept.left;
+      to.set(from.subarray(start, start + kept.width), target);
+    }
+  }
+}

@@ -1,0 +1,15 @@
+import type { Tensor } from 'onnxruntime-web/webgpu';
+
+/** A tensor on either back end. Its one owner releases it. */
+export interface Value {
+  tensor: Tensor;
+  release(): void;
+}
+
+/** Inputs stay with the caller, who also owns the outputs. */
+export type Graph = (inputs: Record<string, Value>) => Promise<Record<string, Value>>;
+
+export function releaseAll(values: Map<string, Value>): void {
+  for (const value of values.values()) value.release();
+  values.clear();
+}

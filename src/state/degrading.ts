@@ -1,0 +1,32 @@
+import { assertInBounds } from '../engine/degrade/settings';
+import type { Degradation } from '../engine/protocol';
+import { engine, inTurn } from './connection';
+import { adopt, load } from './opening';
+import { useStore } from './store';
+
+let waiting: Promise<void> | undefined;
+
+export function switchDegradation(isOn: boolean): Promise<void> {
+  return load(async () => {
+    const { settings, degradation: previous, degradeControls, recording } = useStore.getState();
+    // Among stills, the one on screen becomes the sequence, and is returned to afterwards.
+    const isAmongStills = !previous && !recording?.isSequence;
+    const still = isAmongStills ? settings.frame : (previous?.still ?? 0);
+    const degradation = isOn ? { ...degradeControls, still } : undefined;
+    const frameWhenOn = isAmongStills ? 0 : settings.frame;
+    const frame = isOn ? frameWhenOn : still;
+    adopt(await engine.degrade(degradation, { ...settings, frame }), frame, { degradation });
+  });
+}
+
+/** Switches Degrade on. A dragged slider is served at its latest value, not at every one. */
+export function adjustDegradation(changes: Partial<Degradation>): Promise<void> {
+  const degradeControls = { ...useStore.getState().degradeControls, ...changes };
+  assertInBounds(degradeControls);
+  useStore.setState({ degradeControls });
+  waiting ??= inTurn(() => Promise.resolve()).then(() => {
+    waiting = undefined;
+    return switchDegradation(true);
+  });
+  return waiting;
+}

@@ -1,0 +1,91 @@
+import type { RecordingSummary, Source, SourceBlob } from '../engine/protocol';
+import { engine, inTurn } from './connection';
+import { pause } from './playback';
+import { refresh } from './rendering';
+import type { Sample } from './samples';
+import { reported, type State, useStore } from './store';
+
+interface Opening {
+  source: Source;
+  sample?: Sample;
+  /** A correction keeps its place on the timeline. */
+  frame: number;
+}
+
+/** The files are kept so that a correction or an answer can open them again. */
+let current: Opening | undefined;
+let unanswered: Opening | undefined;
+
+export function adopt(recording: RecordingSummary, frame: number, rest: Partial<State>): void {
+  useStore.setState(({ settings }) => ({
+    recording,
+    settings: { ...settings, frame: Math.min(frame, Math.max(recording.frames - 1, 0)) },
+    moment: undefined,
+    measurement: undefined,
+    freshness: 'updating',
+    ...rest,
+  }));
+}
+
+/** Replaces the recording, then shows it. */
+export function load(work: () => Promise<void>): Promise<void> {
+  pause();
+  return reported(async () => {
+    await inTurn(() => {
+      useStore.setState({ error: undefined, question: undefined });
+      return work();
+    });
+    await refresh();
+  });
+}
+
+async function open(opening: Opening): Promise<void> {
+  const { source, sample, frame } = opening;
+  const result = await engine.open(source, { ...useStore.getState().settings, frame });
+  if ('question' in result) {
+    unanswered = opening;
+    useStore.setState(result);
+    throw new Error(result.question.text);
+  }
+  current = opening;
+  adopt(result.recording, frame, { sample, degradation: source.degradation });
+  if (source.degradation) useStore.setState({ degradeControls: source.degradation });
+}
+
+export function openFiles(files: SourceBlob[]): Promise<void> {
+  return load(() => open({ source: { files, choices: {} }, frame: 0 }));
+}
+
+export function openSample(sample: Sample): Promise<void> {
+  return load(async () => {
+    const response = await fetch(`samples/${sample.file}`);
+    if (!response.ok)
+      throw new Error(`The sample ${sample.file} could not be downloaded (status ${response.status}).`);
+    const files = [{ path: sample.file, blob: await response.blob() }];
+    await open({ source: { files, choices: {}, degradation: sample.degradation }, sample, frame: 0 });
+  });
+}
+
+function choose(opening: Opening | undefined, id: string, value: string, frame: number): Promise<void> {
+  if (!opening) throw new Error('No recording is open.');
+  // What was corrected in one scene says nothing about another.
+  const choices = id === 'scene' ? { scene: value } : { ...opening.source.choices, [id]: value };
+  return open({
+    ...opening,
+    source: { files: opening.source.files, choices },
+    frame: id === 'scene' ? 0 : frame,
+  });
+}
+
+export function correct(id: string, value: string): Promise<void> {
+  return load(() => choose(current, id, value, useStore.getState().settings.frame));
+}
+
+export function answer(id: string, value: string): Promise<void> {
+  return load(() => choose(unanswered, id, value, unanswered?.frame ?? 0));
+}
+
+export function dismissQuestion(): void {
+  unanswered = undefined;
+  useStore.setState({ question: undefined });
+}

@@ -1,0 +1,52 @@
+import { NOMINAL_INTERVAL_US } from '../formats/recording';
+import { inTurn } from './connection';
+import { measure } from './rendering';
+import { change } from './settings';
+import { useStore } from './store';
+
+const STILL_MS = 1000;
+let plays = 0;
+
+export function pause(): void {
+  useStore.setState({ isPlaying: false });
+}
+
+export function goTo(frame: number): Promise<void> {
+  pause();
+  const last = (useStore.getState().recording?.positions ?? 1) - 1;
+  return change({ frame: Math.min(Math.max(frame, 0), last) });
+}
+
+export function step(frames: number): Promise<void> {
+  return goTo(useStore.getState().settings.frame + frames);
+}
+
+function dwellMs(): number {
+  const { recording, moment } = useStore.getState();
+  return recording?.isSequence
+    ? Math.min((moment?.intervalUs ?? NOMINAL_INTERVAL_US) / 1000, STILL_MS)
+    : STILL_MS;
+}
+
+/** Loops at the recording's own rate, or slower: no frame is skipped. */
+async function play(): Promise<void> {
+  const id = ++plays;
+  useStore.setState({ isPlaying: true });
+  try {
+    while (id === plays && useStore.getState().isPlaying) {
+      const began = performance.now();
+      const { settings, recording } = useStore.getState();
+      await change({ frame: (settings.frame + 1) % (recording?.positions ?? 1) });
+      await inTurn(measure);
+      await new Promise((resolve) => setTimeout(resolve, began + dwellMs() - performance.now()));
+    }
+  } finally {
+    if (id === plays) pause();
+  }
+}
+
+export async function togglePlay(): Promise<void> {
+  const { isPlaying, recording } = useStore.getState();
+  if (isPlaying) pause();
+  else if ((recording?.positions ?? 0) > 1) await play();
+}

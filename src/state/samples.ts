@@ -1,0 +1,42 @@
+import { DEFAULT_DEGRADATION } from '../engine/degrade/settings';
+import type { Degradation } from '../engine/protocol';
+
+/** A clean source in public/samples, and how Degrade turns it into a test case. */
+export interface Sample {
+  id: string;
+  name: string;
+  file: string;
+  credit: string;
+  degradation: Degradation;
+}
+
+export const SAMPLES: Sample[] = [
+  {
+    id: 'dark',
+    name: 'Dark: brushes',
+    file: 'brushes.webp',
+    credit: 'Photo by Trevor “Freespace”, CC BY 4.0',
+    degradation: { ...DEFAULT_DEGRADATION, stops: -7 },
+  },
+  {
+    id: 'bright',
+    name: 'Over-exposed: mountains',
+    file: 'mountains.webp',
+    credit: 'Photo by Aitzol Berasategi, CC BY 4.0',
+    degradation: { ...DEFAULT_DEGRADATION, stops: 2 },
+  },
+  {
+    id: 'motion',
+    name: 'Object motion: box',
+    file: 'box.webm',
+    credit: 'Clip by the OpenCV contributors, Apache-2.0 and BSD-3-Clause',
+    degradation: { ...DEFAULT_DEGRADATION, stops: -6 },
+  },
+  {
+    id: 'failure',
+    name: 'Failure case: chart and text',
+    file: 'chart.webp',
+    credit: 'Photo by Rachel Michetti, CC0, with our chart',
+    degradation: { ...DEFAULT_DEGRADATION, stops: -10, noise: 2 },
+  },
+];

@@ -1,0 +1,99 @@
+import { DEFAULT_DEGRADATION } from '../engine/degrade/settings';
+import type { Counters, Degradation, RecordingSummary, Size } from '../engine/protocol';
+import type { Events } from '../events/events';
+import type { VoxelSpec } from '../events/voxels';
+import { engine, inTurn } from './connection';
+import { adjustDegradation, switchDegradation } from './degrading';
+import { correct, openFiles } from './opening';
+import { pause } from './playback';
+import { refresh } from './rendering';
+import { type Changes, change } from './settings';
+import { reported, useStore } from './store';
+
+type DegradeOptions = Partial<Omit<Degradation, 'sensor' | 'still'> & Degradation['sensor']>;
+
+/** window.evlux; see docs/scripting.md. */
+export interface Evlux {
+  open(files: File[]): Promise<void>;
+  set(settings: Changes): Promise<void>;
+  info(): Promise<Size & { frames: number; backend: 'webgpu' | 'cpu'; model: string; models: string[] }>;
+  events(fromUs?: number, toUs?: number): Promise<Events>;
+  voxels(spec?: Partial<VoxelSpec>): Promise<Size & { channels: number; data: Float32Array }>;
+  output(): Promise<Size & { rgb: Uint8Array }>;
+  metrics(): Promise<{ mean: number; psnr?: number; ssim?: number; l1?: number }>;
+  degrade(options: DegradeOptions | null): Promise<void>;
+  recording(): Promise<RecordingSummary>;
+  correct(id: string, value: string): Promise<void>;
+  counters(): Promise<Counters>;
+}
+
+declare global {
+  interface Window {
+    evlux: Evlux;
+  }
+}
+
+/** A call sees the result of those before it, even if they were not awaited. */
+let latest: Promise<unknown> = Promise.resolve();
+
+function inOrder<T>(call: () => Promise<T>): Promise<T> {
+  const result = latest.then(call);
+  latest = result.catch(() => undefined);
+  return result;
+}
+
+/** Reads once the panes have caught up with the settings. */
+function read<T>(get: () => Promise<T>): Promise<T> {
+  return inOrder(() =>
+    reported(async () => {
+      await inTurn(() => Promise.resolve());
+      if (useStore.getState().freshness !== 'current') await refresh();
+      return inTurn(get);
+    }),
+  );
+}
+
+function degradationOf(options: DegradeOptions): Degradation {
+  const base = useStore.getState().degradation ?? DEFAULT_DEGRADATION;
+  const { stops = base.stops, noise = base.noise, motion = base.motion, ...sensor } = options;
+  const unknown = Object.keys(sensor).find((name) => !(name in base.sensor));
+  if (unknown) throw new Error(`Degrade has no setting "${unknown}".`);
+  return { ...base, stops, noise, motion, sensor: { ...base.sensor, ...sensor } };
+}
+
+export const evlux: Evlux = {
+  open: (files) =>
+    inOrder(() =>
+      openFiles(Array.from(files, (blob) => ({ path: blob.webkitRelativePath || blob.name, blob }))),
+    ),
+  set: (settings) =>
+    inOrder(async () => {
+      await inTurn(() => Promise.resolve());
+      if (settings.frame !== undefined) pause();
+      await change(settings);
+    }),
+  info: () =>
+    read(async () => {
+      const { frames } = await engine.countFrames();
+      const { engine: summary, moment, settings } = useStore.getState();
+      if (!summary || !moment) throw new Error('No recording is open.');
+      const models = summary.models.map(({ id }) => id);
+      const { width, height } = moment;
+      return { width, height, frames, backend: summary.backend, model: settings.model, models };
+    }),
+  events: (from = -Infinity, to = Infinity) => read(() => engine.events({ from, to })),
+  voxels: (spec = {}) => read(() => engine.voxels(useStore.getState().settings, spec)),
+  output: () => read(() => engine.output()),
+  metrics: () =>
+    read(async () => {
+      const { tone: _, ...metrics } = await engine.measure();
+      return metrics;
+    }),
+  degrade: (options) =>
+    inOrder(() =>
+      reported(() => (options ? adjustDegradation(degradationOf(options)) : switchDegradation(false))),
+    ),
+  recording: () => read(() => engine.countFrames()),
+  correct: (id, value) => inOrder(() => correct(id, value)),
+  counters: () => read(() => engine.counters()),
+};

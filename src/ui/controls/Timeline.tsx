@@ -1,0 +1,58 @@
+import { Pause, Play, StepBack, StepForward } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { goTo, step, togglePlay } from '../../state/playback';
+import { detach, useStore } from '../../state/store';
+import { formatDuration } from '../format';
+import styles from './Controls.module.css';
+
+export function Timeline(): ReactElement {
+  const frame = useStore((state) => state.settings.frame);
+  const last = useStore((state) => (state.recording?.positions ?? 1) - 1);
+  const isPlaying = useStore((state) => state.isPlaying);
+  const moment = useStore((state) => state.moment);
+  const isSingle = last === 0;
+  return (
+    <div className={styles.timeline}>
+      <button
+        type="button"
+        aria-label="Previous frame"
+        title="Previous frame (←)"
+        disabled={isSingle}
+        onClick={() => detach(step(-1))}
+      >
+        <StepBack />
+      </button>
+      <button
+        type="button"
+        aria-label={isPlaying ? 'Pause' : 'Play'}
+        title="Play or pause (Space)"
+        disabled={isSingle}
+        onClick={() => detach(togglePlay())}
+      >
+        {isPlaying ? <Pause /> : <Play />}
+      </button>
+      <button
+        type="button"
+        aria-label="Next frame"
+        title="Next frame (→)"
+        disabled={isSingle}
+        onClick={() => detach(step(1))}
+      >
+        <StepForward />
+      </button>
+      <input
+        type="range"
+        aria-label="Frame"
+        min={0}
+        max={last}
+        value={frame}
+        disabled={isSingle}
+        onChange={(event) => detach(goTo(event.target.valueAsNumber))}
+      />
+      <span className={styles.position} title={moment?.name} data-shown-frame={moment?.frame}>
+        {moment?.frame ?? frame} / {last}
+        <span>{moment?.timeUs === undefined ? moment?.name : formatDuration(moment.timeUs)}</span>
+      </span>
+    </div>
+  );
+}

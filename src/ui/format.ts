@@ -1,0 +1,13 @@
+export function formatCount(count: number): string {
+  return count.toLocaleString('en');
+}
+
+export function formatDuration(microseconds: number): string {
+  return microseconds < 1e6
+    ? `${(microseconds / 1e3).toFixed(1)} ms`
+    : `${(microseconds / 1e6).toFixed(2)} s`;
+}
+
+export function formatStops(stops: number): string {
+  return `${stops < 0 ? '−' : '+'}${Math.abs(stops)} stops`;
+}

@@ -1,0 +1,16 @@
+import type { Size } from '../../engine/protocol';
+
+/** One row reads best, so a grid has to make the pictures this much wider to be chosen. */
+const GRID_PENALTY = 1.15;
+
+/** The number of columns that shows `count` pictures largest. */
+export function bestColumns(count: number, aspect: number, area: Size, headerHeight: number): number {
+  const widthIn = (columns: number): number => {
+    const rows = Math.ceil(count / columns);
+    const width = Math.min(area.width / columns, (area.height / rows - headerHeight) * aspect);
+    return rows > 1 ? width / GRID_PENALTY : width;
+  };
+  return [count, 2, 1]
+    .filter((columns) => columns <= count)
+    .reduce((best, columns) => (widthIn(columns) > widthIn(best) ? columns : best));
+}

@@ -1,0 +1,46 @@
+import type { ReactElement } from 'react';
+import { cancel } from '../../state/rendering';
+import { useStore } from '../../state/store';
+import styles from './Shell.module.css';
+
+function ProgressBar(): ReactElement | null {
+  const progress = useStore((state) => state.progress);
+  const indexed = useStore((state) => state.recording?.indexed);
+  if (!progress && indexed === undefined) return null;
+  const { label, fraction } = progress ?? { label: 'Indexing', fraction: indexed };
+  return (
+    <span className={styles.progress}>
+      {label}
+      <progress aria-label={label} value={fraction} />
+      {progress && (
+        <button type="button" onClick={cancel}>
+          Cancel
+        </button>
+      )}
+    </span>
+  );
+}
+
+export function StatusBar(): ReactElement {
+  const engine = useStore((state) => state.engine);
+  const source = useStore(
+    ({ sample, recording }) => sample?.credit ?? (recording && `${recording.name} · ${recording.format}`),
+  );
+  const kind = useStore(
+    ({ recording }) =>
+      recording && recording.frames > 1 && (recording.isSequence ? 'sequence' : 'unrelated stills'),
+  );
+  const model = useStore((state) => engine?.models.find(({ id }) => id === state.settings.model));
+  return (
+    <footer className={styles.statusBar}>
+      <span data-backend={engine?.backend} title={engine?.detail}>
+        {engine ? `${engine.backend === 'webgpu' ? 'WebGPU' : 'CPU'} (${engine.detail})` : 'Starting…'}
+      </span>
+      <span title={source}>{[source, kind].filter(Boolean).join(' · ')}</span>
+      <span className={styles.provenance} title={model?.provenance.description}>
+        {model?.provenance.description}
+      </span>
+      <ProgressBar />
+    </footer>
+  );
+}

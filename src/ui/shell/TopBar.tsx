@@ -1,0 +1,113 @@
+import { FileUp, FolderUp, Info, SunDim } from 'lucide-react';
+import { type ChangeEvent, type ReactElement, type ReactNode, useRef } from 'react';
+import { openFiles, openSample } from '../../state/opening';
+import { SAMPLES } from '../../state/samples';
+import { detach, useStore } from '../../state/store';
+import styles from './Shell.module.css';
+
+export type PanelId = 'degrade' | 'recording';
+
+function onPick({ target }: ChangeEvent<HTMLInputElement>): void {
+  const files = Array.from(target.files ?? [], (blob) => ({
+    path: blob.webkitRelativePath || blob.name,
+    blob,
+  }));
+  // Otherwise the same files could not be picked twice.
+  target.value = '';
+  if (files.length > 0) detach(openFiles(files));
+}
+
+function Picker({
+  label,
+  isFolder,
+  children,
+}: {
+  label: string;
+  isFolder?: boolean;
+  children: ReactNode;
+}): ReactElement {
+  const input = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button type="button" aria-label={label} onClick={() => input.current?.click()}>
+        {children} <span className={styles.wide}>{label}</span>
+      </button>
+      <input
+        ref={input}
+        type="file"
+        hidden
+        multiple
+        {...(isFolder && { webkitdirectory: '' })}
+        onChange={onPick}
+      />
+    </>
+  );
+}
+
+function SamplePicker(): ReactElement {
+  const current = useStore((state) => state.sample?.id ?? '');
+  const choose = (id: string): void => {
+    const sample = SAMPLES.find((each) => each.id === id);
+    if (sample) detach(openSample(sample));
+  };
+  return (
+    <select aria-label="Sample scene" value={current} onChange={(event) => choose(event.target.value)}>
+      <option value="" disabled>
+        Sample scenes
+      </option>
+      {SAMPLES.map(({ id, name }) => (
+        <option key={id} value={id}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function TopBar({
+  panel,
+  onToggle,
+}: {
+  panel?: PanelId;
+  onToggle: (panel: PanelId) => void;
+}): ReactElement {
+  const notes = useStore(
+    ({ recording }) => (recording?.notes.length ?? 0) + (recording?.census?.dropped ? 1 : 0),
+  );
+  return (
+    <header className={styles.topBar}>
+      <h1>
+        <img src="icon.svg" alt="" /> <span className={styles.wide}>Evlux</span>
+      </h1>
+      <SamplePicker />
+      <Picker label="Open files">
+        <FileUp />
+      </Picker>
+      <Picker label="Open folder" isFolder>
+        <FolderUp />
+      </Picker>
+      <span className={styles.hint}>or drop frames, a video or an event recording. Nothing is uploaded.</span>
+      <button
+        type="button"
+        aria-label="Recording"
+        aria-expanded={panel === 'recording'}
+        onClick={() => onToggle('recording')}
+      >
+        <Info /> <span className={styles.wide}>Recording</span>
+        {notes > 0 && (
+          <span className={styles.count} title="Notes on this recording">
+            {notes}
+          </span>
+        )}
+      </button>
+      <button
+        type="button"
+        aria-label="Degrade"
+        aria-expanded={panel === 'degrade'}
+        onClick={() => onToggle('degrade')}
+      >
+        <SunDim /> <span className={styles.wide}>Degrade</span>
+      </button>
+    </header>
+  );
+}

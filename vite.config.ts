@@ -1,0 +1,14 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  // Relative addresses let the build be served under any path.
+  base: './',
+  plugins: [react()],
+  assetsInclude: ['**/*.onnx'],
+  worker: { format: 'es' },
+  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 700 },
+  // Found late, in the worker, a dependency would make the development server reload the page.
+  optimizeDeps: { entries: ['index.html', 'src/engine/worker.ts'], exclude: ['onnxruntime-web'] },
+  test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
+});
