@@ -19,7 +19,23 @@ export function assertFrameFits(width: number, height: number): void {
 export function assertBlockFits(bytes: number): void {
   if (!(bytes <= LIMITS.decompressedBytes)) {
     throw new Error(
-      'one block in it is over the limit of 1 GiB. If it is not damaged, save it in smaller parts',
+      'one block in it is over the limit of 1 GiB. If it is not damaged, unzip it or save it uncompressed',
+    );
+  }
+}
+
+export function assertFileCount(count: number): void {
+  if (count > LIMITS.filesPerDrop) {
+    throw new Error(
+      `That is over the limit of ${LIMITS.filesPerDrop / 1e6} million files. Drop one part of it.`,
+    );
+  }
+}
+
+export function assertSensorFits(width: number, height: number): void {
+  if (Math.max(width, height) > LIMITS.sensorSide) {
+    throw new Error(
+      `it claims a ${width}×${height} sensor, over the limit of ${LIMITS.sensorSide} pixels a side`,
     );
   }
 }

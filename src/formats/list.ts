@@ -6,8 +6,8 @@ import { looksLikeEventText } from './text/dialect';
 export const HEAD_BYTES = 4096;
 
 export type Format =
-  | { role: 'image' | 'video' | 'archive' }
-  | { role: 'events'; reader: () => Promise<StreamReader> }
+  | { role: 'image' | 'video' }
+  | { role: 'events' | 'archive'; reader: () => Promise<StreamReader> }
   | { role: 'refused'; reason: string };
 
 const events = (reader: () => Promise<StreamReader>): Format => ({ role: 'events', reader });
@@ -20,12 +20,24 @@ const TEXT = events(async () => (await import('./text/reader')).readText);
 const FORMATS: [RegExp, Format][] = [
   [/^$/, refused('it is empty (0 bytes). Copy or download it again')],
   [/^version https:\/\/git-lfs/, refused('it is a Git LFS pointer, not the file itself. Run "git lfs pull" in its repository')],
-  [/^(\x89PNG|\xff\xd8\xff|RIFF.{4}WEBP)/s, { role: 'image' }],
+  [/^(\x89PNG|\xff\xd8\xff|RIFF.{4}WEBP|II\*\0|MM\0\*)/s, { role: 'image' }],
   [/^(GIF8|BM.{4}\0\0\0\0|.{4}ftyp(avif|hei[cx]|mif1))/s, refused('it is a GIF, BMP, AVIF or HEIC image. Save it as PNG')],
   [/^(.{4}(ftyp|moov|mdat|wide|free)|\x1a\x45\xdf\xa3)/s, { role: 'video' }],
   [/^RIFF.{4}AVI /s, refused('it is an AVI video, which browsers cannot decode. Convert it with "ffmpeg -i in.avi out.mp4"')],
   [/^#!AER-DAT4/, events(async () => (await import('./aedat4/reader')).readAedat4)],
+  [/^#!AER-DAT2/, events(async () => (await import('./aedat2/reader')).readAedat2)],
+  [/^#!AER-DAT3/, refused('it is AEDAT 3.1 or 3.0. Convert it to AEDAT 4 in iniVation DV')],
+  [/^#!AER-DAT1/, refused('it is AEDAT 1.0. Convert it to AEDAT 2.0 in jAER')],
+  [/^(% .*\r?\n)*?% (evt|format) /, events(async () => (await import('./prophesee/reader')).readRaw)],
+  [/^% .*\r?\n[^\0]*\0/, events(async () => (await import('./prophesee/reader')).readDat)],
+  [/^Event Stream/, refused('it is an Event Stream (.es) file. Convert it to AEDAT 4 or RAW with faery')],
+  [/^(.{512})?\x89HDF\r\n/s, events(async () => (await import('./hdf5/reader')).readHdf5)],
+  [/^#ROSBAG V2/, events(async () => (await import('./rosbag/reader')).readBag)],
+  [/^(#ROSBAG|\x89MCAP|SQLite format 3)/, refused('it is not a ROS 1 bag of version 2.0, but older, ROS 2 or MCAP. Convert it with rosbags-convert')],
   [/^\x93NUMPY/, events(async () => (await import('./npy/reader')).readNpy)],
+  [/^MATLAB 5/, events(async () => (await import('./mat/reader')).readMat)],
+  [/^PK(\x03\x04|\x05\x06)/, { role: 'archive', reader: async () => (await import('./npy/npz-reader')).readNpz }],
+  [/^(\x1f\x8b|7z\xbc\xaf|Rar!|.{257}ustar)/s, refused('it is a gzip, tar, 7z or RAR archive. Unpack it, or use zip')],
 ];
 
 /** Undefined for a file that is none of our business, such as a README. */
@@ -46,6 +58,6 @@ export function unknownContent(path: string): string {
 
 export function readerFor(head: Uint8Array, path: string): Promise<StreamReader> {
   const format = recognise(head);
-  if (format?.role === 'events') return format.reader();
+  if (format && 'reader' in format) return format.reader();
   throw new Error(format?.role === 'refused' ? format.reason : unknownContent(path));
 }

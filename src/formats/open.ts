@@ -2,11 +2,12 @@ import type { Task } from '../tasks/task';
 import { classify, type Entry } from './folders/classify';
 import { Drop } from './folders/drop';
 import { findScenes, type Scene } from './folders/scenes';
-import { LIMITS } from './limits';
+import { assertFileCount } from './limits';
 import { isLitter } from './paths';
 import type { Recording } from './recording';
 import { type Choices, Report } from './report';
 import { type SourceBlob, sourceFile } from './source-file';
+import { expandArchives } from './zip/expand';
 
 export interface Opened {
   recording: Recording;
@@ -29,16 +30,10 @@ function chooseScene(scenes: Scene[], report: Report): Scene {
 
 /** Turns whatever was dropped into one recording. The report says what was inferred on the way. */
 export async function openFiles(blobs: SourceBlob[], choices: Choices, task: Task): Promise<Opened> {
-  if (blobs.length > LIMITS.filesPerDrop) {
-    throw new Error(
-      `That is over the limit of ${LIMITS.filesPerDrop.toLocaleString('en')} files. Drop one part of it.`,
-    );
-  }
-  const entries = await classify(
-    blobs.map(sourceFile).filter(({ path }) => !isLitter(path)),
-    task,
-  );
-  const scenes = findScenes(new Drop(entries));
+  assertFileCount(blobs.length);
+  const files = blobs.map(sourceFile).filter(({ path }) => !isLitter(path));
+  const entries = await expandArchives(await classify(files, task), task);
+  const scenes = await findScenes(new Drop(entries));
   if (scenes.length === 0) throw nothingToOpen(entries);
   const report = new Report(choices);
   const recording = await chooseScene(scenes, report).open(report, task);

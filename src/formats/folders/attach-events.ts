@@ -47,24 +47,32 @@ function trackOf(pairing: Pairing, { eventFiles, index, aligner, times }: Parts)
 }
 
 /** Each frame in the middle of its share of the events. */
-function spreadTimes({ census: { first, last } }: EventIndex, count: number): number[] {
+function spreadTimes({ census: { first, last } }: EventIndex, count: number, shiftUs: number): number[] {
   return Array.from({ length: count }, (_, frame) =>
-    Math.round(first + ((frame + 0.5) * (last - first)) / count),
+    Math.round(first - shiftUs + ((frame + 0.5) * (last - first)) / count),
   );
 }
 
-function noteDisjointClocks(
+/** The frames' times on the events' clock. */
+function sharedClock(
   { census, progress }: EventIndex,
   times: readonly number[],
+  shiftUs: number,
   report: Report,
-): void {
-  const endsBefore = progress === undefined && census.last < times[0];
-  if (census.count > 0 && (endsBefore || census.first > times[times.length - 1])) {
-    const shift = ((times[0] - census.first) / 1000).toFixed(3);
-    report.note(
-      `The events and the frames share no time. A time shift of ${shift} ms would start them together.`,
-    );
-  }
+): readonly number[] {
+  // Judged without the user's time shift, which would otherwise cancel itself.
+  const first = census.first - shiftUs;
+  const endsBefore = progress === undefined && census.last - shiftUs < times[0];
+  if (census.count === 0 || !(endsBefore || first > times[times.length - 1])) return times;
+  const clocks = report.decide({
+    id: 'clocks',
+    label: 'Clocks',
+    options: { together: 'Start the frames with the first event', keep: 'Keep both as they are' },
+    inferred: {
+      ask: `The frames start at ${times[0]} µs and the events at ${first} µs, and they share no time. How do they line up?`,
+    },
+  });
+  return clocks === 'keep' ? times : times.map((time) => time - times[0] + first);
 }
 
 /** The recording with the event files that lay beside its frames. */
@@ -87,7 +95,7 @@ export async function attachEvents(
   let index: EventIndex | undefined;
   const close = (): void => {
     index?.stop();
-    eventFiles.close();
+
     base.close?.();
   };
   try {
@@ -100,9 +108,11 @@ export async function attachEvents(
       files.reduce((bytes, { size }) => bytes + size, 0),
       task,
     );
-    if (pairing.by === 'spread') await index.until(() => false, task);
-    const times = pairing.by === 'spread' ? spreadTimes(index, base.frames.count) : base.times;
-    if (pairing.by === 'time') noteDisjointClocks(index, times, report);
+    const { census } = index;
+    await index.until(() => pairing.by !== 'spread' && (pairing.by !== 'time' || census.count > 0), task);
+    let { times } = base;
+    if (pairing.by === 'spread') times = spreadTimes(index, times.length, aligner.timeShiftUs);
+    if (pairing.by === 'time') times = sharedClock(index, times, aligner.timeShiftUs, report);
     const events = trackOf(pairing, { eventFiles, index, aligner, times });
     const format = pairing.by === 'range' ? 'SEE-600K' : `${base.format} with ${eventFiles.format} events`;
     return { ...base, format, times, events, index, close };

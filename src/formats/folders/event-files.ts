@@ -7,18 +7,20 @@ import { assertWindowFits, gatherEvents } from '../gather';
 import type { Report } from '../report';
 import type { SourceFile } from '../source-file';
 import { Aligner } from '../streams/aligner';
-import { type AlignedPiece, withAligner } from '../streams/event-index';
+import type { AlignedPiece } from '../streams/event-index';
 import { openStream } from '../streams/file-stream';
 import { samplePieces } from '../streams/sample';
 import type { Stream } from '../streams/stream';
 
+/** An open npz or MAT file holds its unpacked arrays. */
+const OPEN_FILES = 4;
 const CACHE_BYTES = 64 * 2 ** 20;
 
 /** Event files that lie beside frames. Those of one frame size share one alignment. */
 export class EventFiles {
   format = '';
   private readonly aligners = new Map<string, Aligner>();
-  private readonly streams = new Map<SourceFile, Stream>();
+  private readonly streams = new LRUCache<SourceFile, Stream>({ max: OPEN_FILES });
   private readonly cache = new LRUCache<SourceFile, Events>({
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ t }) => Math.max(t.length, 1) * BYTES_PER_EVENT,
@@ -51,8 +53,11 @@ export class EventFiles {
   async *pieces(files: SourceFile[]): AsyncIterable<AlignedPiece> {
     for (const [done, file] of files.entries()) {
       const { stream, aligner } = await this.open(file, UNWATCHED);
-      for await (const piece of withAligner(stream.pieces(), aligner)) {
-        yield { ...piece, progress: (done + piece.progress) / files.length };
+      let place = 0;
+      for await (const piece of stream.pieces()) {
+        if (!('events' in piece)) continue;
+        const reread = this.isPerFrame ? this.reopener(file, place++) : piece.reread;
+        yield { events: piece.events, reread, aligner, progress: (done + piece.progress) / files.length };
       }
     }
   }
@@ -66,8 +71,15 @@ export class EventFiles {
     );
   }
 
-  close(): void {
-    for (const stream of this.streams.values()) stream.close?.();
+  /** Finds a piece again without keeping its file open meanwhile. */
+  private reopener(file: SourceFile, place: number): () => Promise<Events> {
+    return async () => {
+      let passed = 0;
+      for await (const piece of (await this.open(file, UNWATCHED)).stream.pieces()) {
+        if ('events' in piece && passed++ === place) return piece.events;
+      }
+      throw new Error(`${file.path} has changed since it was opened. Open it again.`);
+    };
   }
 
   private async whole(file: SourceFile, task: Task): Promise<Events> {

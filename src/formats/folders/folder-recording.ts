@@ -10,6 +10,7 @@ import { type FrameList, listFrames } from './frame-list';
 import { looksLikeSequence } from './likeness';
 import { decidePairing } from './pairing';
 import { withReferences } from './references';
+import { withSeeReferences } from './see-group';
 
 export interface FolderScene {
   folder: string;
@@ -36,7 +37,7 @@ async function framesWithReferences(
 ): Promise<FrameList> {
   const list = await listFrames(drop, folder, report);
   return referenceFolder === undefined
-    ? list
+    ? withSeeReferences(drop, folder, list, report)
     : withReferences(list, drop.files(referenceFolder, 'image'), report);
 }
 

@@ -9,6 +9,7 @@ import type { Drop } from './drop';
 import { openFolder } from './folder-recording';
 import { decidePairing } from './pairing';
 import { pairedFolders } from './references';
+import { seeExposure } from './see-group';
 
 /** One thing in a drop that can be opened. */
 export interface Scene {
@@ -41,7 +42,7 @@ async function openVideoScene(
   return pairing ? attachEvents(recording, pairing, report, task) : recording;
 }
 
-export function findScenes(drop: Drop): Scene[] {
+export async function findScenes(drop: Drop): Promise<Scene[]> {
   const { folders } = drop;
   const paired = pairedFolders(drop);
   const references = new Set(paired.values());
@@ -50,19 +51,15 @@ export function findScenes(drop: Drop): Scene[] {
   );
   const taken = new Set<string>();
   const scenes: Scene[] = [];
-  const frameFolders = folders.filter((folder) => drop.has(folder, 'image'));
-  // References go last: they open too, but are rarely what the user came for.
-  for (const folder of frameFolders.sort((a, b) => Number(references.has(a)) - Number(references.has(b)))) {
-    const scene = {
-      folder,
-      referenceFolder: paired.get(folder),
-      eventFolder: eventFolderOf(drop, folder, eventFolders),
-    };
-    taken.add(scene.eventFolder);
-    scenes.push({
-      label: folder || 'Loose frames',
-      open: (report, task) => openFolder(drop, scene, report, task),
-    });
+  const referenceScenes: Scene[] = [];
+  for (const folder of folders.filter((each) => drop.has(each, 'image'))) {
+    const eventFolder = eventFolderOf(drop, folder, eventFolders);
+    const scene = { folder, eventFolder, referenceFolder: paired.get(folder) };
+    const exposure = await seeExposure(drop, folder);
+    const label = exposure ? `${folderOf(folder)} (${exposure.state})` : folder || 'Loose frames';
+    const list = references.has(folder) || exposure?.isNormal ? referenceScenes : scenes;
+    list.push({ label, open: (report, task) => openFolder(drop, scene, report, task) });
+    taken.add(eventFolder);
   }
   for (const folder of folders) {
     const videos = drop.files(folder, 'video');
@@ -78,5 +75,6 @@ export function findScenes(drop: Drop): Scene[] {
       scenes.push({ label: file.path, open: (report, task) => openStreamRecording(file, report, task) });
     }
   }
-  return scenes;
+  // References open too, but are rarely what the user came for.
+  return [...scenes, ...referenceScenes];
 }

@@ -7,26 +7,21 @@ import { nameOf } from '../paths';
 import type { FrameTrack } from '../recording';
 import { readBytes, type SourceFile } from '../source-file';
 import { decodeJpeg, decodeWebp } from './browser';
+import { orDamaged } from './damage';
 import { decodePng } from './png';
 
+const TIFF_STARTS = ['I', 'M'].map((letter) => letter.charCodeAt(0));
 const DECODERS: Record<string, (blob: Blob, bytes: Uint8Array) => Frame | Promise<Frame>> = {
   png: (_, bytes) => decodePng(bytes),
   jpg: decodeJpeg,
   webp: decodeWebp,
 };
 
-async function orDamaged<T>(read: () => T | Promise<T>): Promise<T> {
-  try {
-    return await read();
-  } catch (cause) {
-    throw new Error('the image is damaged or cut short', { cause });
-  }
-}
-
 export function readImage(file: SourceFile): Promise<Frame> {
   return reading(file.path, async () => {
     const blob = await file.open();
     const bytes = await readBytes(blob);
+    if (TIFF_STARTS.includes(bytes[0])) return (await import('./tiff')).decodeTiff(bytes);
     const { type = '', width, height } = await orDamaged(() => imageMeta(bytes));
     assertFrameFits(width, height);
     return orDamaged(() => DECODERS[type](blob, bytes));

@@ -3,7 +3,7 @@ import { utf8 } from '../bytes/text';
 import { take, viewOf } from '../bytes/view';
 import { readBytes } from '../source-file';
 
-const LARGEST_HEADER = 2 ** 16;
+export const LARGEST_HEADER = 2 ** 16;
 const LARGEST_RECORD = 1024;
 
 export interface NpyField {

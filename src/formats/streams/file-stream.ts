@@ -1,4 +1,5 @@
 import { blame, reading } from '../errors';
+import { assertSensorFits } from '../limits';
 import { HEAD_BYTES, readerFor } from '../list';
 import type { SourceFile } from '../source-file';
 import type { Piece, ReadContext, Stream } from './stream';
@@ -21,6 +22,7 @@ export function openStream(file: SourceFile, context: Omit<ReadContext, 'path'>)
   return reading(path, async () => {
     const read = await readerFor(await file.head(HEAD_BYTES), path);
     const stream = await read(await file.open(), { ...context, path });
+    if (stream.sensor) assertSensorFits(stream.sensor.width, stream.sensor.height);
     return { ...stream, pieces: () => namedPieces(stream, path) };
   });
 }

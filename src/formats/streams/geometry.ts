@@ -37,10 +37,16 @@ function liesOn({ x, y }: Events, size: Size): boolean {
   return outside <= x.length * MISMATCH_SHARE || fitsWithin(extentOf({ x, y }), size);
 }
 
+/** A common sensor that the events fill from edge to edge, whether they count from 0 or from 1. */
+function filledSensor({ x, y }: Pick<Events, 'x' | 'y'>): Size | undefined {
+  const { width, height } = extentOf({ x, y });
+  return x.length < 1000 ? undefined : knownSensor({ width: width - 1, height: height - 1 }, 0.98);
+}
+
 function inferSwap({ sample, sensor, frameSize }: Evidence): boolean {
   if (sensor && frameSize && !sameSize(sensor, frameSize) && sameSize(swapped(sensor), frameSize))
     return true;
-  const size = sensor ?? frameSize;
+  const size = sensor ?? frameSize ?? filledSensor({ x: sample.y, y: sample.x });
   return size !== undefined && !liesOn(sample, size) && liesOn(sample, swapped(size));
 }
 
@@ -60,7 +66,7 @@ export function guessSensor(events: Pick<Events, 'x' | 'y'>, origin: number): Si
 /** Beside frames, events of no stated size share theirs, unless they show another. */
 function sensorBeside(frameSize: Size, sample: Events, origin: number): Size {
   if (!liesOn(sample, frameSize)) return guessSensor(sample, origin);
-  const filled = sample.t.length >= 1000 ? knownSensor(extentOf(sample), 0.98) : undefined;
+  const filled = filledSensor(sample);
   const isSmaller = filled && filled.width < 0.9 * frameSize.width && filled.height < 0.9 * frameSize.height;
   return isSmaller ? filled : frameSize;
 }
@@ -101,7 +107,7 @@ export function decideGeometry(evidence: Evidence, report: Report): Geometry {
       id: 'origin',
       label: 'First pixel',
       options: { '0': '0, 0', '1': '1, 1' },
-      inferred: inferOrigin(sample, stated ?? frameSize),
+      inferred: inferOrigin(sample, stated ?? filledSensor(sample) ?? frameSize),
     }),
   );
   if (!frameSize) return { swap, origin, sensor: stated ?? guessSensor(sample, origin), isGuessed: !stated };

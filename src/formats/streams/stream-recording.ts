@@ -38,10 +38,7 @@ export function timedEvents(index: EventIndex, aligner: Aligner, times: readonly
 export async function openStreamRecording(file: SourceFile, report: Report, task: Task): Promise<Recording> {
   const stream = await openStream(file, { report });
   let index: EventIndex | undefined;
-  const close = (): void => {
-    index?.stop();
-    stream.close?.();
-  };
+  const close = (): void => index?.stop();
   try {
     const { sample, frame } = await samplePieces(stream.pieces(), stream.hasFrames ?? false, task);
     const frameSize = frame && { width: frame.width, height: frame.height };

@@ -29,7 +29,6 @@ export interface Stream {
   hasFrames?: boolean;
   /** From the start of the file, in pieces of bounded size. It may be called more than once. */
   pieces(): AsyncIterable<Piece>;
-  close?(): void;
 }
 
 export interface ReadContext {
@@ -45,9 +44,4 @@ export type StreamReader = (blob: Blob, context: ReadContext) => Promise<Stream>
 
 export function noteCutShort({ path, report }: ReadContext): void {
   report.note(`${path} is cut short. Everything whole before the cut was kept.`);
-}
-
-/** Reads a piece now, and again whenever it is asked for. */
-export async function eventPiece(reread: () => Promise<Events>, progress: number): Promise<EventPiece> {
-  return { events: await reread(), reread, progress };
 }

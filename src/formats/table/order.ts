@@ -38,8 +38,9 @@ const TELLING: Test[] = [
   coordinatesAre((value, size) => !size || value <= Math.max(size.width, size.height)),
   (columns, { p }) => columns[p].every((value) => Math.abs(value) <= 1),
   (columns, { t }) => share(columns[t], (value, row) => row === 0 || value >= columns[t][row - 1]) === 1,
-  // A column that stands still is no clock, if another one moves.
-  (columns, { t }) => columns[t][0] !== columns[t].at(-1),
+  // A column that stands still is no reason to doubt the usual order, and the rare orders are none either.
+  (columns, { t }) => t === 0 || columns[t][0] !== columns[t].at(-1),
+  (_, { x, p }) => x < 2 && p > 1,
 ];
 
 function likelyOrders(columns: Columns, size: Size | undefined): string[] {
@@ -59,10 +60,13 @@ export function decideOrder(
   { path, report, frameSize }: ReadContext,
 ): ColumnOrder {
   const named = names && namedOrder(names);
+  const matter = { id: 'columns', label: 'Column order' };
+  const positional = Object.fromEntries(ORDERS.map((order) => [order, order]));
   if (named) {
-    const listed = Object.values(named).map((column) => `"${names[column]}"`);
-    report.note(`Time, x, y and polarity were taken by name: ${listed.join(', ')}.`);
-    return named;
+    const listed = Object.values(named).map((column) => names[column].trim());
+    const options = { named: `By name: ${listed.join(', ')}`, ...(columns.length === 4 && positional) };
+    const chosen = report.decide<string>({ ...matter, options, inferred: 'named' });
+    return chosen === 'named' ? named : parseOrder(chosen);
   }
   if (columns.length < 4)
     throw new Error(`it has ${columns.length} columns, and events need time, x, y and polarity`);
@@ -74,11 +78,6 @@ export function decideOrder(
   }
   const ask = `The column order of ${path} is ambiguous: it could be ${orders.join(', or ')}. Which is it?`;
   return parseOrder(
-    report.decide({
-      id: 'columns',
-      label: 'Column order',
-      options: Object.fromEntries(ORDERS.map((order) => [order, order])),
-      inferred: orders.length === 1 ? orders[0] : { ask },
-    }),
+    report.decide({ ...matter, options: positional, inferred: orders.length === 1 ? orders[0] : { ask } }),
   );
 }

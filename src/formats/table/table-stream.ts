@@ -5,9 +5,10 @@ import { decideOrder } from './order';
 import type { ColumnOrder, Columns, Table } from './table';
 import { decideTimeUnit, MICROSECONDS } from './time-unit';
 
-export interface Layout {
+interface Layout {
   order: ColumnOrder;
   microseconds: number;
+  offsetUs: number;
   /** Polarities above this are ON. */
   offUpTo: number;
 }
@@ -27,22 +28,31 @@ function decideOffUpTo(polarities: Float64Array, { path, report }: ReadContext):
   );
 }
 
-function decideLayout(columns: Columns, { names, sensor }: Table, context: ReadContext): Layout {
+function decideLayout(
+  columns: Columns,
+  { names, sensor, offsetUs = 0 }: Table,
+  context: ReadContext,
+): Layout {
   const order = decideOrder({ columns, names, sensor }, context);
   const unit = decideTimeUnit(columns[order.t], namedUnit(names?.[order.t] ?? ''), context);
-  return { order, microseconds: MICROSECONDS[unit], offUpTo: decideOffUpTo(columns[order.p], context) };
+  return {
+    order,
+    microseconds: MICROSECONDS[unit],
+    offsetUs,
+    offUpTo: decideOffUpTo(columns[order.p], context),
+  };
 }
 
 function toCoordinate(value: number): number {
   return value > -0.5 && value < OFF_SENSOR ? value + 0.5 : OFF_SENSOR;
 }
 
-export function eventsOfColumns(columns: Columns, { order, microseconds, offUpTo }: Layout): Events {
+function eventsOfColumns(columns: Columns, { order, microseconds, offsetUs, offUpTo }: Layout): Events {
   const [t, x, y, p] = [order.t, order.x, order.y, order.p].map((column) => columns[column]);
   const events = allocateEvents(t.length);
   for (let i = 0; i < t.length; i++) {
     if (!Number.isFinite(t[i])) throw new Error(`one of its times is ${t[i]}`);
-    events.t[i] = Math.round(t[i] * microseconds);
+    events.t[i] = Math.round(t[i] * microseconds) + offsetUs;
     events.x[i] = toCoordinate(x[i]);
     events.y[i] = toCoordinate(y[i]);
     events.p[i] = p[i] > offUpTo ? 1 : 0;
@@ -50,9 +60,12 @@ export function eventsOfColumns(columns: Columns, { order, microseconds, offUpTo
   return events;
 }
 
-/** What the layout leaves open is inferred from the first rows. */
-export function tableStream(table: Table, context: ReadContext, known?: Layout): Stream {
-  let layout = known;
+/** The columns' order, the time unit and the polarity coding are inferred from the first rows. */
+export function tableStream(
+  table: Table,
+  context: ReadContext,
+): Stream & { toMicroseconds(time: number): number } {
+  let layout: Layout | undefined;
   const later = (reread: () => Promise<Columns>, decided: Layout) => async (): Promise<Events> =>
     eventsOfColumns(await reread(), decided);
   async function* pieces(): AsyncIterable<Piece> {
@@ -62,5 +75,7 @@ export function tableStream(table: Table, context: ReadContext, known?: Layout):
       yield { events: eventsOfColumns(columns, layout), reread: later(reread, layout), progress };
     }
   }
-  return { format: table.format, sensor: table.sensor, pieces };
+  const toMicroseconds = (time: number): number =>
+    Math.round(time * (layout?.microseconds ?? 1)) + (table.offsetUs ?? 0);
+  return { format: table.format, sensor: table.sensor, pieces, toMicroseconds };
 }

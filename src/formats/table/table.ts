@@ -12,6 +12,8 @@ export interface Table {
   /** One a column, where the file names them. */
   names?: string[];
   sensor?: { width: number; height: number };
+  /** Added to every time. */
+  offsetUs?: number;
   blocks(): AsyncIterable<TableBlock>;
 }
 

@@ -79,8 +79,10 @@ class VideoCursor {
 }
 
 async function readTrack(input: Input, path: string, task: Task): Promise<Recording> {
-  const track = await input.getPrimaryVideoTrack();
-  if (!track) throw new Error('it has no video track, or is cut short before its index');
+  const track = await input.getPrimaryVideoTrack().catch((cause: unknown) => {
+    throw new Error('the video is damaged, or cut short before its index', { cause });
+  });
+  if (!track) throw new Error('it has no video track');
   if (!(await track.canDecode())) {
     const codec = track.codec?.toUpperCase() ?? String(track.internalCodecId);
     throw new Error(

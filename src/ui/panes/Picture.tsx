@@ -41,7 +41,5 @@ export function Picture({ pane, label, under }: Props): ReactElement {
   const scale = moment
     ? Math.min(box.width / moment.width, box.height / moment.height) * devicePixelRatio
     : 1;
-  return (
-    <canvas ref={canvas} role="img" aria-label={label} className={scale >= 1 ? styles.crisp : undefined} />
-  );
+  return <canvas ref={canvas} aria-label={label} className={scale >= 1 ? styles.crisp : undefined} />;
 }

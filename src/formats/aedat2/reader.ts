@@ -1,0 +1,63 @@
+import { viewOf } from '../bytes/view';
+import { recordPieces } from '../records/record-stream';
+import { readTextHeader } from '../records/text-header';
+import { readBytes } from '../source-file';
+import type { Piece, ReadContext, Stream } from '../streams/stream';
+import { CHIPS, type Chip, chipDecoder, davisColumn, davisRow, RECORD_BYTES } from './chips';
+import { FrameFinder, hasFrameSamples } from './frames';
+
+const SAMPLE_BYTES = 2 ** 22;
+const NAMES: Record<Chip, string> = {
+  DAVIS346: 'DAVIS346',
+  DAVIS240: 'DAVIS240',
+  DAVIS640: 'DAVIS640',
+  DVS128: 'DVS128',
+};
+const SMALLEST_FIRST: Chip[] = ['DVS128', 'DAVIS240', 'DAVIS346', 'DAVIS640'];
+
+/** Old files and v2e's name no chip. The addresses tell, where they reach a chip's far edges. */
+function chipOfAddresses(records: DataView): Chip | undefined {
+  let [widest, width, height] = [0, 0, 0];
+  for (let at = 0; at + RECORD_BYTES <= records.byteLength; at += RECORD_BYTES) {
+    const address = records.getInt32(at);
+    if (address < 0) continue;
+    widest = Math.max(widest, address);
+    width = Math.max(width, davisColumn(address) + 1);
+    height = Math.max(height, davisRow(address) + 1);
+  }
+  if (widest < 2 ** 16) return 'DVS128';
+  const nearly = (reach: number, side: number): boolean => reach <= side && reach > 0.9 * side;
+  return SMALLEST_FIRST.slice(1).find(
+    (chip) => nearly(width, CHIPS[chip].width) && nearly(height, CHIPS[chip].height),
+  );
+}
+
+export async function readAedat2(blob: Blob, context: ReadContext): Promise<Stream> {
+  const header = await readTextHeader(blob, '#', /^#End Of ASCII Header/);
+  const sample = viewOf(await readBytes(blob, header.length, header.length + SAMPLE_BYTES));
+  const named = /^# ?AEChip: ?(.*)/m.exec(header)?.[1];
+  const known =
+    named === undefined
+      ? chipOfAddresses(sample)
+      : SMALLEST_FIRST.find((chip) => CHIPS[chip].pattern.test(named));
+  const ask = `${context.path} names ${named ?? 'no camera'}, and AEDAT 2.0 addresses depend on the camera. Which layout does it use?`;
+  const chip = context.report.decide({
+    id: 'chip',
+    label: 'Camera',
+    options: NAMES,
+    inferred: known ?? { ask },
+  });
+  const sensor = { width: CHIPS[chip].width, height: CHIPS[chip].height };
+  const hasFrames = chip !== 'DVS128' && hasFrameSamples(sample);
+
+  async function* pieces(): AsyncIterable<Piece> {
+    const finder = new FrameFinder(blob, sensor);
+    for await (const block of recordPieces(blob, header.length, chipDecoder(chip), context)) {
+      yield block;
+      if (hasFrames) yield* finder.framesIn(block);
+    }
+    yield* finder.pending(1);
+  }
+
+  return { format: 'AEDAT 2.0', sensor, hasFrames, pieces };
+}

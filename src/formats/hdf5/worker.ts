@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { library } from './library';
+
+expose(library);

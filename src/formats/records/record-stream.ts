@@ -1,0 +1,46 @@
+import type { Events } from '../../events/events';
+import { viewOf } from '../bytes/view';
+import { readBytes } from '../source-file';
+import { type EventPiece, noteCutShort, type ReadContext } from '../streams/stream';
+
+const BLOCK_BYTES = 2 ** 19;
+
+/** A format of fixed-size records, whose meaning depends on a few numbers from the ones before. */
+export interface RecordDecoder<State extends object> {
+  recordBytes: number;
+  initialState: State;
+  /** Advances `state` past the records. */
+  decode(records: DataView, state: State): Events;
+}
+
+export interface RecordBlock extends EventPiece {
+  records: DataView;
+  offset: number;
+}
+
+/** Each piece remembers the state at its start, so any can be decoded again on its own. */
+export async function* recordPieces<State extends object>(
+  blob: Blob,
+  start: number,
+  decoder: RecordDecoder<State>,
+  context: ReadContext,
+): AsyncIterable<RecordBlock> {
+  const end = blob.size - ((blob.size - start) % decoder.recordBytes);
+  const read = async (offset: number): Promise<DataView> =>
+    viewOf(await readBytes(blob, offset, Math.min(offset + BLOCK_BYTES, end)));
+  const later = (offset: number, state: State) => async (): Promise<Events> =>
+    decoder.decode(await read(offset), { ...state });
+  const state = { ...decoder.initialState };
+  for (let offset = start; offset < end; offset += BLOCK_BYTES) {
+    const reread = later(offset, { ...state });
+    const records = await read(offset);
+    yield {
+      events: decoder.decode(records, state),
+      reread,
+      records,
+      offset,
+      progress: (offset + records.byteLength) / end,
+    };
+  }
+  if (end < blob.size) noteCutShort(context);
+}

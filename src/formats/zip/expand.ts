@@ -1,0 +1,34 @@
+import type { Task } from '../../tasks/task';
+import { reading } from '../errors';
+import { classify, type Entry } from '../folders/classify';
+import { assertFileCount } from '../limits';
+import { extensionOf, isLitter } from '../paths';
+
+async function contentsOf(archive: Entry, isAlone: boolean, task: Task): Promise<Entry[]> {
+  const asEvents: Entry[] = [{ ...archive, role: 'events' }];
+  // Not listed now: a data set has thousands of these.
+  if (extensionOf(archive.path) === 'npz') return asEvents;
+  const { zipMembers } = await import('./members');
+  await task.step('Listing the zip');
+  const prefix = isAlone ? '' : `${archive.path}/`;
+  const listed = await reading(archive.path, async () => zipMembers(await archive.open(), prefix));
+  const members = listed.filter(({ path }) => !isLitter(path));
+  const isNpz =
+    members.length > 0 && members.every(({ path }) => /^[a-z_][^/]*\.npy$/i.test(path.slice(prefix.length)));
+  if (isNpz) return asEvents;
+  // A zip within a zip stays shut, unless it is an npz.
+  return (await classify(members, task)).map((entry) =>
+    entry.role === 'archive' && extensionOf(entry.path) === 'npz' ? { ...entry, role: 'events' } : entry,
+  );
+}
+
+/** Puts each zip's members in its place, as if it were a folder. */
+export async function expandArchives(entries: Entry[], task: Task): Promise<Entry[]> {
+  const expanded: Entry[][] = [];
+  for (const entry of entries) {
+    expanded.push(entry.role === 'archive' ? await contentsOf(entry, entries.length === 1, task) : [entry]);
+  }
+  const all = expanded.flat();
+  assertFileCount(all.length);
+  return all;
+}

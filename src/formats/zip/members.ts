@@ -1,0 +1,44 @@
+import { BlobReader, type FileEntry, ZipReader } from '@zip.js/zip.js/lib/zip-core-custom.js';
+import { inflate } from '../bytes/inflate';
+import { viewOf } from '../bytes/view';
+import { assertBlockFits, assertFileCount } from '../limits';
+import { readBytes, type SourceFile } from '../source-file';
+
+const STORED = 0;
+const DEFLATED = 8;
+const LOCAL_HEADER_BYTES = 30;
+
+/** A stored member is a slice of the archive, so it opens at any size without a copy. */
+function memberOf(archive: Blob, entry: FileEntry, prefix: string): SourceFile {
+  const { offset, compressedSize, uncompressedSize: size, compressionMethod: method, encrypted } = entry;
+  const unpack = async (enough?: number): Promise<Blob> => {
+    if (encrypted) throw new Error('it is encrypted. Unzip it first');
+    if (method !== STORED && method !== DEFLATED)
+      throw new Error(`it is compressed by zip method ${method}. Unzip it first`);
+    const header = viewOf(await readBytes(archive, offset, offset + LOCAL_HEADER_BYTES));
+    const start = offset + LOCAL_HEADER_BYTES + header.getUint16(26, true) + header.getUint16(28, true);
+    const data = archive.slice(start, start + compressedSize);
+    if (method === STORED) return data;
+    assertBlockFits(enough ?? size);
+    return inflate(data, 'deflate-raw', enough);
+  };
+  return {
+    path: prefix + entry.filename.replaceAll('\\', '/').replace(/^(\.?\/)+/, ''),
+    size,
+    open: () => unpack(),
+    head: async (length) => readBytes(await unpack(length), 0, length),
+  };
+}
+
+export async function zipMembers(archive: Blob, prefix = ''): Promise<SourceFile[]> {
+  const members: SourceFile[] = [];
+  try {
+    for await (const entry of new ZipReader(new BlobReader(archive)).getEntriesGenerator()) {
+      if (!entry.directory) members.push(memberOf(archive, entry, prefix));
+    }
+  } catch (cause) {
+    throw new Error('its zip directory is damaged or missing, as after an unfinished download', { cause });
+  }
+  assertFileCount(members.length);
+  return members;
+}
