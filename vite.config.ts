@@ -7,8 +7,8 @@ export default defineConfig({
   plugins: [react()],
   assetsInclude: ['**/*.onnx'],
   worker: { format: 'es' },
-  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 700 },
+  build: { license: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 700 },
   // Found late, in the worker, a dependency would make the development server reload the page.
   optimizeDeps: { entries: ['index.html', 'src/engine/worker.ts'], exclude: ['onnxruntime-web'] },
-  test: { include: ['src/**/*.test.ts'], testTimeout: 60_000 },
+  test: { include: ['src/**/*.test.ts'], setupFiles: ['src/testing/setup.ts'], testTimeout: 60_000 },
 });

@@ -8,7 +8,7 @@ PIXELS = (1, 2, 3)
 
 
 def _detail_loss(output: Tensor, target: Tensor) -> Tensor:
-    """The error within 8 x 8 blocks, plainly and as SSIM weighs it. Errors of tone would drown it."""
+    """The error within 8 x 8 blocks, plainly and as SSIM weighs it, apart from that of tone."""
     error = output - target
     moments = torch.cat([output, target, error * error, output * output + target * target], dim=1)
     mean_output, mean_target, error_power, power = functional.avg_pool2d(moments, 8).chunk(4, dim=1)

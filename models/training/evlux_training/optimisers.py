@@ -21,7 +21,7 @@ class Optimisers:
         self.matrices = [
             kernel.detach().permute(0, 2, 3, 1).view(len(kernel), -1) for kernel in self.kernels
         ]
-        self.parts = (
+        self.parts: tuple[torch.optim.Optimizer, ...] = (
             torch.optim.Muon(
                 self.matrices, weight_decay=weight_decay, adjust_lr_fn="match_rms_adamw"
             ),

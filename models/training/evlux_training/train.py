@@ -50,7 +50,9 @@ def train(sources: Sources, checkpoint: Path, steps: int, seed: int, stop_at: in
     for step in range(first_step, stop_at):
         batch = batches.make(step, *batch_shape(step, steps))
         with torch.autocast("cpu", torch.bfloat16):
-            output = network(batch.image, batch.voxels.bfloat16(), batch.statistics, batch.brightness)
+            output = network(
+                batch.image, batch.voxels.bfloat16(), batch.statistics, batch.brightness
+            )
         loss = restoration_loss(output, batch.target, batch.brightness, batch.weight)
         torch.autograd.backward(loss)
         optimisers.step(learning_rate(step, steps))

@@ -107,8 +107,8 @@ def _trace(planes: Floats, top: int, left: int, motion: Motion, sensor: Sensor) 
                 u, v = min(max(u, 0.0), last_column), min(max(v, 0.0), last_row)
                 j, i = int(u), int(v)
                 upper = planes[i, j, colour] * (j + 1 - u) + planes[i, j + 1, colour] * (u - j)
-                lower = (
-                    planes[i + 1, j, colour] * (j + 1 - u) + planes[i + 1, j + 1, colour] * (u - j)
+                lower = planes[i + 1, j, colour] * (j + 1 - u) + planes[i + 1, j + 1, colour] * (
+                    u - j
                 )
                 seen[step, y, x] = upper + (lower - upper) * (v - i)
     return seen
@@ -151,7 +151,7 @@ def simulate(
     scales = 1 + sensor.mismatch * rng.standard_normal((height, width), dtype=np.float32)
     starts = sensor.start_spread * (1.9 * rng.random((height, width), dtype=np.float32) - 0.95)
     grid = np.zeros((height, width, BINS), dtype=np.int8)
-    _fire(logs, scales.clip(0.3), starts, sensor, grid)
+    _fire(logs, scales.clip(0.3).astype(np.float32), starts, sensor, grid)
 
     noise = rng.integers(grid.size, size=rng.poisson(sensor.noise_per_pixel * height * width))
     signs = np.where(rng.random(noise.size) < sensor.noise_on_share, 1, -1).astype(np.int8)

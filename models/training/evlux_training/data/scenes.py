@@ -75,7 +75,7 @@ def _gain_for(histogram: Floats, brightness: float) -> float:
 
 
 def random_scene(sources: Sources, rng: np.random.Generator) -> Scene:
-    kind = rng.choice(list(KINDS), p=[share for share, _ in KINDS.values()])
+    kind = str(rng.choice(list(KINDS), p=[share for share, _ in KINDS.values()]))
     exposure = None
     if kind == "real dark":
         image, clean = _real_pair(sources.dark_pairs, rng, may_dim=True)

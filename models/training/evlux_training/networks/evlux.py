@@ -103,7 +103,9 @@ class Decoder(nn.Module):
         self.output = quiet_conv(FEATURES, 6)
 
     def forward(self, image: Tensor, features: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
-        gain = (brightness + statistics.MEAN_FLOOR) / frame[:, statistics.MEAN : statistics.MEAN + 1]
+        gain = (brightness + statistics.MEAN_FLOOR) / frame[
+            :, statistics.MEAN : statistics.MEAN + 1
+        ]
         log_gain = torch.log(gain)
         prompt = [brightness * 5 - 2, torch.log(brightness + 0.01) + 1, log_gain / 2]
         condition = self.condition(torch.cat([frame, *prompt, torch.tanh(2 * log_gain)], dim=1))
@@ -111,7 +113,9 @@ class Decoder(nn.Module):
         hidden = modulate(self.hidden(hidden), self.second_film(condition), FEATURES)
         terms = self.output(functional.relu(hidden)).float()
         base = (image * gain).clamp(max=1.25)
-        correction = base * (terms[:, :3] + self.colour_gains(condition)) + brightness * terms[:, 3:]
+        correction = (
+            base * (terms[:, :3] + self.colour_gains(condition)) + brightness * terms[:, 3:]
+        )
         # Two priors that need no learning: grey stays grey, and a frame asked for at its own
         # brightness stays as it is.
         grey = correction.mean(dim=1, keepdim=True)

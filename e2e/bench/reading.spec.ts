@@ -1,0 +1,139 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import h5wasm from 'h5wasm/node';
+import { column } from '../../src/testing/array-files';
+import { EVENT_WRITERS } from '../../src/testing/event-writers';
+import { randomRows } from '../../src/testing/synthetic';
+import { expect, startApp, test, writeFiles } from '../support/app';
+import { writeLargeAedat4, writeLargeEvt3 } from './large-files';
+
+const ROUNDS = 3;
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+test.describe.configure({ timeout: 1_800_000 });
+
+/** Opens the file through a plain input, so that the page holds a handle and not the bytes. */
+async function timeOpening(page, path) {
+  await page.evaluate(() =>
+    document.body.append(Object.assign(document.createElement('input'), { type: 'file', id: 'bench' })),
+  );
+  await page.locator('#bench').setInputFiles(path);
+  return page.evaluate(async () => {
+    const input = document.querySelector('#bench');
+    input.remove();
+    // The longest gap between timers is the longest that the page went without answering.
+    let [tick, longestPauseMs] = [performance.now(), 0];
+    const timer = setInterval(() => {
+      longestPauseMs = Math.max(longestPauseMs, performance.now() - tick);
+      tick = performance.now();
+    }, 4);
+    const began = performance.now();
+    await window.evlux.open([...input.files]);
+    const firstPictureMs = performance.now() - began;
+    let recording = await window.evlux.recording();
+    while (recording.indexed !== undefined) {
+      await new Promise((resolve) => setTimeout(resolve, 50));
+      recording = await window.evlux.recording();
+    }
+    const indexMs = performance.now() - began;
+    const seeks = [];
+    for (let step = 1; step <= 21; step++) {
+      const seekBegan = performance.now();
+      await window.evlux.set({ frame: Math.floor(((step * 0.618) % 1) * recording.positions) });
+      seeks.push(performance.now() - seekBegan);
+    }
+    clearInterval(timer);
+    return {
+      firstPictureMs,
+      indexMs,
+      seekMs: seeks.sort((a, b) => a - b)[10],
+      longestPauseMs,
+      events: recording.census.count,
+    };
+  });
+}
+
+/** In a browser of its own. Memory is the resident size of the page's process, workers included. */
+async function measure(browserType, launchOptions, baseURL, path) {
+  const browser = await browserType.launch(launchOptions);
+  const page = await browser.newPage({ baseURL });
+  await startApp(page);
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+  const renderers = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
+  let peakMiB = 0;
+  const sampler = setInterval(() => {
+    const sizes = execFileSync('ps', ['-o', 'rss=', '-p', renderers.join()], { encoding: 'utf8' });
+    peakMiB = Math.max(
+      peakMiB,
+      ...sizes
+        .trim()
+        .split(/\s+/)
+        .map((kib) => kib / 1024),
+    );
+  }, 100);
+  const times = await timeOpening(page, path).finally(() => clearInterval(sampler));
+  await browser.close();
+  return { ...times, peakMiB };
+}
+
+for (const [format, write] of [
+  ['AEDAT 4', writeLargeAedat4],
+  ['EVT 3.0', writeLargeEvt3],
+]) {
+  test(`${format}: ten times the file costs little more`, async ({ playwright, launchOptions, baseURL }) => {
+    const path = join(writeFiles('large', { file: '' }), 'file');
+    const results = {};
+    for (const megabytes of [200, 2000]) {
+      write(path, megabytes * 1e6);
+      const rounds = [];
+      while (rounds.length < ROUNDS)
+        rounds.push(await measure(playwright.chromium, launchOptions, baseURL, path));
+      results[megabytes] = Object.fromEntries(
+        Object.keys(rounds[0]).map((name) => [name, Math.round(median(rounds.map((round) => round[name])))]),
+      );
+    }
+    rmSync(path);
+    console.table(results);
+    const ratio = (name) => results[2000][name] / results[200][name];
+    expect.soft(ratio('firstPictureMs')).toBeLessThanOrEqual(2);
+    expect.soft(ratio('seekMs')).toBeLessThanOrEqual(2);
+    expect.soft(ratio('peakMiB')).toBeLessThanOrEqual(1.5);
+  });
+}
+
+async function writeHdf5(path, rows) {
+  await h5wasm.ready;
+  const file = new h5wasm.File(path, 'w');
+  for (const [index, [name, type]] of Object.entries({
+    t: Uint32Array,
+    x: Uint16Array,
+    y: Uint16Array,
+    p: Uint8Array,
+  }).entries()) {
+    file.create_dataset({ name, data: type.from(column(rows, index)), chunks: [2 ** 15], compression: 4 });
+  }
+  file.close();
+}
+
+test('events a second, by format', async ({ baseline: { page } }) => {
+  const rows = randomRows(2_000_000, { gap: 3 });
+  const path = join(writeFiles('formats', { file: '' }), 'file');
+  const writers = Object.entries(EVENT_WRITERS).map(([format, write]) => [
+    format,
+    () => writeFiles('formats', { file: write(rows) }),
+  ]);
+  const results = {};
+  for (const [format, write] of [...writers, ['HDF5, gzip', () => writeHdf5(path, rows)]]) {
+    await write();
+    const rounds = [];
+    while (rounds.length < ROUNDS) rounds.push(await timeOpening(page, path));
+    expect(rounds[0].events).toBe(rows.length);
+    results[format] = {
+      'million events a second': Number(
+        (rows.length / 1000 / median(rounds.map(({ indexMs }) => indexMs))).toFixed(1),
+      ),
+    };
+  }
+  console.table(results);
+});

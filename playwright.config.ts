@@ -1,0 +1,38 @@
+import { defineConfig, type Project } from '@playwright/test';
+import { installedBrowser } from './scripts/browser.js';
+
+const PORT = Number(process.env.EVLUX_PORT ?? 4179);
+const SOFTWARE_WEBGPU = [
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-angle=swiftshader',
+  '--use-webgpu-adapter=swiftshader',
+];
+
+function project(name: string, testMatch: RegExp, args: string[] = []): Project {
+  const launchOptions = {
+    executablePath: installedBrowser,
+    args: ['--disable-background-networking', ...args],
+  };
+  return { name, testMatch, use: { launchOptions } };
+}
+
+export default defineConfig({
+  testDir: 'e2e',
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  use: { baseURL: `http://127.0.0.1:${PORT}/`, channel: 'chromium', viewport: { width: 1280, height: 800 } },
+  webServer: { command: `node bin/evlux.js --port ${PORT}`, port: PORT },
+  projects: [
+    project('cpu', /cpu\/.*\.spec\.ts/),
+    project('webgpu', /webgpu\/.*\.spec\.ts/, [
+      '--enable-unsafe-webgpu',
+      ...(process.env.EVLUX_REAL_GPU ? [] : SOFTWARE_WEBGPU),
+    ]),
+    project('quality', /quality\/.*\.spec\.ts/),
+    project('bench', /bench\/.*\.spec\.ts/),
+  ],
+});
