@@ -1,13 +1,19 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
+import { collectLicences, writeLicences } from './scripts/licences.ts';
 
 export default defineConfig({
   // Relative addresses let the build be served under any path.
   base: './',
-  plugins: [react()],
+  plugins: [react(), collectLicences(), writeLicences()],
   assetsInclude: ['**/*.onnx'],
-  worker: { format: 'es' },
-  build: { license: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 700 },
+  worker: {
+    format: 'es',
+    plugins: () => [collectLicences()],
+    // Keeps lazy chunks from importing the worker's entry, which WebKit would then run a second time.
+    rolldownOptions: { preserveEntrySignatures: 'strict' },
+  },
+  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 700 },
   // Found late, in the worker, a dependency would make the development server reload the page.
   optimizeDeps: { entries: ['index.html', 'src/engine/worker.ts'], exclude: ['onnxruntime-web'] },
   test: { include: ['src/**/*.test.ts'], setupFiles: ['src/testing/setup.ts'], testTimeout: 60_000 },

@@ -144,14 +144,14 @@ def simulate(
     if not sensor.bayer:
         planes = (planes @ LUMA)[..., None]
     seen = _trace(planes, top - first_row, left - first_column, motion, sensor)
-    logs = np.log(seen + np.float32(sensor.dark_level))
+    logs = np.log(seen + sensor.dark_level).astype(np.float32)
     if sensor.flicker:
         phases = rng.uniform(0, 7) + rng.uniform(0.5, 2.5) * np.arange(STEPS + 1)
         logs += (sensor.flicker * np.sin(phases)).astype(np.float32)[:, None, None]
     scales = 1 + sensor.mismatch * rng.standard_normal((height, width), dtype=np.float32)
     starts = sensor.start_spread * (1.9 * rng.random((height, width), dtype=np.float32) - 0.95)
     grid = np.zeros((height, width, BINS), dtype=np.int8)
-    _fire(logs, scales.clip(0.3).astype(np.float32), starts, sensor, grid)
+    _fire(logs, scales.clip(0.3), starts, sensor, grid)
 
     noise = rng.integers(grid.size, size=rng.poisson(sensor.noise_per_pixel * height * width))
     signs = np.where(rng.random(noise.size) < sensor.noise_on_share, 1, -1).astype(np.int8)
