@@ -11,7 +11,13 @@ export default defineConfig({
     format: 'es',
     plugins: () => [collectLicences()],
     // Keeps lazy chunks from importing the worker's entry, which WebKit would then run a second time.
-    rolldownOptions: { preserveEntrySignatures: 'strict' },
+    rolldownOptions: {
+      output: {
+        codeSplitting: {
+          groups: [{ name: 'shared', tags: ['$initial'], test: (id) => !id.endsWith('/worker.ts') }],
+        },
+      },
+    },
   },
   build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 700 },
   // Found late, in the worker, a dependency would make the development server reload the page.

@@ -144,10 +144,10 @@ def simulate(
     if not sensor.bayer:
         planes = (planes @ LUMA)[..., None]
     seen = _trace(planes, top - first_row, left - first_column, motion, sensor)
-    logs = np.log(seen + sensor.dark_level).astype(np.float32)
+    logs: Floats = np.log(seen + np.float32(sensor.dark_level))
     if sensor.flicker:
         phases = rng.uniform(0, 7) + rng.uniform(0.5, 2.5) * np.arange(STEPS + 1)
-        logs += (sensor.flicker * np.sin(phases)).astype(np.float32)[:, None, None]
+        logs[:] += (sensor.flicker * np.sin(phases)).astype(np.float32)[:, None, None]
     scales = 1 + sensor.mismatch * rng.standard_normal((height, width), dtype=np.float32)
     starts = sensor.start_spread * (1.9 * rng.random((height, width), dtype=np.float32) - 0.95)
     grid = np.zeros((height, width, BINS), dtype=np.int8)
