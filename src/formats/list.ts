@@ -51,7 +51,7 @@ export function recognise(head: Uint8Array): Format | undefined {
 export function unknownContent(path: string): string {
   const extension = extensionOf(path);
   const expected = /^(txt|csv|tsv)$/.test(extension)
-    ? 'it has no rows of time, x, y and polarity'
+    ? 'it has no rows of time, x, y and polarity: one of the four may be missing or empty'
     : 'its content is not an image, a video or an event recording that Evlux knows';
   return `${expected}. It may be damaged; docs/formats.md lists what opens`;
 }

@@ -2,7 +2,8 @@ import { folderOf, nameOf, stemOf } from '../paths';
 import type { Report } from '../report';
 import { textOf } from '../source-file';
 import { MICROSECONDS } from '../table/time-unit';
-import { LINE_BREAK, numberOf } from '../text/dialect';
+import { LINE_BREAK } from '../text/dialect';
+import { numberOf } from '../text/fields';
 import type { Entry } from './classify';
 import type { Drop } from './drop';
 

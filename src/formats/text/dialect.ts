@@ -1,10 +1,10 @@
 import type { Size } from '../../imaging/frame';
 import { utf8 } from '../bytes/text';
 import { namedOrder } from '../table/names';
+import { fieldsOf, isNumeric, isWholeColumn } from './fields';
 
 /** A comma goes last: beside any other separator it is a decimal comma. */
 const SEPARATORS = ['\t', ';', '|', ' ', ','];
-const WORDS: Record<string, number | undefined> = { true: 1, false: 0, on: 1, off: 0 };
 const COMMENT = /^\s*("?[#%]|\/\/)/;
 export const LINE_BREAK = /\r\n|\r|\n/;
 
@@ -13,36 +13,31 @@ export interface Dialect {
   /** How many lines come before the first row of events. */
   preamble: number;
   columns: number;
+  /** For each column, whether a point or comma in it separates thousands. */
+  areWhole: boolean[];
   names?: string[];
   sensor?: Size;
-}
-
-export function fieldsOf(line: string, separator: string): string[] {
-  // Quotes protect only one thing in a table of numbers: a decimal comma.
-  const plain = line.includes('"')
-    ? line.replace(/"([^"]*)"/g, (_, text: string) => text.replaceAll(',', '.'))
-    : line;
-  if (separator === ' ') return plain.trim().split(/\s+/);
-  const fields = plain.split(separator);
-  while (fields.at(-1)?.trim() === '') fields.pop();
-  return fields;
-}
-
-export function numberOf(field: string): number {
-  const value = Number(field);
-  if (value === 0 && field.trim() === '') return NaN;
-  if (!Number.isNaN(value)) return value;
-  return WORDS[field.trim().toLowerCase()] ?? Number(field.replace(',', '.').replace('−', '-'));
 }
 
 export function isBlankOrComment(line: string): boolean {
   return /^[\s,;|"]*$/.test(line) || COMMENT.test(line);
 }
 
+function numbersIn(line: string, separator: string): number {
+  return COMMENT.test(line) ? 0 : fieldsOf(line, separator).filter(isNumeric).length;
+}
+
 function isRow(line: string, separator: string): boolean {
-  return (
-    !COMMENT.test(line) &&
-    fieldsOf(line, separator).filter((field) => Number.isFinite(numberOf(field))).length >= 4
+  return numbersIn(line, separator) >= 4;
+}
+
+/** A first row with one bad value is a row all the same, and must not pass for a title. */
+function firstRowOf(lines: string[], separator: string): number {
+  const whole = lines.findIndex((line) => isRow(line, separator));
+  const width = whole < 0 ? 0 : fieldsOf(lines[whole], separator).length;
+  return lines.findIndex(
+    (line, index) =>
+      index === whole || (numbersIn(line, separator) === 3 && fieldsOf(line, separator).length === width),
   );
 }
 
@@ -69,7 +64,7 @@ export function dialectOf(lines: string[]): Dialect | undefined {
   const sample = lines.slice(0, 2000);
   const rowCounts = SEPARATORS.map((separator) => sample.filter((line) => isRow(line, separator)).length);
   const separator = SEPARATORS[rowCounts.indexOf(Math.max(...rowCounts))];
-  const firstRow = sample.findIndex((line) => isRow(line, separator));
+  const firstRow = firstRowOf(sample, separator);
   const above = firstRow < 0 ? sample : sample.slice(0, firstRow);
   const columns = firstRow < 0 ? 4 : fieldsOf(sample[firstRow], separator).length;
   const headers = above.map((line) => namesOf(line, separator));
@@ -79,7 +74,16 @@ export function dialectOf(lines: string[]): Dialect | undefined {
       names && (names.length === columns || (!COMMENT.test(above[line]) && names.length <= columns + 1)),
   );
   if (firstRow < 0 && (header < 0 || !above.slice(header + 1).every(isBlankOrComment))) return undefined;
-  return { separator, preamble: above.length, columns, names: headers[header], sensor: sizeOf(above) };
+  const rows = sample.filter((line) => isRow(line, separator)).map((line) => fieldsOf(line, separator));
+  const areWhole = (rows[0] ?? []).map((_, column) => isWholeColumn(rows.map((row) => row[column] ?? '')));
+  return {
+    separator,
+    areWhole,
+    preamble: above.length,
+    columns,
+    names: headers[header],
+    sensor: sizeOf(above),
+  };
 }
 
 export function looksLikeEventText(head: Uint8Array): boolean {

@@ -73,6 +73,21 @@ describe('events as people save them', () => {
     expect(await readRows(text(late.map(([t, ...rest]) => [format(t), ...rest])))).toEqual(late);
   });
 
+  test.each([',', '.', '\u00a0'])('thousands marked by "%s" are not decimals', async (mark) => {
+    const wide = randomRows(300, { width: 1280, height: 720, start: 998_000 });
+    const grouped = wide.map((row) => row.map((value) => value.toLocaleString('en').replaceAll(',', mark)));
+    expect(await readRows(`t;x;y;p\n${text(grouped, ';')}`)).toEqual(wide);
+  });
+
+  test('seconds with three decimals are not thousands', async () => {
+    const times = (await readRows('t,x,y,p\n1,5,6,1\n1.001,7,8,0\n1.002,7,8,0\n2,1,1,1\n')).map(([t]) => t);
+    expect(times).toEqual([1e6, 1_001_000, 1_002_000, 2e6]);
+  });
+
+  test.each(['NaN', '', '#N/A'])('a first row with the time "%s" does not pass for a title', async (time) => {
+    await expect(readRows(`t,x,y,p\n${time},3,4,1\n${text(rows, ',')}`)).rejects.toThrow('line 2');
+  });
+
   test('a bad row is named by its line', async () => {
     await expect(readRows(`${text(rows)}12 oops 3 1\n${text(rows)}`)).rejects.toThrow(
       'line 301, "12 oops 3 1"',

@@ -4,7 +4,8 @@ import { noteCutShort, type ReadContext, type Stream } from '../streams/stream';
 import { namedOrder } from '../table/names';
 import type { Columns, TableBlock } from '../table/table';
 import { tableStream } from '../table/table-stream';
-import { type Dialect, dialectOf, fieldsOf, isBlankOrComment, LINE_BREAK, numberOf } from './dialect';
+import { type Dialect, dialectOf, isBlankOrComment, LINE_BREAK } from './dialect';
+import { fieldsOf, numberOf } from './fields';
 
 const BLOCK_BYTES = 2 ** 20;
 const LINE_FEED = 10;
@@ -29,7 +30,7 @@ function parseLines(lines: string[], firstLine: number, dialect: Dialect, onCut:
     const fields = fieldsOf(line, dialect.separator);
     let isRow = true;
     for (const column of used) {
-      const value = column < fields.length ? numberOf(fields[column]) : NaN;
+      const value = column < fields.length ? numberOf(fields[column], dialect.areWhole[column]) : NaN;
       columns[column][rows] = value;
       isRow &&= Number.isFinite(value);
     }

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..networks.evlux import BINS
 from .exposure import log_uniform
-from .sources import Floats, Pixels
+from .sources import Floats, Pixels, to_floats
 
 type Grid = NDArray[np.int8]
 
@@ -140,14 +140,14 @@ def simulate(
     margin = 2 + int(np.abs(motion.flow).max() + max(abs(motion.bend_x), abs(motion.bend_y)))
     first_row, first_column = max(top - margin, 0), max(left - margin, 0)
     region = photo[first_row : top + height + margin, first_column : left + width + margin]
-    planes = ((np.arange(256, dtype=np.float32) / 255) ** np.float32(sensor.gamma))[region]
+    planes: Floats = (to_floats(np.arange(256, dtype=np.uint8)) ** sensor.gamma)[region]
     if not sensor.bayer:
         planes = (planes @ LUMA)[..., None]
     seen = _trace(planes, top - first_row, left - first_column, motion, sensor)
-    logs: Floats = np.log(seen + np.float32(sensor.dark_level))
+    logs = np.log(seen + np.float32(sensor.dark_level))
     if sensor.flicker:
         phases = rng.uniform(0, 7) + rng.uniform(0.5, 2.5) * np.arange(STEPS + 1)
-        logs[:] += (sensor.flicker * np.sin(phases)).astype(np.float32)[:, None, None]
+        logs += (sensor.flicker * np.sin(phases)).astype(np.float32)[:, None, None]
     scales = 1 + sensor.mismatch * rng.standard_normal((height, width), dtype=np.float32)
     starts = sensor.start_spread * (1.9 * rng.random((height, width), dtype=np.float32) - 0.95)
     grid = np.zeros((height, width, BINS), dtype=np.int8)
