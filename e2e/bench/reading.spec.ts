@@ -81,7 +81,11 @@ for (const [format, write] of [
   ['AEDAT 4', writeLargeAedat4],
   ['EVT 3.0', writeLargeEvt3],
 ]) {
-  test(`${format}: ten times the file costs little more`, async ({ playwright, launchOptions, baseURL }) => {
+  test(`${String(format)}: ten times the file costs little more`, async ({
+    playwright,
+    launchOptions,
+    baseURL,
+  }) => {
     const path = join(writeFiles('large', { file: '' }), 'file');
     const results = {};
     for (const megabytes of [200, 2000]) {

@@ -159,3 +159,39 @@ test.describe('HDF5', () => {
     expect((await app.call('events')).t).toHaveLength(500);
   });
 });
+
+test('a video pairs with one event file by time, and Degrade keeps its frame and outlasts a correction', async ({
+  baseline: app,
+}) => {
+  const rows = randomRows(1200, { width: 48, height: 32, gap: 2000 });
+  await app.open({ 'video.webm': readFileSync('e2e/fixtures/clip.webm'), 'events.txt': text(rows) });
+  await app.call('set', { frame: 5 });
+  await expect(app.pane('Events')).toContainText(
+    `${rows.filter(([t]) => t >= 400_000 && t < 600_000).length} in`,
+  );
+
+  await expect(app.call('correct', 'flip', 'horizontal')).rejects.toThrow('Choose from: none, x, y, xy');
+  await app.call('degrade', { stops: -2 });
+  await app.call('correct', 'flip', 'x');
+  await expect(app.pane('Events')).toContainText('simulated');
+  await app.call('degrade', null);
+  await expect(app.pane('Events')).toContainText('recorded');
+  await expect(app.page.getByRole('slider', { name: 'Frame' })).toHaveValue('5');
+});
+
+test('a frame found damaged later is named, and costs only itself', async ({ baseline: app }) => {
+  const frames = Array.from({ length: 12 }, (_, shift) => [`${shift}.png`, png(scene(64, 48, { shift }))]);
+  await app.open({ ...Object.fromEntries(frames), '11.png': frames[11][1].subarray(0, 200) });
+  await expect(app.call('set', { frame: 11 })).rejects.toThrow('11.png could not be read');
+  await expect(app.pane('Output')).toContainText('Not restored');
+  expect((await app.call('info')).frames).toBe(12);
+  await app.call('set', { frame: 10 });
+  await expect(app.pane('Events')).toContainText('11.png could not be read');
+  expect((await app.sparseVoxels()).cells.length).toBeGreaterThan(0);
+});
+
+test('a reference of another size says why it is not scored', async ({ baseline: app }) => {
+  await app.open({ 'low/a.png': png(scene(32, 24)), 'high/a.png': png(scene(64, 48)) });
+  await expect(app.pane('Reference')).toContainText('64×48: another size, not scored');
+  expect(await app.call('metrics')).toEqual({ mean: expect.any(Number) });
+});

@@ -1,8 +1,8 @@
 import { allocateEvents } from '../events/events';
 import { type WindowKind, windowFrames } from '../events/window';
-import type { Recording } from '../formats/recording';
-import { type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
-import type { Task } from '../tasks/task';
+import type { FrameTrack, Recording } from '../formats/recording';
+import { describeSize, type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
+import { messageOf, type Task } from '../tasks/task';
 import type { EventWindow } from './backends/backend';
 import { fitEvents, fitFrame } from './fitting';
 import type { MomentSummary } from './protocol';
@@ -54,22 +54,31 @@ async function sliceMoment(recording: Recording, { position }: MomentSpec, task:
   return { summary, window };
 }
 
+/** A damaged neighbour costs a frame half its synthesised events, and not the frame itself. */
+async function problemWith(frames: FrameTrack, index: number): Promise<string | undefined> {
+  if (index < 0 || index >= frames.count) return undefined;
+  return frames.read(index).then(() => undefined, messageOf);
+}
+
 async function frameMoment(recording: Recording, spec: MomentSpec, task: Task): Promise<Moment> {
   const { position } = spec;
   const { frames, times, events, isSequence } = recording;
   const origin = eventOrigin(recording);
   // A video decodes fastest in order, so the earlier neighbour goes first.
-  if (origin === 'synthesised' && position > 0) await frames.read(position - 1);
+  const neighbours = origin === 'synthesised' ? windowFrames(position, spec.window) : undefined;
+  const earlier = neighbours && (await problemWith(frames, neighbours[0]));
   const original = await frames.read(position);
   const size = spec.fit(original);
   const frame = fitFrame(original, size);
   const reference = await recording.reference?.read(position);
   await task.step('Reading events');
   let window = NO_EVENTS;
+  const later = neighbours && (await problemWith(frames, neighbours[1]));
   if (events) {
     window = { events: fitEvents(await events.ofFrame(position, spec.window, task), original, size) };
-  } else if (origin === 'synthesised') {
-    window = { differences: await differencesBetween(recording, windowFrames(position, spec.window), size) };
+  } else if (neighbours) {
+    const readable: [number, number] = [earlier ? position : neighbours[0], later ? position : neighbours[1]];
+    window = { differences: await differencesBetween(recording, readable, size) };
   }
   const next = Math.min(position + 1, times.length - 1);
   const summary = {
@@ -80,6 +89,8 @@ async function frameMoment(recording: Recording, spec: MomentSpec, task: Task): 
     intervalUs: isSequence && next > 0 ? times[next] - times[next - 1] : undefined,
     reducedFrom: sameSize(original, size) ? undefined : { width: original.width, height: original.height },
     inputMean: meanOf(frame),
+    referenceSize: reference && !sameSize(reference, original) ? describeSize(reference) : undefined,
+    neighbourProblem: earlier ?? later,
     referenceMean: reference ? meanOf(reference) : recording.prompts?.[position],
     eventOrigin: origin,
     ...extentOf(window),

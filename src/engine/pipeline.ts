@@ -121,8 +121,8 @@ export class Pipeline implements Workshop {
 
   async measure(): Promise<Measurement> {
     const { frame, tone } = await this.finished().output.read();
-    const { reference } = this.require().moment;
-    const scores = reference && sameSize(reference, frame) ? score(frame, reference) : {};
+    const { reference, summary } = this.require().moment;
+    const scores = reference && !summary.referenceSize ? score(frame, reference) : {};
     return { mean: meanOf(frame), tone, ...scores };
   }
 

@@ -77,6 +77,10 @@ export interface MomentSummary extends Size {
   reducedFrom?: Size;
   inputMean?: number;
   referenceMean?: number;
+  /** Only if it is not the input's, which leaves nothing to score. */
+  referenceSize?: string;
+  /** Why a neighbouring frame gave no synthesised events. */
+  neighbourProblem?: string;
   eventOrigin: EventOrigin;
   eventCount: number;
   eventSpanUs: number;

@@ -34,6 +34,7 @@ const FORMATS: [RegExp, Format][] = [
   [/^(.{512})?\x89HDF\r\n/s, events(async () => (await import('./hdf5/reader')).readHdf5)],
   [/^#ROSBAG V2/, events(async () => (await import('./rosbag/reader')).readBag)],
   [/^(#ROSBAG|\x89MCAP|SQLite format 3)/, refused('it is not a ROS 1 bag of version 2.0, but older, ROS 2 or MCAP. Convert it with rosbags-convert')],
+  [/^(\xff\xfe|\xfe\xff)/, refused('it is UTF-16 text. Save it as UTF-8, or as CSV')],
   [/^\x93NUMPY/, events(async () => (await import('./npy/reader')).readNpy)],
   [/^MATLAB 5/, events(async () => (await import('./mat/reader')).readMat)],
   [/^PK(\x03\x04|\x05\x06)/, { role: 'archive', reader: async () => (await import('./npy/npz-reader')).readNpz }],

@@ -1,13 +1,16 @@
 import type { Task } from '../tasks/task';
+import { FileError } from './errors';
 import { classify, type Entry } from './folders/classify';
 import { Drop } from './folders/drop';
 import { findScenes, type Scene } from './folders/scenes';
 import { assertFileCount } from './limits';
 import { isLitter } from './paths';
 import type { Recording } from './recording';
-import { type Choices, Report } from './report';
+import { type Choices, QuestionError, Report } from './report';
 import { type SourceBlob, sourceFile } from './source-file';
 import { expandArchives } from './zip/expand';
+
+const MOST_SCENES_OFFERED = 12;
 
 export interface Opened {
   recording: Recording;
@@ -21,11 +24,27 @@ function nothingToOpen(entries: Entry[]): Error {
   return culprit?.problem ?? new Error(`${what} no frames, video or events.`);
 }
 
-function chooseScene(scenes: Scene[], report: Report): Scene {
-  if (scenes.length === 1) return scenes[0];
-  const options = Object.fromEntries(scenes.map(({ label }) => [`/${label}`, label]));
-  const chosen = report.decide({ id: 'scene', label: 'Scene', options, inferred: `/${scenes[0].label}` });
-  return scenes.find(({ label }) => `/${label}` === chosen) ?? scenes[0];
+async function openOneOf(scenes: Scene[], report: Report, task: Task): Promise<Recording> {
+  if (scenes.length === 1) return scenes[0].open(report, task);
+  const options = scenes.map(({ label }) => ({ value: `/${label}`, label }));
+  const chosen = report.decide({
+    id: 'scene',
+    label: 'Scene',
+    options: Object.fromEntries(options.map(({ value, label }) => [value, label])),
+    inferred: options[0].value,
+  });
+  try {
+    return await scenes[options.findIndex(({ value }) => value === chosen)].open(report, task);
+  } catch (error) {
+    // One bad file must not put the rest of a data set out of reach.
+    if (!(error instanceof FileError)) throw error;
+    const others = options.filter(({ value }) => value !== chosen).slice(0, MOST_SCENES_OFFERED);
+    throw new QuestionError({
+      id: 'scene',
+      text: `${error.message} Open another scene instead?`,
+      options: others,
+    });
+  }
 }
 
 /** Turns whatever was dropped into one recording. The report says what was inferred on the way. */
@@ -36,7 +55,7 @@ export async function openFiles(blobs: SourceBlob[], choices: Choices, task: Tas
   const scenes = await findScenes(new Drop(entries));
   if (scenes.length === 0) throw nothingToOpen(entries);
   const report = new Report(choices);
-  const recording = await chooseScene(scenes, report).open(report, task);
+  const recording = await openOneOf(scenes, report, task);
   for (const { role, problem } of entries) if (role === 'broken' && problem) report.note(problem.message);
   return { recording, report, close: () => recording.close?.() };
 }

@@ -17,12 +17,6 @@ export function extensionOf(path: string): string {
   return /\.([^./]*)$/.exec(path)?.[1].toLowerCase() ?? '';
 }
 
-/** The last run of digits in the file's stem, as a number. */
-export function numberOf(path: string): number | undefined {
-  const digits = /(\d+)\D*$/.exec(stemOf(path));
-  return digits ? Number(digits[1]) : undefined;
-}
-
 const collator = new Intl.Collator('en', { numeric: true });
 const DECIMAL = /^\d+\.\d+$/;
 

@@ -1,3 +1,5 @@
+import { extensionOf } from './paths';
+
 /** The user's corrections, by decision id. */
 export type Choices = Record<string, string>;
 
@@ -34,6 +36,8 @@ interface Matter<T extends string> {
   options: Record<T, string>;
   /** What the files show, or the question to ask where they are ambiguous. */
   inferred: NoInfer<T> | { ask: string };
+  /** The first file of a series has settled it for the rest. */
+  followsEarlier?: boolean;
 }
 
 const MOST_NOTES = 20;
@@ -43,9 +47,11 @@ export class Report {
   readonly decisions: Decision[] = [];
   readonly notes = new Set<string>();
 
+  private firstKind?: string;
+
   constructor(private readonly choices: Choices = {}) {}
 
-  decide<T extends string>({ id, label, options, inferred }: Matter<T>): T {
+  decide<T extends string>({ id, label, options, inferred, followsEarlier }: Matter<T>): T {
     const isOption = (value: string | undefined): value is T =>
       value !== undefined && Object.hasOwn(options, value);
     const listed = Object.entries<string>(options).map(([value, text]) => ({ value, label: text }));
@@ -53,9 +59,8 @@ export class Report {
     const earlier = this.decisions.find((decision) => decision.id === id)?.value;
     let value: T;
     if (isOption(chosen)) value = chosen;
+    else if (isOption(earlier) && (followsEarlier || typeof inferred !== 'string')) value = earlier;
     else if (typeof inferred === 'string') value = inferred;
-    // A file too small to tell follows the other files of its folder.
-    else if (isOption(earlier)) value = earlier;
     else throw new QuestionError({ id, text: inferred.ask, options: listed });
     if (earlier === undefined) {
       this.decisions.push({ id, label, value, options: listed, isCorrected: value !== inferred });
@@ -71,6 +76,13 @@ export class Report {
       this.decisions.push({ id, label, value: String(value), isCorrected: value !== 0 });
     }
     return value;
+  }
+
+  /** The id of a matter that is settled for each kind of file: "timeUnit", then "timeUnit .npz". */
+  matterFor(path: string, id: string, label: string): { id: string; label: string } {
+    const kind = extensionOf(path);
+    this.firstKind ??= kind;
+    return kind === this.firstKind ? { id, label } : { id: `${id} .${kind}`, label: `${label} (.${kind})` };
   }
 
   note(text: string): void {

@@ -11,10 +11,10 @@ export function switchDegradation(isOn: boolean): Promise<void> {
     const { settings, degradation: previous, degradeControls, recording } = useStore.getState();
     // Among stills, the one on screen becomes the sequence, and is returned to afterwards.
     const isAmongStills = !previous && !recording?.isSequence;
-    const still = isAmongStills ? settings.frame : (previous?.still ?? 0);
+    const still = isAmongStills ? settings.frame : previous?.still;
     const degradation = isOn ? { ...degradeControls, still } : undefined;
     const frameWhenOn = isAmongStills ? 0 : settings.frame;
-    const frame = isOn ? frameWhenOn : still;
+    const frame = isOn ? frameWhenOn : (still ?? settings.frame);
     adopt(await engine.degrade(degradation, { ...settings, frame }), frame, { degradation });
   });
 }

@@ -1,4 +1,4 @@
-import type { RecordingSummary, Source, SourceBlob } from '../engine/protocol';
+import type { Decision, RecordingSummary, Source, SourceBlob } from '../engine/protocol';
 import { engine, inTurn } from './connection';
 import { pause } from './playback';
 import { refresh } from './rendering';
@@ -70,15 +70,31 @@ function choose(opening: Opening | undefined, id: string, value: string, frame: 
   if (!opening) throw new Error('No recording is open.');
   // What was corrected in one scene says nothing about another.
   const choices = id === 'scene' ? { scene: value } : { ...opening.source.choices, [id]: value };
+  const degradation = opening === current && id !== 'scene' ? useStore.getState().degradation : undefined;
   return open({
     ...opening,
-    source: { files: opening.source.files, choices },
+    source: { files: opening.source.files, choices, degradation },
     frame: id === 'scene' ? 0 : frame,
   });
 }
 
+function assertOffered(decisions: Decision[], id: string, value: string): void {
+  const decision = decisions.find((each) => each.id === id);
+  if (!decision)
+    throw new Error(
+      `This recording has no "${id}" to correct, only: ${decisions.map((each) => each.id).join(', ')}.`,
+    );
+  const values = decision.options?.map((option) => option.value);
+  if (values && !values.includes(value))
+    throw new Error(`${id} cannot be "${value}". Choose from: ${values.slice(0, 20).join(', ')}.`);
+}
+
 export function correct(id: string, value: string): Promise<void> {
-  return load(() => choose(current, id, value, useStore.getState().settings.frame));
+  return load(() => {
+    const { recording, settings } = useStore.getState();
+    assertOffered(recording?.decisions ?? [], id, value);
+    return choose(current, id, value, settings.frame);
+  });
 }
 
 export function answer(id: string, value: string): Promise<void> {

@@ -42,15 +42,22 @@ function inOrder<T>(call: () => Promise<T>): Promise<T> {
   return result;
 }
 
-/** Reads once the panes have caught up with the settings. */
-function read<T>(get: () => Promise<T>): Promise<T> {
-  return inOrder(() =>
-    reported(async () => {
-      await inTurn(() => Promise.resolve());
-      if (useStore.getState().freshness !== 'current') await refresh();
-      return inTurn(get);
-    }),
-  );
+/** Reads once the panes have caught up with the settings. A frame that failed is tried again. */
+function readFrame<T>(get: () => Promise<T>): Promise<T> {
+  return inOrder(async () => {
+    await inTurn(() => Promise.resolve());
+    if (useStore.getState().freshness !== 'current') await refresh();
+    return reported(() => inTurn(get));
+  });
+}
+
+/** What is read about the whole recording does not depend on the current frame being readable. */
+function readRecording<T>(get: () => Promise<T>): Promise<T> {
+  return inOrder(async () => {
+    await inTurn(() => Promise.resolve());
+    if (useStore.getState().freshness === 'updating') await refresh().catch(() => undefined);
+    return reported(() => inTurn(get));
+  });
 }
 
 function degradationOf(options: DegradeOptions): Degradation {
@@ -73,7 +80,7 @@ export const evlux: Evlux = {
       await change(settings);
     }),
   info: () =>
-    read(async () => {
+    readRecording(async () => {
       const { frames } = await engine.countFrames();
       const { engine: summary, moment, settings } = useStore.getState();
       if (!summary || !moment) throw new Error('No recording is open.');
@@ -81,11 +88,11 @@ export const evlux: Evlux = {
       const { width, height } = moment;
       return { width, height, frames, backend: summary.backend, model: settings.model, models };
     }),
-  events: (from = -Infinity, to = Infinity) => read(() => engine.events({ from, to })),
-  voxels: (spec = {}) => read(() => engine.voxels(useStore.getState().settings, spec)),
-  output: () => read(() => engine.output()),
+  events: (from = -Infinity, to = Infinity) => readRecording(() => engine.events({ from, to })),
+  voxels: (spec = {}) => readFrame(() => engine.voxels(useStore.getState().settings, spec)),
+  output: () => readFrame(() => engine.output()),
   metrics: () =>
-    read(async () => {
+    readFrame(async () => {
       const { tone: _, ...metrics } = await engine.measure();
       return metrics;
     }),
@@ -93,7 +100,7 @@ export const evlux: Evlux = {
     inOrder(() =>
       reported(() => (options ? adjustDegradation(degradationOf(options)) : switchDegradation(false))),
     ),
-  recording: () => read(() => engine.countFrames()),
+  recording: () => readRecording(() => engine.countFrames()),
   correct: (id, value) => inOrder(() => correct(id, value)),
-  counters: () => read(() => engine.counters()),
+  counters: () => readRecording(() => engine.counters()),
 };

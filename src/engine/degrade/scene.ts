@@ -31,7 +31,7 @@ function cameraOffset(frame: number, speed: number): Offset {
   };
 }
 
-export async function cleanScene(base: Recording, { motion, still }: Degradation): Promise<CleanScene> {
+export async function cleanScene(base: Recording, { motion, still = 0 }: Degradation): Promise<CleanScene> {
   const { frames } = base;
   const isClip = base.isSequence && frames.count > 1;
   const first = isClip ? 0 : still;

@@ -5,7 +5,7 @@ export interface Degradation extends Exposure {
   /** The camera's top speed over a still, in pixels a frame. A clip keeps its own motion. */
   motion: number;
   /** Which frame to use, among unrelated stills. */
-  still: number;
+  still?: number;
   sensor: Sensor;
 }
 
@@ -13,7 +13,7 @@ export const DEFAULT_DEGRADATION: Degradation = {
   stops: -6,
   noise: 1,
   motion: 3,
-  still: 0,
+
   sensor: {
     pos_thres: 0.25,
     neg_thres: 0.25,

@@ -7,6 +7,7 @@ import type { Aligner } from '../streams/aligner';
 import { EventIndex } from '../streams/event-index';
 import { finishIfSmall, timedEvents } from '../streams/stream-recording';
 import { EventFiles } from './event-files';
+import { ownEvents } from './own-events';
 import type { Pairing } from './pairing';
 
 interface Parts {
@@ -16,32 +17,33 @@ interface Parts {
   times: readonly number[];
 }
 
-function trackOf(pairing: Pairing, { eventFiles, index, aligner, times }: Parts): EventTrack {
+async function trackOf(pairing: Pairing, parts: Parts, report: Report, task: Task): Promise<EventTrack> {
+  const { eventFiles, index, aligner, times } = parts;
   const timed = timedEvents(index, aligner, times);
   if (pairing.by === 'range') {
-    const between = (range: TimeRange, task: Task): ReturnType<EventTrack['between']> => {
+    const between: EventTrack['between'] = (range, reading) => {
       const overlaps = ({ from, to }: TimeRange): boolean =>
         from + aligner.timeShiftUs < range.to && to + aligner.timeShiftUs > range.from;
       return eventFiles.read(
         pairing.files.filter((_, i) => overlaps(pairing.ranges[i])),
-        task,
+        reading,
         range,
       );
     };
     return {
       ...timed,
       between,
-      ofFrame: (frame, window, task) => between(windowRange(times, frame, window), task),
+      ofFrame: (frame, window, reading) => between(windowRange(times, frame, window), reading),
     };
   }
   if (pairing.by !== 'frame') return timed;
   return {
     ...timed,
-    ofFrame: (frame, window, task) => eventFiles.read(pairing.ofFrame(frame, window), task),
-    async between(range, task) {
+    ofFrame: await ownEvents(pairing, eventFiles, times, report, task),
+    async between(range, reading) {
       // Each file may have a clock of its own, so any of them can hold events in the range.
-      await index.until(() => false, task);
-      return index.between(range, task);
+      await index.until(() => false, reading);
+      return index.between(range, reading);
     },
   };
 }
@@ -62,8 +64,9 @@ function sharedClock(
 ): readonly number[] {
   // Judged without the user's time shift, which would otherwise cancel itself.
   const first = census.first - shiftUs;
-  const endsBefore = progress === undefined && census.last - shiftUs < times[0];
-  if (census.count === 0 || !(endsBefore || first > times[times.length - 1])) return times;
+  const endsBefore = progress === undefined && census.last - shiftUs < windowRange(times, 0, 'around').from;
+  const startsAfter = first >= windowRange(times, times.length - 1, 'around').to;
+  if (census.count === 0 || !(endsBefore || startsAfter)) return times;
   const clocks = report.decide({
     id: 'clocks',
     label: 'Clocks',
@@ -113,7 +116,7 @@ export async function attachEvents(
     let { times } = base;
     if (pairing.by === 'spread') times = spreadTimes(index, times.length, aligner.timeShiftUs);
     if (pairing.by === 'time') times = sharedClock(index, times, aligner.timeShiftUs, report);
-    const events = trackOf(pairing, { eventFiles, index, aligner, times });
+    const events = await trackOf(pairing, { eventFiles, index, aligner, times }, report, task);
     const format = pairing.by === 'range' ? 'SEE-600K' : `${base.format} with ${eventFiles.format} events`;
     return { ...base, format, times, events, index, close };
   } catch (error) {

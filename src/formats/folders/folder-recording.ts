@@ -18,12 +18,16 @@ export interface FolderScene {
   eventFolder: string;
 }
 
+const BYSTANDER = /\.(mp4|mov|webm|mkv|avi|zip)$/i;
+
 /** A damaged frame or event file refuses its folder: leaving it out would shift what pairs with what. */
 function assertNoneBroken(drop: Drop, { folder, referenceFolder = folder, eventFolder }: FolderScene): void {
   const stems = new Set(drop.files(folder, 'image').map(({ path }) => stemOf(path)));
   const isFramesOwn = ({ path, size }: Entry): boolean =>
     size > 0 && stems.has(stemOf(path)) && /\.(txt|csv)$/i.test(path);
-  const broken = [folder, referenceFolder, eventFolder].flatMap((each) => drop.files(each, 'broken'));
+  const broken = [folder, referenceFolder, eventFolder]
+    .flatMap((each) => drop.files(each, 'broken'))
+    .filter(({ path }) => !BYSTANDER.test(path));
   const problem = [...broken, ...drop.files(eventFolder, 'other').filter(isFramesOwn)].find(
     (entry) => entry.problem,
   )?.problem;

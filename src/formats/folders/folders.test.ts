@@ -2,15 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { aedat4 } from '../../testing/aedat-files';
 import { npy, npzByField, structuredNpy, text, zip } from '../../testing/array-files';
 import { drop } from '../../testing/drops';
-import { png } from '../../testing/image-files';
+import { eventsOf, frame, moving, named, unrelated } from '../../testing/folder-files';
 import { seeGroup, seeRecording } from '../../testing/see-files';
 import { EPOCH_US, randomRows, scene } from '../../testing/synthetic';
-
-const frame = (options) => png(scene(64, 48, options));
-const named = (names, make) => Object.fromEntries(names.map((name, index) => [name, make(index)]));
-const moving = (names, gain = 1) => named(names, (shift) => frame({ shift, gain }));
-const unrelated = (names, gain = 1) => named(names, (seed) => frame({ seed, gain }));
-const eventsOf = (index) => randomRows(100, { seed: index, start: 40_000 * index });
 
 describe.each([
   ['a folder', (files) => files],

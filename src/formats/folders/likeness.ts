@@ -1,8 +1,8 @@
 import { type Frame, sameSize } from '../../imaging/frame';
 import { reduce } from '../../imaging/resample';
 import type { Task } from '../../tasks/task';
-import { stemOf } from '../paths';
 import type { FrameTrack } from '../recording';
+import { patternOf } from './name-matching';
 
 const THUMBNAIL = { width: 24, height: 18 };
 const PAIRS_COMPARED = 5;
@@ -54,9 +54,7 @@ export function areNeighbours(first: Frame, second: Frame): boolean {
 
 /** Frames of one recording differ only by a number in their names, and resemble their neighbours. */
 export async function looksLikeSequence(frames: FrameTrack, task: Task): Promise<boolean> {
-  const patterns = new Set(
-    Array.from({ length: frames.count }, (_, i) => stemOf(frames.name(i)).replace(/\d+/g, '#')),
-  );
+  const patterns = new Set(Array.from({ length: frames.count }, (_, i) => patternOf(frames.name(i))));
   if (frames.count < 2 || patterns.size > 1) return false;
   const pairs = Math.min(PAIRS_COMPARED, frames.count - 1);
   let alike = 0;

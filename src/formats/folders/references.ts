@@ -2,16 +2,12 @@ import { nameOf, stemOf } from '../paths';
 import type { Report } from '../report';
 import type { Entry } from './classify';
 import type { Drop } from './drop';
+import { withPlaceholder } from './event-folders';
 import { type FrameList, pickFrames } from './frame-list';
 
-const INPUT_FOLDER = /^(low(.?light)?|lq|inputs?|dark|short|over|under)$/i;
-const REFERENCE_FOLDER = /^(high|normal(.?light)?|gts?|hq|targets?|refs?|references?|long|ground.?truth)$/i;
-
-function withPlaceholder(folder: string, segment: RegExp): string | undefined {
-  const segments = folder.split('/');
-  const place = segments.findLastIndex((name) => segment.test(name));
-  return place < 0 ? undefined : segments.with(place, '*').join('/');
-}
+const INPUT_FOLDER = /^(low(.?light)?|lq|inputs?|dark|short|blur|over|under)$/i;
+const REFERENCE_FOLDER =
+  /^(high|normal(.?light)?|gts?|hq|targets?|refs?|references?|long|sharp|ground.?truth)$/i;
 
 /** Maps low/ to high/, input/scene/ to gt/scene/ and so on. */
 export function pairedFolders(drop: Drop): Map<string, string> {

@@ -1,11 +1,12 @@
 import type { Task } from '../../tasks/task';
-import { folderOf, nameOf } from '../paths';
+import { folderOf, stemOf } from '../paths';
 import type { Recording } from '../recording';
 import type { Report } from '../report';
 import { openStreamRecording } from '../streams/stream-recording';
 import { attachEvents } from './attach-events';
 import type { Entry } from './classify';
 import type { Drop } from './drop';
+import { decideEventFolder, eventFolderFinder } from './event-folders';
 import { openFolder } from './folder-recording';
 import { decidePairing } from './pairing';
 import { pairedFolders } from './references';
@@ -14,67 +15,81 @@ import { seeExposure } from './see-group';
 /** One thing in a drop that can be opened. */
 export interface Scene {
   label: string;
+  /** A reference or a stray picture opens too, but is rarely what the user came for. */
+  isSecondary?: boolean;
   open(report: Report, task: Task): Promise<Recording>;
 }
 
-const FRAME_FOLDER = /^(images?|imgs?|frames?|rgb|aps|blur\w*|low|inputs?)$/i;
-const EVENT_FOLDER = /^(events?|evs?|dvs|mat|np[yz]|txt)(_\w+)?$|_events?$/i;
+/** What cameras write: whole recordings, often with frames of their own. */
+const CAMERA_FILE = /\.(aedat\d?|bag|raw|dat|h5|hdf5)$/i;
 
-/** The frames' own folder, else one of events beside or inside it, else the one that holds images/. */
-function eventFolderOf(drop: Drop, folder: string, eventFolders: string[]): string {
-  if (drop.has(folder, 'events')) return folder;
-  const parent = folderOf(folder);
-  const beside = eventFolders.find((other) => [folder, parent].includes(folderOf(other)));
-  const isInside = FRAME_FOLDER.test(nameOf(folder)) && !drop.has(parent, 'image');
-  return beside ?? (isInside ? parent : folder);
+function unclaimedCameraFiles(drop: Drop, folder: string): Entry[] {
+  const stems = new Set(drop.files(folder, 'image').map(({ path }) => stemOf(path)));
+  const files = drop.files(folder, 'events').filter(({ path }) => CAMERA_FILE.test(path));
+  return stems.size === 0 || files.some(({ path }) => stems.has(stemOf(path))) ? [] : files;
 }
 
-async function openVideoScene(
-  video: Entry,
-  eventFiles: Entry[],
-  report: Report,
-  task: Task,
-): Promise<Recording> {
-  const { openVideo } = await import('../video/reader');
-  const frames = { paths: ['', ''], isTimed: true };
-  const pairing = eventFiles.length > 0 ? decidePairing(frames, eventFiles, report) : undefined;
-  const recording = await openVideo(video, task);
-  return pairing ? attachEvents(recording, pairing, report, task) : recording;
-}
-
-export async function findScenes(drop: Drop): Promise<Scene[]> {
-  const { folders } = drop;
+async function frameScenes(drop: Drop, claimed: Set<string>): Promise<Scene[]> {
   const paired = pairedFolders(drop);
   const references = new Set(paired.values());
-  const eventFolders = folders.filter(
-    (folder) => EVENT_FOLDER.test(nameOf(folder)) && drop.has(folder, 'events') && !drop.has(folder, 'image'),
-  );
-  const taken = new Set<string>();
+  const eventFoldersOf = eventFolderFinder(drop);
+  const folders = drop.folders.filter((folder) => drop.has(folder, 'image'));
+  const parents = new Set(folders.filter(Boolean).map(folderOf));
   const scenes: Scene[] = [];
-  const referenceScenes: Scene[] = [];
-  for (const folder of folders.filter((each) => drop.has(each, 'image'))) {
-    const eventFolder = eventFolderOf(drop, folder, eventFolders);
-    const scene = { folder, eventFolder, referenceFolder: paired.get(folder) };
-    const exposure = await seeExposure(drop, folder);
-    const label = exposure ? `${folderOf(folder)} (${exposure.state})` : folder || 'Loose frames';
-    const list = references.has(folder) || exposure?.isNormal ? referenceScenes : scenes;
-    list.push({ label, open: (report, task) => openFolder(drop, scene, report, task) });
-    taken.add(eventFolder);
-  }
   for (const folder of folders) {
-    const videos = drop.files(folder, 'video');
-    const eventFiles = taken.has(folder) ? [] : drop.files(folder, 'events');
-    const isPair = videos.length === 1 && eventFiles.length === 1;
-    for (const video of videos) {
-      scenes.push({
-        label: video.path,
-        open: (report, task) => openVideoScene(video, isPair ? eventFiles : [], report, task),
-      });
-    }
-    for (const file of eventFiles) {
-      scenes.push({ label: file.path, open: (report, task) => openStreamRecording(file, report, task) });
-    }
+    const candidates = eventFoldersOf(folder);
+    for (const candidate of candidates) claimed.add(candidate);
+    const exposure = await seeExposure(drop, folder);
+    const isAmongRecordings =
+      parents.has(folder) || drop.has(folder, 'video') || unclaimedCameraFiles(drop, folder).length > 1;
+    const isStray = isAmongRecordings && drop.files(folder, 'image').length === 1;
+    scenes.push({
+      label: exposure ? `${folderOf(folder)} (${exposure.state})` : folder || 'Loose frames',
+      isSecondary: isStray || references.has(folder) || exposure?.isNormal,
+      open(report, task) {
+        const eventFolder = decideEventFolder(folder, candidates, report);
+        return openFolder(drop, { folder, eventFolder, referenceFolder: paired.get(folder) }, report, task);
+      },
+    });
   }
-  // References open too, but are rarely what the user came for.
-  return [...scenes, ...referenceScenes];
+  return scenes;
+}
+
+function videoScene(video: Entry, eventFiles: Entry[]): Scene {
+  return {
+    label: video.path,
+    async open(report, task) {
+      const { openVideo } = await import('../video/reader');
+      const pairing =
+        eventFiles.length > 0 ? decidePairing({ paths: [], isTimed: true }, eventFiles, report) : undefined;
+      const recording = await openVideo(video, task);
+      return pairing ? attachEvents(recording, pairing, report, task) : recording;
+    },
+  };
+}
+
+function fileScenes(drop: Drop, folder: string, isClaimed: boolean): Scene[] {
+  const videos = drop.files(folder, 'video');
+  const eventFiles = isClaimed ? unclaimedCameraFiles(drop, folder) : drop.files(folder, 'events');
+  const eventsOf = (video: Entry): Entry[] =>
+    videos.length === 1 && eventFiles.length === 1
+      ? eventFiles
+      : eventFiles.filter(({ path }) => stemOf(path) === stemOf(video.path));
+  return [
+    ...videos.map((video) => videoScene(video, eventsOf(video))),
+    ...eventFiles.map(
+      (file): Scene => ({
+        label: file.path,
+        open: (report, task) => openStreamRecording(file, report, task),
+      }),
+    ),
+  ];
+}
+
+/** The likeliest first. */
+export async function findScenes(drop: Drop): Promise<Scene[]> {
+  const claimed = new Set<string>();
+  const scenes = await frameScenes(drop, claimed);
+  const all = scenes.concat(drop.folders.flatMap((folder) => fileScenes(drop, folder, claimed.has(folder))));
+  return all.sort((a, b) => Number(a.isSecondary ?? false) - Number(b.isSecondary ?? false));
 }

@@ -54,6 +54,11 @@ describe('events and frames of different sizes', () => {
     expect((await beside(davis, {}, [173, 130])).decision('scaling').value).toBe('scale');
   });
 
+  test('can be scaled by correcting the sensor size, where the events show none', async () => {
+    const corrected = await beside(npy(rows), { sensor: '320×240' }, [640, 480]);
+    expect(await corrected.rows()).toEqual(rows.map(([t, x, y, p]) => [t, 2 * x + 1, 2 * y + 1, p]));
+  });
+
   test('of another shape raise a question', async () => {
     await expect(beside(aedat4(rows), {}, [100, 48])).rejects.toThrow('64×48 and the frames 100×48');
     expect(await (await beside(aedat4(rows), { scaling: 'keep' }, [100, 48])).rows()).toEqual(rows);

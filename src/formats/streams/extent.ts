@@ -2,7 +2,7 @@ import type { Events } from '../../events/events';
 import type { Size } from '../../imaging/frame';
 import { LIMITS } from '../limits';
 
-const KNOWN_SENSORS: Size[] = [
+export const KNOWN_SENSORS: Size[] = [
   [128, 128],
   [240, 180],
   [304, 240],

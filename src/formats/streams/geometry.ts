@@ -1,7 +1,7 @@
 import type { Events } from '../../events/events';
 import { describeSize, type Size, sameSize } from '../../imaging/frame';
 import type { Report } from '../report';
-import { extentOf, fitsWithin, knownSensor } from './extent';
+import { extentOf, fitsWithin, KNOWN_SENSORS, knownSensor } from './extent';
 
 /** How a file's coordinates map onto the frames. */
 export interface Geometry {
@@ -38,9 +38,9 @@ function liesOn({ x, y }: Events, size: Size): boolean {
 }
 
 /** A common sensor that the events fill from edge to edge, whether they count from 0 or from 1. */
-function filledSensor({ x, y }: Pick<Events, 'x' | 'y'>): Size | undefined {
+function filledSensor({ x, y }: Pick<Events, 'x' | 'y'>, share = 0.98): Size | undefined {
   const { width, height } = extentOf({ x, y });
-  return x.length < 1000 ? undefined : knownSensor({ width: width - 1, height: height - 1 }, 0.98);
+  return x.length < 1000 ? undefined : knownSensor({ width: width - 1, height: height - 1 }, share);
 }
 
 function inferSwap({ sample, sensor, frameSize }: Evidence): boolean {
@@ -66,9 +66,20 @@ export function guessSensor(events: Pick<Events, 'x' | 'y'>, origin: number): Si
 /** Beside frames, events of no stated size share theirs, unless they show another. */
 function sensorBeside(frameSize: Size, sample: Events, origin: number): Size {
   if (!liesOn(sample, frameSize)) return guessSensor(sample, origin);
-  const filled = filledSensor(sample);
+  const filled = filledSensor(sample, 0.9);
   const isSmaller = filled && filled.width < 0.9 * frameSize.width && filled.height < 0.9 * frameSize.height;
   return isSmaller ? filled : frameSize;
+}
+
+function correctedSensor(inferred: Size, frameSize: Size | undefined, report: Report): Size | undefined {
+  const sizes = new Map(
+    [...(frameSize ? [frameSize] : []), ...KNOWN_SENSORS].map((size) => [describeSize(size), size]),
+  );
+  const options = {
+    found: `As found: ${describeSize(inferred)}`,
+    ...Object.fromEntries([...sizes.keys()].map((size) => [size, size])),
+  };
+  return sizes.get(report.decide<string>({ id: 'sensor', label: 'Sensor size', options, inferred: 'found' }));
 }
 
 function decideScaling(path: string, sensor: Size, frameSize: Size, report: Report): boolean {
@@ -110,8 +121,11 @@ export function decideGeometry(evidence: Evidence, report: Report): Geometry {
       inferred: inferOrigin(sample, stated ?? filledSensor(sample) ?? frameSize),
     }),
   );
-  if (!frameSize) return { swap, origin, sensor: stated ?? guessSensor(sample, origin), isGuessed: !stated };
-  const sensor = stated ?? sensorBeside(frameSize, sample, origin);
+  const inferred =
+    stated ?? (frameSize ? sensorBeside(frameSize, sample, origin) : guessSensor(sample, origin));
+  const corrected = correctedSensor(inferred, frameSize, report);
+  const sensor = corrected ?? inferred;
+  if (!frameSize) return { swap, origin, sensor, isGuessed: !stated && !corrected };
   const scaleTo = decideScaling(path, sensor, frameSize, report) ? frameSize : undefined;
   return { swap, origin, sensor, scaleTo, isGuessed: false };
 }

@@ -1,11 +1,13 @@
 import { type NumberType, readNumbers } from '../bytes/numbers';
 import { readBytes } from '../source-file';
-import { namedOrder, roleOf } from './names';
+import { namedOrder, namedUnit, roleOf } from './names';
 import { type Columns, rowBlocks, type Table } from './table';
 
 /** One column of numbers that lies in a file at a regular stride. */
 export interface StoredColumn {
   name?: string;
+  /** The array that it is a part of. */
+  variable?: string;
   blob: Blob;
   type: NumberType;
   start: number;
@@ -49,6 +51,7 @@ export function columnsOfArray({
   return Array.from({ length: count }, (_, column) => {
     return {
       name: names[column],
+      variable: name,
       blob,
       type,
       rows,
@@ -78,13 +81,15 @@ async function readRows(columns: StoredColumn[], first: number, end: number): Pr
   return values;
 }
 
-/** The events among a file's arrays: named vectors of one length, or else the longest matrix. */
+/** The events among a file's arrays: named vectors of one length, or else a matrix called "events" or the longest. */
 export function eventColumns(arrays: StoredColumn[][]): StoredColumn[] | undefined {
-  const longestFirst = arrays.filter((array) => array.length > 0).sort((a, b) => b[0].rows - a[0].rows);
+  const rank = ([{ variable, rows }]: StoredColumn[]): number =>
+    /^events?$/i.test(variable ?? '') ? Infinity : rows;
+  const longestFirst = arrays.filter((array) => array.length > 0).sort((a, b) => rank(b) - rank(a));
   for (const array of longestFirst) {
     const named = longestFirst
       .flat()
-      .filter(({ name, rows }) => rows === array[0].rows && roleOf(name ?? ''));
+      .filter(({ name, rows }) => rows === array[0].rows && (roleOf(name ?? '') || namedUnit(name ?? '')));
     if (namedOrder(named.map(({ name }) => name ?? ''))) return named;
     if (array.length >= 4) return array.slice(0, 4);
   }

@@ -3,7 +3,7 @@ import type { ColumnOrder } from './table';
 export type TimeUnit = 's' | 'ms' | 'us' | 'ns';
 
 const ROLE_WORDS: Record<keyof ColumnOrder, RegExp> = {
-  t: /^(t|ts|time|times|timestamps?)$/,
+  t: /^(t|ts|time|times|timestamps?|stamp|secs?)$/,
   x: /^(x|xs|col|cols|column)$/,
   y: /^(y|ys|row|rows)$/,
   p: /^(p|ps|pol|pols|polarity|polarities|on)$/,
@@ -12,7 +12,7 @@ const UNIT_WORDS: [TimeUnit, RegExp][] = [
   ['s', /^(s|secs?|seconds?)$/],
   ['ms', /^(ms|msecs?|milliseconds?)$/],
   ['us', /^([uµμ]s|usecs?|microseconds?)$/],
-  ['ns', /^(ns|nsecs?|nanoseconds?)$/],
+  ['ns', /^(ns|nsecs?|nanosec(onds?)?)$/],
 ];
 
 /** "Time (µs)", "t_us" and "timeUs" all give "time" or "t", and a unit. */
@@ -44,4 +44,11 @@ export function namedOrder(names: string[]): ColumnOrder | undefined {
 export function namedUnit(name: string): TimeUnit | undefined {
   const words = wordsOf(name);
   return UNIT_WORDS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
+}
+
+/** The "nsecs" beside a time in "secs". */
+export function nanosecondColumn(names: string[], { t }: ColumnOrder): number | undefined {
+  const isPart = (name: string, word: RegExp): boolean => wordsOf(name).some((each) => word.test(each));
+  const column = names.findIndex((name) => isPart(name, /^(nsecs?|nanosec)$/));
+  return column >= 0 && isPart(names[t] ?? '', /^secs?$/) ? column : undefined;
 }

@@ -6,6 +6,7 @@ import type { ColumnOrder, Columns } from './table';
 
 /** The commonest come first. */
 const ORDERS = ['t x y p', 'x y t p', 'x y p t', 't p x y', 'p t x y', 'p x y t'];
+const TELLING_ROWS = 100;
 const SAMPLE_ROWS = 20_000;
 
 function parseOrder(text: string): ColumnOrder {
@@ -60,7 +61,7 @@ export function decideOrder(
   { path, report, frameSize }: ReadContext,
 ): ColumnOrder {
   const named = names && namedOrder(names);
-  const matter = { id: 'columns', label: 'Column order' };
+  const matter = report.matterFor(path, 'columns', 'Column order');
   const positional = Object.fromEntries(ORDERS.map((order) => [order, order]));
   if (named) {
     const listed = Object.values(named).map((column) => names[column].trim());
@@ -78,6 +79,11 @@ export function decideOrder(
   }
   const ask = `The column order of ${path} is ambiguous: it could be ${orders.join(', or ')}. Which is it?`;
   return parseOrder(
-    report.decide({ ...matter, options: positional, inferred: orders.length === 1 ? orders[0] : { ask } }),
+    report.decide({
+      ...matter,
+      options: positional,
+      followsEarlier: columns[0].length < TELLING_ROWS,
+      inferred: orders.length === 1 ? orders[0] : { ask },
+    }),
   );
 }

@@ -1,6 +1,6 @@
 import { allocateEvents, type Events } from '../../events/events';
 import { OFF_SENSOR, type Piece, type ReadContext, type Stream } from '../streams/stream';
-import { namedUnit } from './names';
+import { namedUnit, nanosecondColumn } from './names';
 import { decideOrder } from './order';
 import type { ColumnOrder, Columns, Table } from './table';
 import { decideTimeUnit, MICROSECONDS } from './time-unit';
@@ -9,6 +9,8 @@ interface Layout {
   order: ColumnOrder;
   microseconds: number;
   offsetUs: number;
+  /** A column to add to whole seconds, as ROS splits its times. */
+  nanoseconds?: number;
   /** Polarities above this are ON. */
   offUpTo: number;
 }
@@ -20,8 +22,8 @@ function decideOffUpTo(polarities: Float64Array, { path, report }: ReadContext):
   }
   return Number(
     report.decide({
-      id: 'polarityCoding',
-      label: 'Polarity coding',
+      ...report.matterFor(path, 'polarityCoding', 'Polarity coding'),
+      followsEarlier: values.length < 2,
       options: { '0': 'ON is above 0 (0/1, −1/+1)', '1': 'ON is above 1 (1/2)' },
       inferred: values.join() === '1,2' ? '1' : '0',
     }),
@@ -38,6 +40,7 @@ function decideLayout(
   return {
     order,
     microseconds: MICROSECONDS[unit],
+    nanoseconds: nanosecondColumn(names ?? [], order),
     offsetUs,
     offUpTo: decideOffUpTo(columns[order.p], context),
   };
@@ -47,12 +50,14 @@ function toCoordinate(value: number): number {
   return value > -0.5 && value < OFF_SENSOR ? value + 0.5 : OFF_SENSOR;
 }
 
-function eventsOfColumns(columns: Columns, { order, microseconds, offsetUs, offUpTo }: Layout): Events {
+function eventsOfColumns(columns: Columns, layout: Layout): Events {
+  const { order, microseconds, nanoseconds, offsetUs, offUpTo } = layout;
   const [t, x, y, p] = [order.t, order.x, order.y, order.p].map((column) => columns[column]);
   const events = allocateEvents(t.length);
   for (let i = 0; i < t.length; i++) {
     if (!Number.isFinite(t[i])) throw new Error(`one of its times is ${t[i]}`);
     events.t[i] = Math.round(t[i] * microseconds) + offsetUs;
+    if (nanoseconds !== undefined) events.t[i] += Math.round(columns[nanoseconds][i] / 1000);
     events.x[i] = toCoordinate(x[i]);
     events.y[i] = toCoordinate(y[i]);
     events.p[i] = p[i] > offUpTo ? 1 : 0;

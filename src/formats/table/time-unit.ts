@@ -2,7 +2,7 @@ import type { ReadContext } from '../streams/stream';
 import type { TimeUnit } from './names';
 
 export const MICROSECONDS: Record<TimeUnit, number> = { s: 1e6, ms: 1e3, us: 1, ns: 1e-3 };
-const LABELS: Record<TimeUnit, string> = {
+export const UNIT_LABELS: Record<TimeUnit, string> = {
   s: 'Seconds',
   ms: 'Milliseconds',
   us: 'Microseconds',
@@ -14,6 +14,7 @@ const UNITS: TimeUnit[] = ['s', 'ms', 'us', 'ns'];
 const EPOCH_US = { min: 1e15, max: 4e15 };
 /** What a sensor gives in a second, judged only from this many events or more. */
 const RATE = { min: 100, max: 2e9, events: 1000 };
+const QUIET = { rate: 5000, spanUs: 30e6 };
 const LONGEST_FRAME_US = 5e6;
 
 function inferUnit(times: Float64Array, isPerFrame: boolean): TimeUnit | undefined {
@@ -32,10 +33,12 @@ function inferUnit(times: Float64Array, isPerFrame: boolean): TimeUnit | undefin
   const usual = isWhole ? 'us' : 's';
   const spanUs = (last - first) * MICROSECONDS[usual];
   if (isPerFrame && isWhole && spanUs > LONGEST_FRAME_US) return 'ns';
+  if (times.length < RATE.events || spanUs === 0) return usual;
   const rate = times.length / (spanUs / 1e6);
-  return times.length < RATE.events || spanUs === 0 || (rate >= RATE.min && rate <= RATE.max)
-    ? usual
-    : undefined;
+  // Milliseconds with three decimals, or nanoseconds, look like a long recording of a very quiet scene.
+  const mayBeFiner = times.every((time) => Math.abs(time * 1000 - Math.round(time * 1000)) < 1e-4);
+  const slowest = mayBeFiner && spanUs > QUIET.spanUs ? QUIET.rate : RATE.min;
+  return rate >= slowest && rate <= RATE.max ? usual : undefined;
 }
 
 export function decideTimeUnit(
@@ -46,9 +49,9 @@ export function decideTimeUnit(
   const span = `${times.length} events run from ${times[0]} to ${times.at(-1)}`;
   const ask = `The time unit of ${context.path} is not evident: ${span}. Which unit is that?`;
   return context.report.decide({
-    id: 'timeUnit',
-    label: 'Time unit',
-    options: LABELS,
+    ...context.report.matterFor(context.path, 'timeUnit', 'Time unit'),
+    followsEarlier: named === undefined,
+    options: UNIT_LABELS,
     inferred: named ?? inferUnit(times, context.isPerFrame ?? false) ?? { ask },
   });
 }

@@ -5,7 +5,8 @@ import { fieldsOf, isNumeric, isWholeColumn } from './fields';
 
 /** A comma goes last: beside any other separator it is a decimal comma. */
 const SEPARATORS = ['\t', ';', '|', ' ', ','];
-const COMMENT = /^\s*("?[#%]|\/\/)/;
+/** A spreadsheet's #N/A or #VALUE! is a bad value, not a comment. */
+const COMMENT = /^\s*"?(#(?!N\/A|[A-Z/0]+[!?])|%|\/\/)/;
 export const LINE_BREAK = /\r\n|\r|\n/;
 
 export interface Dialect {
@@ -31,14 +32,14 @@ function isRow(line: string, separator: string): boolean {
   return numbersIn(line, separator) >= 4;
 }
 
-/** A first row with one bad value is a row all the same, and must not pass for a title. */
-function firstRowOf(lines: string[], separator: string): number {
-  const whole = lines.findIndex((line) => isRow(line, separator));
-  const width = whole < 0 ? 0 : fieldsOf(lines[whole], separator).length;
-  return lines.findIndex(
-    (line, index) =>
-      index === whole || (numbersIn(line, separator) === 3 && fieldsOf(line, separator).length === width),
-  );
+/** A title with numbers in it is no row, and a first row with one bad value is no title. */
+function firstRowOf(lines: string[], rows: string[][], separator: string): number {
+  const typical = rows.at(rows.length >> 1);
+  return lines.findIndex((line) => {
+    const width = fieldsOf(line, separator).length;
+    const numbers = numbersIn(line, separator);
+    return typical !== undefined && numbers >= 3 && (width === typical.length || width === numbers);
+  });
 }
 
 function namesOf(line: string, separator: string): string[] | undefined {
@@ -49,24 +50,40 @@ function namesOf(line: string, separator: string): string[] | undefined {
   return [separator, ...SEPARATORS].map((each) => fieldsOf(text, each)).find((names) => namedOrder(names));
 }
 
-function sizeOf(preamble: string[]): Size | undefined {
+/** A line of two numbers may also be height and width, or the table's rows and columns. */
+function sizeOf(preamble: string[], rows: string[][]): Size | undefined {
   const text = preamble.join('\n');
   const pair = /^[\s#%"]*(?:(?:geometry|size|resolution|sensor)\W*)?(\d+)[ \t,;x×"]+(\d+)[ \t,;"]*$/im.exec(
     text,
   );
-  const width = Number(pair?.[1] ?? /width\W*(\d+)/i.exec(text)?.[1]);
-  const height = Number(pair?.[2] ?? /height\W*(\d+)/i.exec(text)?.[1]);
-  return width > 0 && height > 0 ? { width, height } : undefined;
+  const first = Number(pair?.[1] ?? /width\W*(\d+)/i.exec(text)?.[1]);
+  const second = Number(pair?.[2] ?? /height\W*(\d+)/i.exec(text)?.[1]);
+  if (!(first > 0 && second > 0) || (pair && second === rows[0]?.length)) return undefined;
+  // Sensors are wider than they are tall.
+  return pair && first < second ? { width: second, height: first } : { width: first, height: second };
+}
+
+/** R and pandas write a row number that the header has no name for. */
+function withIndexName(names: string[] | undefined, rows: string[][]): string[] | undefined {
+  const counts =
+    rows.length > 1 && rows.slice(1, 20).every((row, index) => Number(row[0]) === Number(rows[index][0]) + 1);
+  return names && counts && names.length === rows[0].length - 1 ? ['', ...names] : names;
 }
 
 /** Undefined if the lines hold neither events nor a header for them. */
 export function dialectOf(lines: string[]): Dialect | undefined {
   const sample = lines.slice(0, 2000);
-  const rowCounts = SEPARATORS.map((separator) => sample.filter((line) => isRow(line, separator)).length);
+  const rowsBy = (separator: string, from = 0): string[][] =>
+    sample
+      .slice(from)
+      .filter((line) => isRow(line, separator))
+      .map((line) => fieldsOf(line, separator));
+  const rowCounts = SEPARATORS.map((each) => rowsBy(each).length);
   const separator = SEPARATORS[rowCounts.indexOf(Math.max(...rowCounts))];
-  const firstRow = firstRowOf(sample, separator);
+  const firstRow = firstRowOf(sample, rowsBy(separator), separator);
   const above = firstRow < 0 ? sample : sample.slice(0, firstRow);
-  const columns = firstRow < 0 ? 4 : fieldsOf(sample[firstRow], separator).length;
+  const rows = rowsBy(separator, above.length);
+  const columns = rows[0]?.length ?? 4;
   const headers = above.map((line) => namesOf(line, separator));
   // A sentence that mentions the four names is no header: its words do not line up with the columns.
   const header = headers.findLastIndex(
@@ -74,15 +91,13 @@ export function dialectOf(lines: string[]): Dialect | undefined {
       names && (names.length === columns || (!COMMENT.test(above[line]) && names.length <= columns + 1)),
   );
   if (firstRow < 0 && (header < 0 || !above.slice(header + 1).every(isBlankOrComment))) return undefined;
-  const rows = sample.filter((line) => isRow(line, separator)).map((line) => fieldsOf(line, separator));
-  const areWhole = (rows[0] ?? []).map((_, column) => isWholeColumn(rows.map((row) => row[column] ?? '')));
   return {
     separator,
-    areWhole,
-    preamble: above.length,
     columns,
-    names: headers[header],
-    sensor: sizeOf(above),
+    preamble: above.length,
+    areWhole: (rows[0] ?? []).map((_, column) => isWholeColumn(rows.map((row) => row[column] ?? ''))),
+    names: withIndexName(headers[header], rows),
+    sensor: sizeOf(above, rows),
   };
 }
 

@@ -34,6 +34,11 @@ describe('events as people save them', () => {
       "Prophesee's CSV": `%geometry:64,48\n${mapped((t, x, y, p) => [x, y, p, t], ',')}`,
       'a size line': `64 48\n${inSeconds(' ')}`,
       'a title': `Recording 12, take 3 of 2026-01-05\n\nTime,X,Y,Polarity\n${text(rows, ',')}`,
+      'a title with numbers in it': `DAVIS 346 x 260 recorded 12 May 2021\n${text(rows)}`,
+      'a line of height and width': `48 64\n${text(rows)}`,
+      'a line of rows and columns': `300 4\n${text(rows)}`,
+      "R's row numbers": `"t" "x" "y" "p"\n${text(rows.map((row, i) => [`"${i + 1}"`, ...row]))}`,
+      "ROS's split times": `ts.secs,ts.nsecs,x,y,polarity\n${mapped((t, ...rest) => [0, 1000 * t, ...rest], ',')}`,
       'a title and no header': `Lab export\n${text(rows, ',')}`,
       "v2e's comments": `#!events.txt\n# Format is time (float s), x, y, polarity (0=off, 1=on) as specified\n${inSeconds(' ')}`,
       'a commented header': `# y x p t\n${mapped((t, x, y, p) => [y, x, p, t])}`,
@@ -88,6 +93,14 @@ describe('events as people save them', () => {
     await expect(readRows(`t,x,y,p\n${time},3,4,1\n${text(rows, ',')}`)).rejects.toThrow('line 2');
   });
 
+  test('a cut within the last time drops that row', async () => {
+    const opened = await drop({ 'e.csv': mapped((t, x, y, p) => [x, y, p, t], ',').slice(0, -3) });
+    expect([await opened.rows(), opened.notes()]).toEqual([
+      rows.slice(0, -1),
+      expect.stringContaining('cut short'),
+    ]);
+  });
+
   test('a bad row is named by its line', async () => {
     await expect(readRows(`${text(rows)}12 oops 3 1\n${text(rows)}`)).rejects.toThrow(
       'line 301, "12 oops 3 1"',
@@ -103,6 +116,14 @@ describe('ambiguity', () => {
     );
     const answered = await drop({ 'e.txt': text(diagonal) }, { columns: 'x y t p' });
     expect((await answered.rows())[3]).toEqual([6, 3, 7, 1]);
+  });
+
+  test.each([
+    ['milliseconds', 1e-3],
+    ['nanoseconds', 1e3],
+  ])('unlabelled %s raise a question', async (_, factor) => {
+    const scaled = randomRows(50_000, { gap: 5 }).map(([t, ...rest]) => [(t * factor).toFixed(3), ...rest]);
+    await expect(readRows(text(scaled))).rejects.toThrow('time unit');
   });
 
   test('a time unit that fits no camera raises a question', async () => {

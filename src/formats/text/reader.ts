@@ -1,13 +1,14 @@
 import { utf8 } from '../bytes/text';
 import { readBytes } from '../source-file';
 import { noteCutShort, type ReadContext, type Stream } from '../streams/stream';
-import { namedOrder } from '../table/names';
+import { namedOrder, nanosecondColumn } from '../table/names';
 import type { Columns, TableBlock } from '../table/table';
 import { tableStream } from '../table/table-stream';
 import { type Dialect, dialectOf, isBlankOrComment, LINE_BREAK } from './dialect';
 import { fieldsOf, numberOf } from './fields';
 
 const BLOCK_BYTES = 2 ** 20;
+const STEADY_ROWS = 20;
 const LINE_FEED = 10;
 const RETURN = 13;
 
@@ -20,9 +21,21 @@ async function wholeLines(blob: Blob, start: number): Promise<Uint8Array> {
   return bytes.subarray(0, end);
 }
 
+/** Where time comes last, a cut leaves a row that looks whole: but its time is short and falls back. */
+function endsMidNumber(lines: string[], { separator }: Dialect): boolean {
+  const fields = lines.slice(-STEADY_ROWS - 1).map((line) => fieldsOf(line, separator).at(-1)?.trim() ?? '');
+  const values = fields.map((field) => numberOf(field));
+  if (values.length <= STEADY_ROWS || fields[STEADY_ROWS].length >= fields[STEADY_ROWS - 1].length)
+    return false;
+  const rises = values.slice(1, STEADY_ROWS).every((value, row) => value >= values[row]);
+  return rises && new Set(values).size > 3 && values[STEADY_ROWS] < values[STEADY_ROWS - 1];
+}
+
 function parseLines(lines: string[], firstLine: number, dialect: Dialect, onCut: () => void): Columns {
   const named = dialect.names && namedOrder(dialect.names);
-  const used = named ? Object.values(named) : [0, 1, 2, 3];
+  const used = named
+    ? [...Object.values(named), nanosecondColumn(dialect.names ?? [], named) ?? named.t]
+    : [0, 1, 2, 3];
   const columns = Array.from({ length: Math.max(...used) + 1 }, () => new Float64Array(lines.length));
   let rows = 0;
   for (let index = Math.max(dialect.preamble - firstLine, 0); index < lines.length; index++) {
@@ -34,7 +47,8 @@ function parseLines(lines: string[], firstLine: number, dialect: Dialect, onCut:
       columns[column][rows] = value;
       isRow &&= Number.isFinite(value);
     }
-    if (isRow) rows++;
+    if (isRow && index === lines.length - 1 && endsMidNumber(lines, dialect)) onCut();
+    else if (isRow) rows++;
     else if (isBlankOrComment(line) || namedOrder(fields)) continue;
     // Only the file's last line can lack its line break.
     else if (index === lines.length - 1) onCut();

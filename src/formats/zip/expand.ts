@@ -14,7 +14,8 @@ async function contentsOf(archive: Entry, isAlone: boolean, task: Task): Promise
   const listed = await reading(archive.path, async () => zipMembers(await archive.open(), prefix));
   const members = listed.filter(({ path }) => !isLitter(path));
   const isNpz =
-    members.length > 0 && members.every(({ path }) => /^[a-z_][^/]*\.npy$/i.test(path.slice(prefix.length)));
+    members.length > 0 &&
+    members.every(({ path }) => /^(arr_\d+|[^/\d]+)\.npy$/i.test(path.slice(prefix.length)));
   if (isNpz) return asEvents;
   // A zip within a zip stays shut, unless it is an npz.
   return (await classify(members, task)).map((entry) =>

@@ -42,7 +42,7 @@ export function EventsPane(): ReactElement {
       title="Events"
       tag={moment && ORIGINS[moment.eventOrigin] + (isUnused && !isEmpty ? ', not used' : '')}
       detail={detail}
-      message={isEmpty && emptiness}
+      message={moment?.neighbourProblem ?? (isEmpty && emptiness)}
     >
       <Picture
         pane="events"

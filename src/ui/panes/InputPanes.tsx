@@ -26,8 +26,13 @@ export function InputPane(): ReactElement {
 
 export function ReferencePane(): ReactElement {
   const mean = useStore((state) => state.moment?.referenceMean);
+  const otherSize = useStore((state) => state.moment?.referenceSize);
   return (
-    <Pane title="Reference" detail={mean !== undefined && `mean ${mean.toFixed(3)}`}>
+    <Pane
+      title="Reference"
+      tag={otherSize && `${otherSize}: another size, not scored`}
+      detail={mean !== undefined && `mean ${mean.toFixed(3)}`}
+    >
       <Picture pane="reference" label="The reference frame" />
     </Pane>
   );
