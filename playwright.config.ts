@@ -9,6 +9,8 @@ const SOFTWARE_WEBGPU = [
   '--use-webgpu-adapter=swiftshader',
 ];
 
+const WEBGPU = ['--enable-unsafe-webgpu', ...(process.env.EVLUX_REAL_GPU ? [] : SOFTWARE_WEBGPU)];
+
 function project(name: string, testMatch: RegExp, args: string[] = []): Project {
   const launchOptions = {
     executablePath: installedBrowser,
@@ -21,18 +23,16 @@ export default defineConfig({
   testDir: 'e2e',
   timeout: 180_000,
   expect: { timeout: 45_000 },
-  workers: 1,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: { baseURL: `http://127.0.0.1:${PORT}/`, channel: 'chromium', viewport: { width: 1280, height: 800 } },
   webServer: { command: `node bin/evlux.js --port ${PORT}`, port: PORT },
   projects: [
-    project('cpu', /cpu\/.*\.spec\.ts/),
-    project('webgpu', /webgpu\/.*\.spec\.ts/, [
-      '--enable-unsafe-webgpu',
-      ...(process.env.EVLUX_REAL_GPU ? [] : SOFTWARE_WEBGPU),
-    ]),
     project('quality', /quality\/.*\.spec\.ts/),
+    project('webgpu', /webgpu\/.*\.spec\.ts/, WEBGPU),
+    project('cpu', /cpu\/.*\.spec\.ts/),
+    project('slow', /slow\/.*\.spec\.ts/, WEBGPU),
     project('bench', /bench\/.*\.spec\.ts/),
   ],
 });

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import h5wasm from 'h5wasm/node';
@@ -7,6 +6,7 @@ import { EVENT_WRITERS } from '../../src/testing/event-writers';
 import { randomRows } from '../../src/testing/synthetic';
 import { expect, startApp, test, writeFiles } from '../support/app';
 import { writeLargeAedat4, writeLargeEvt3 } from './large-files';
+import { withPeakMemory } from './memory';
 
 const ROUNDS = 3;
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -54,25 +54,12 @@ async function timeOpening(page, path) {
   });
 }
 
-/** In a browser of its own. Memory is the resident size of the page's process, workers included. */
+/** In a browser of its own. */
 async function measure(browserType, launchOptions, baseURL, path) {
   const browser = await browserType.launch(launchOptions);
   const page = await browser.newPage({ baseURL });
   await startApp(page);
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-  const renderers = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
-  let peakMiB = 0;
-  const sampler = setInterval(() => {
-    const sizes = execFileSync('ps', ['-o', 'rss=', '-p', renderers.join()], { encoding: 'utf8' });
-    peakMiB = Math.max(
-      peakMiB,
-      ...sizes
-        .trim()
-        .split(/\s+/)
-        .map((kib) => kib / 1024),
-    );
-  }, 100);
-  const times = await timeOpening(page, path).finally(() => clearInterval(sampler));
+  const { result: times, peakMiB } = await withPeakMemory(browser, () => timeOpening(page, path));
   await browser.close();
   return { ...times, peakMiB };
 }

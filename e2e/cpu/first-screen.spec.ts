@@ -87,7 +87,12 @@ test('from a phone to a projector, everything fits the window', async ({ baselin
   ]) {
     await page.setViewportSize({ width, height });
     const panes = ['Input', 'Events', 'Output', 'Reference'].map((name) => app.pane(name).locator('canvas'));
-    for (const part of [...panes, app.slider, app.button('Degrade'), page.getByLabel('Model')]) {
+    for (const part of [
+      ...panes,
+      app.slider,
+      app.button('Degrade'),
+      page.getByRole('combobox', { name: 'Model' }),
+    ]) {
       await expect(part).toBeInViewport({ ratio: 0.99 });
     }
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);

@@ -148,23 +148,39 @@ test('Empa: at least 21 dB', async ({ baseline: app }) => {
   expect(evlux.psnr).toBeGreaterThanOrEqual(21);
 });
 
+/** Scores each of the conditions, which are a label, a choice of events and settings, over the light gains. */
+async function scoreDarkened(app, conditions) {
+  kodak ??= await loadKodak(app);
+  const means = conditions.map(() => ({ psnr: 0, ssim: 0 }));
+  for (const lightGain of DARKENED) {
+    const folderWith = darkenKodak(lightGain);
+    for (const [index, [, eventsOf, settings]] of conditions.entries()) {
+      const scores = await scoreFolder(app, folderWith(eventsOf), 24, settings);
+      for (const name of ['psnr', 'ssim']) means[index][name] += scores[name] / DARKENED.length;
+    }
+  }
+  for (const [index, [label]] of conditions.entries()) print(`Darkened Kodak24, ${label}`, means[index]);
+  return means;
+}
+
 test("darkened Kodak24: a scene's own events give at least 2 dB over another scene's", async ({
   baseline: app,
 }) => {
-  kodak ??= await loadKodak(app);
-  const scores = { 'own events': [], 'no events': [], gain: [], "another scene's events": [] };
-  for (const lightGain of DARKENED) {
-    const folderWith = darkenKodak(lightGain);
-    const folder = folderWith(ownEvents);
-    scores['own events'].push(await scoreFolder(app, folder, 24));
-    scores['no events'].push(await scoreFolder(app, folder, 24, { useEvents: false }));
-    scores.gain.push(await scoreFolder(app, folder, 24, { model: 'gain' }));
-    scores["another scene's events"].push(await scoreFolder(app, folderWith(otherEvents), 24));
-  }
-  const mean = (label, name) => scores[label].reduce((sum, score) => sum + score[name], 0) / DARKENED.length;
-  for (const label of Object.keys(scores))
-    print(`Darkened Kodak24, ${label}`, { psnr: mean(label, 'psnr'), ssim: mean(label, 'ssim') });
-  expect(mean('own events', 'psnr') - mean("another scene's events", 'psnr')).toBeGreaterThanOrEqual(2);
+  const [own, other] = await scoreDarkened(app, [
+    ['own events', ownEvents],
+    ["another scene's events", otherEvents],
+  ]);
+  expect(own.psnr - other.psnr).toBeGreaterThanOrEqual(2);
+});
+
+test('darkened Kodak24: without events it still beats gain', { tag: '@report' }, async ({
+  baseline: app,
+}) => {
+  const [none, gain] = await scoreDarkened(app, [
+    ['no events', ownEvents, { useEvents: false }],
+    ['gain', ownEvents, { model: 'gain' }],
+  ]);
+  expect(none.psnr).toBeGreaterThan(gain.psnr);
 });
 
 test('mildly darkened Kodak24: no worse than gain, with events or without', async ({ baseline: app }) => {

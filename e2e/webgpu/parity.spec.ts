@@ -40,7 +40,7 @@ async function expectSamePanes() {
 test('the whole path, through the controls, agrees with the CPU path within 1 of 255', async () => {
   await expect(gpu.page.getByRole('contentinfo')).toContainText('WebGPU (');
   await onBoth((app) => app.open(SMALL_PAIR));
-  await onBoth((app) => app.page.getByLabel('Model').selectOption('evlux'));
+  await onBoth((app) => app.page.getByRole('combobox', { name: 'Model' }).selectOption('evlux'));
   for (const brightness of [0.15, 0.45, 0.8]) {
     await onBoth((app) => app.typeB(brightness));
     await onBoth((app) => app.call('info'));

@@ -7,18 +7,21 @@ import { type Opened, openFiles } from '../formats/open';
 import type { Recording } from '../formats/recording';
 import { QuestionError } from '../formats/report';
 import { rgbOf, type Size } from '../imaging/frame';
-import { BUNDLED_MODELS } from '../inference/catalogue';
 import { createTask, type Task } from '../tasks/task';
 import { startBackend } from './backends/choose';
 import { degrade } from './degrade/degrade';
+import { ModelDesk } from './model-desk';
 import { type Grid, Pipeline } from './pipeline';
 import type {
+  AddResult,
   BackendChoice,
   Counters,
   Degradation,
   EngineSummary,
   InputPictures,
   Measurement,
+  ModelForm,
+  ModelSummary,
   MomentSummary,
   Notice,
   OpenResult,
@@ -26,10 +29,13 @@ import type {
   RecordingSummary,
   RenderRequest,
   Source,
+  SourceBlob,
 } from './protocol';
-import { summariseModel, summariseRecording } from './summaries';
+import { Shelf } from './shelf';
+import { listPublications, summariseRecording } from './summaries';
 import { synthesisedBetween } from './synthesised';
 import { eventOrigin } from './timeline';
+import { Workshop } from './workshop';
 
 interface Session {
   id: number;
@@ -43,20 +49,45 @@ export class Engine {
   private readonly queue = pLimit(1);
   private running = new AbortController();
   private notify: (notice: Notice) => void = () => undefined;
-  private started?: Pipeline;
+  private readonly shelf = new Shelf();
+  private started?: { workshop: Workshop; pipeline: Pipeline; desk: ModelDesk };
   private session?: Session;
 
   start(choice: BackendChoice, notify: (notice: Notice) => void): Promise<EngineSummary> {
     this.notify = notify;
     return this.run(async () => {
       const backend = await startBackend(choice, (fault) => notify({ fault }));
-      this.started = new Pipeline(backend);
-      return { backend: backend.kind, detail: backend.detail, models: BUNDLED_MODELS.map(summariseModel) };
+      const workshop = new Workshop(backend);
+      const pipeline = new Pipeline(workshop, this.shelf);
+      this.started = {
+        workshop,
+        pipeline,
+        desk: new ModelDesk(this.shelf, workshop, (model) => pipeline.forget(model)),
+      };
+      await this.shelf.load();
+      return {
+        backend: backend.kind,
+        detail: backend.detail,
+        models: this.shelf.summaries(),
+        publications: listPublications(),
+      };
     });
   }
 
   cancel(): void {
     this.running.abort();
+  }
+
+  addModels(files: SourceBlob[], form?: ModelForm): Promise<AddResult> {
+    return this.run((task) => this.parts.desk.add(files, form, task));
+  }
+
+  setRepeat(id: string, repeat: number): Promise<ModelSummary[]> {
+    return this.run((task) => this.parts.desk.setRepeat(id, repeat, task).then(() => this.shelf.summaries()));
+  }
+
+  removeModel(id: string): Promise<ModelSummary[]> {
+    return this.run(() => this.parts.desk.remove(id).then(() => this.shelf.summaries()));
   }
 
   /** The open recording is replaced only once the new one's frame and events have been read. */
@@ -114,6 +145,10 @@ export class Engine {
     });
   }
 
+  planes(): Promise<Grid> {
+    return this.run(() => this.pipeline.planes());
+  }
+
   voxels(request: RenderRequest, changes: Partial<VoxelSpec>): Promise<Grid> {
     return this.run(async (task) => {
       const grid = await this.pipeline.voxels(request, changes, task);
@@ -142,7 +177,8 @@ export class Engine {
   }
 
   counters(): Counters {
-    return { ...this.pipeline.counters, ...this.pipeline.backend.counters };
+    const { counters, backend } = this.parts.workshop;
+    return { ...counters, ...backend.counters };
   }
 
   private async adopt(
@@ -152,7 +188,7 @@ export class Engine {
     task: Task,
   ): Promise<RecordingSummary> {
     const base = opened.recording;
-    const recording = degradation ? await degrade(base, degradation, this.pipeline.backend) : base;
+    const recording = degradation ? await degrade(base, degradation, this.parts.workshop.backend) : base;
     const frame = Math.min(request.frame, Math.max(recording.frames.count - 1, 0));
     await this.pipeline.seek(recording, { ...request, frame }, task);
     if (this.session?.opened !== opened) this.session?.opened.close();
@@ -164,6 +200,10 @@ export class Engine {
   }
 
   private get pipeline(): Pipeline {
+    return this.parts.pipeline;
+  }
+
+  private get parts(): NonNullable<Engine['started']> {
     if (!this.started) throw new Error('The engine has not started.');
     return this.started;
   }

@@ -1,7 +1,7 @@
 import type { Events } from '../events/events';
 import { type Frame, type Size, sameSize } from '../imaging/frame';
 import { reduce, scaleSize } from '../imaging/resample';
-import { type Manifest, SEE_NET_EVENTS } from '../inference/manifest';
+import type { Manifest } from '../inference/manifest';
 
 /** The default model keeps 64 bytes of features a pixel; this holds a phone's photo in under 1 GB. */
 const MOST_PIXELS = 12_600_000;
@@ -12,8 +12,8 @@ const USABLE_SHARE = 0.97;
 
 /** The size at which a frame is restored: its own, unless memory or the GPU's buffers forbid it. */
 export function workingSize(size: Size, manifest: Manifest, largestTensor: number): Size {
-  const isOnePiece = manifest.stages.length > 0 && manifest.tileMargin === undefined;
-  const channels = isOnePiece ? Math.max(manifest.events?.bins ?? 0, SEE_NET_EVENTS.bins) : 3;
+  const isOnePiece = manifest.stages.length > 0 && manifest.tileMargin === undefined && !manifest.fixedSize;
+  const channels = isOnePiece ? Math.max(manifest.events?.bins ?? 0, manifest.widestTensor) : 3;
   const pixels = Math.min(MOST_PIXELS, (USABLE_SHARE * largestTensor) / channels);
   const longest = Math.max(size.width, size.height);
   return scaleSize(size, Math.min(1, Math.sqrt(pixels / size.width / size.height), LONGEST_SIDE / longest));

@@ -2,23 +2,18 @@ import type { VoxelSpec } from '../events/voxels';
 import type { Recording } from '../formats/recording';
 import { type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
 import { pasteTile, tilesOf } from '../imaging/tiles';
-import { BUNDLED_MODELS, type Model } from '../inference/catalogue';
-import { parseEventSpec, SEE_NET_EVENTS } from '../inference/manifest';
-import type { Graph } from '../inference/value';
+import type { Model } from '../inference/catalogue';
+import { parseEventSpec, parseRecipe, SEE_NET_EVENTS } from '../inference/manifest';
+
 import { score } from '../metrics/scores';
 import type { Task } from '../tasks/task';
 import { type Backend, type LoadedEvents, toBitmap } from './backends/backend';
 import { workingSize } from './fitting';
 import { type Moment, NO_EVENTS, readMoment } from './moment';
-import type {
-  Counters,
-  InputPictures,
-  Measurement,
-  MomentSummary,
-  OutputSummary,
-  RenderRequest,
-} from './protocol';
-import { Restoration, type Workshop } from './restoration';
+import type { InputPictures, Measurement, MomentSummary, OutputSummary, RenderRequest } from './protocol';
+import { Restoration } from './restoration';
+import type { Shelf } from './shelf';
+import type { Workshop } from './workshop';
 
 const NEEDS_FRAMES = 'Restoration needs frames, and this recording holds events alone.';
 
@@ -36,33 +31,31 @@ interface Current {
   isFinished?: boolean;
 }
 
-function modelOf({ model: id }: RenderRequest): Model {
-  const model = BUNDLED_MODELS.find(({ manifest }) => manifest.id === id);
-  if (!model) throw new Error(`There is no model "${id}".`);
-  return model;
-}
-
 /** From a recording to pictures. Each step is redone only when what it depends on changes. */
-export class Pipeline implements Workshop {
-  readonly counters: Counters = { voxelGrids: 0, graphRuns: {} };
-  private readonly graphs = new Map<string, Graph>();
+export class Pipeline {
+  private readonly backend: Backend;
   private readonly noEvents: LoadedEvents;
   private current?: Current;
   private moments = 0;
 
-  constructor(readonly backend: Backend) {
-    this.noEvents = backend.loadEvents(NO_EVENTS);
+  constructor(
+    private readonly workshop: Workshop,
+    private readonly shelf: Shelf,
+  ) {
+    this.backend = workshop.backend;
+    this.noEvents = this.backend.loadEvents(NO_EVENTS);
   }
 
-  async graph(url: string): Promise<Graph> {
-    const graph = this.graphs.get(url) ?? (await this.backend.openGraph(url));
-    this.graphs.set(url, graph);
-    return graph;
+  /** Lets go of whatever was made with a model that is about to be closed. */
+  forget(model: Model): void {
+    if (this.current?.restoration?.model !== model) return;
+    this.current.restoration.release();
+    this.current.restoration = undefined;
   }
 
   /** Reads the frame and its events. If that fails, what was current stays so. */
   async seek(recording: Recording, request: RenderRequest, task: Task): Promise<MomentSummary> {
-    const { manifest } = modelOf(request);
+    const { manifest } = this.shelf.get(request.model);
     const { window } = manifest.events ?? SEE_NET_EVENTS;
     const fit = (size: Size): Size => workingSize(size, manifest, this.backend.largestTensor);
     const key = `${request.frame} ${window}`;
@@ -96,27 +89,41 @@ export class Pipeline implements Workshop {
     const current = this.require();
     const { frame, summary } = current.moment;
     if (!frame) throw new Error(NEEDS_FRAMES);
-    const model = modelOf(request);
+    const model = this.shelf.get(request.model);
     const usedEvents = request.useEvents && model.manifest.events !== undefined;
     const events = usedEvents ? current.events : this.noEvents;
     if (current.restoration?.model !== model || current.restoration.events !== events) {
       current.restoration?.release();
       current.restoration = undefined;
     }
-    current.restoration ??= new Restoration(this, model, frame, events);
+    current.restoration ??= new Restoration(this.workshop, model, frame, events);
     const prompt = request.fromReference ? summary.referenceMean : undefined;
     const brightness = prompt ?? request.brightness;
     current.isFinished = false;
-    const bitmap = await current.restoration.at(brightness, task);
+    const recipe = parseRecipe({ ...model.manifest.recipe, ...request.recipe });
+    const fixedTiles = model.manifest.fixedSize && current.restoration.tileCount;
+    const bitmap = await current.restoration.at(brightness, recipe, task);
     current.isFinished = true;
     return {
       bitmap,
-      summary: { model: request.model, brightness, fromReference: prompt !== undefined, usedEvents },
+      summary: {
+        model: request.model,
+        brightness,
+        fromReference: prompt !== undefined,
+        usedEvents,
+        recipe,
+        fixedTiles,
+      },
     };
   }
 
   async output(): Promise<Frame> {
     return (await this.finished().output.read()).frame;
+  }
+
+  async planes(): Promise<Grid> {
+    const { width, height } = this.require().moment.summary;
+    return { channels: 3, width, height, data: (await this.finished().output.planes()).slice() };
   }
 
   async measure(): Promise<Measurement> {
@@ -129,7 +136,10 @@ export class Pipeline implements Workshop {
   async voxels(request: RenderRequest, changes: Partial<VoxelSpec>, task: Task): Promise<Grid> {
     const { moment, events } = this.require();
     const { width, height } = moment.summary;
-    const spec = parseEventSpec({ ...(modelOf(request).manifest.events ?? SEE_NET_EVENTS), ...changes });
+    const spec = parseEventSpec({
+      ...(this.shelf.get(request.model).manifest.events ?? SEE_NET_EVENTS),
+      ...changes,
+    });
     const data = new Float32Array(spec.bins * width * height);
     for (const tile of tilesOf(moment.summary, 1, 0)) {
       await task.step('Reading voxels');

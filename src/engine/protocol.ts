@@ -4,28 +4,52 @@ import type { Choices, Decision, Question } from '../formats/report';
 import type { SourceBlob } from '../formats/source-file';
 import type { GpuCounters } from '../gpu/gpu';
 import type { Size } from '../imaging/frame';
-import type { MatchMethod, Tone } from '../imaging/mean-matching';
-import type { Manifest } from '../inference/manifest';
+import type { Tone } from '../imaging/mean-matching';
+import type { ModelDraft, ModelForm } from '../inference/added/form';
+import type { Manifest, Recipe } from '../inference/manifest';
 import type { Scores } from '../metrics/scores';
 import type { Progress } from '../tasks/task';
 import type { Degradation } from './degrade/settings';
 
 export { OFF_COLOUR, ON_COLOUR } from '../events/picture';
-export type { Choices, Decision, Degradation, Progress, Question, Size, SourceBlob };
+export type {
+  Choices,
+  Decision,
+  Degradation,
+  ModelDraft,
+  ModelForm,
+  Progress,
+  Question,
+  Recipe,
+  Size,
+  SourceBlob,
+};
 
 export type BackendChoice = 'auto' | 'webgpu' | 'cpu';
 export type EventOrigin = 'recorded' | 'simulated' | 'synthesised' | 'none';
 
-export interface ModelSummary extends Pick<Manifest, 'id' | 'name' | 'provenance'> {
-  usesEvents: boolean;
-  match: MatchMethod;
+export interface ModelSummary
+  extends Pick<Manifest, 'id' | 'name' | 'provenance' | 'events' | 'recipe' | 'fixedSize'> {
+  /** A number of rounds that the checkpoint does not hold. */
+  repeat?: { label: string; count: number };
+  /** The model.json of a user's own graphs. */
+  json?: string;
+  /** Why an added model will not survive a reload. */
+  unsaved?: string;
 }
+
+/** Where a network's authors publish the checkpoint that its graphs wait for. */
+export type Publication = { name: string } & NonNullable<NonNullable<Manifest['checkpoint']>['published']>;
 
 export interface EngineSummary {
   backend: 'webgpu' | 'cpu';
   detail: string;
   models: ModelSummary[];
+  publications: Publication[];
 }
+
+/** `rest` holds the indices of the dropped files that were no part of a model. */
+export type AddResult = { draft: ModelDraft } | { added?: string; rest: number[]; models: ModelSummary[] };
 
 export interface Source {
   files: SourceBlob[];
@@ -63,6 +87,8 @@ export interface RenderRequest {
   /** Take B from the reference instead, where there is one. */
   fromReference: boolean;
   useEvents: boolean;
+  /** Changes to the model's own recipe. */
+  recipe: Partial<Recipe>;
 }
 
 /** One position of the timeline, before restoration. */
@@ -98,6 +124,9 @@ export interface OutputSummary {
   brightness: number;
   fromReference: boolean;
   usedEvents: boolean;
+  recipe: Recipe;
+  /** Above 1 only where a fixed size forced tiles, whose joins may show. */
+  fixedTiles?: number;
 }
 
 export interface Measurement extends Partial<Scores> {

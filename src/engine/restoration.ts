@@ -1,117 +1,130 @@
-import type { VoxelSpec } from '../events/voxels';
-import { type Frame, meanOf, planesOf, type Region } from '../imaging/frame';
-import { paddedWhole, type Tile, tilesOf } from '../imaging/tiles';
+import { type Frame, meanOf } from '../imaging/frame';
+import { fixedTiles, type Tile, tilesOf } from '../imaging/tiles';
+import { VIEWS, type View } from '../imaging/views';
 import type { Model } from '../inference/catalogue';
-import type { Stage } from '../inference/manifest';
-import { getValue, type LazyValue, StageCache, type StageHost, type Values } from '../inference/stages';
-import { type Graph, releaseAll, type Value } from '../inference/value';
+import type { Recipe, Stage, Step } from '../inference/manifest';
+import { describeShape } from '../inference/onnx-info';
+import { getValue, StageCache, type StageHost } from '../inference/stages';
+import type { Value } from '../inference/value';
 import { type Task, UNWATCHED } from '../tasks/task';
-import type { Backend, LoadedEvents, Output } from './backends/backend';
-import type { Counters } from './protocol';
+import type { LoadedEvents, Output } from './backends/backend';
+import { ModelInputs } from './model-inputs';
+import type { Workshop } from './workshop';
 
-export interface Workshop {
-  backend: Backend;
-  counters: Counters;
-  graph(url: string): Promise<Graph>;
+/** Work of this many kFLOP a pixel, or this many tiles, is watched step by step. */
+const SLOW_COST = 100;
+const MANY_STEPS = 6;
+
+/** One run of the model: on one tile, in one view. */
+interface Pass {
+  tile: Tile;
+  view: View;
+  stages: StageCache;
+}
+
+function costOf(steps: Step[]): number {
+  return steps.reduce((sum, { cost }) => sum + cost, 0);
 }
 
 /** One model on one frame and its events. It keeps whatever does not depend on B. */
 export class Restoration {
   readonly output: Output;
-  private readonly whole: { region: Region; stages: StageCache };
-  private readonly tiles: { tile: Tile; stages: StageCache }[];
-  private readonly images = new Map<string, Value>();
+  private readonly inputs: ModelInputs;
+  private readonly whole: Pass;
+  private readonly passes: Pass[];
   private readonly inputMean: number;
-  /** Grids are large and B is new every time, so both go once their tile is done. */
-  private readonly transient = new Map<string, Value>();
-  private progress: { task: Task; fraction?: number } = { task: UNWATCHED };
+  private work = { task: UNWATCHED, done: 0, total: 1, isLong: false };
 
   constructor(
     private readonly workshop: Workshop,
     readonly model: Model,
-    private readonly frame: Frame,
+    frame: Frame,
     readonly events: LoadedEvents,
   ) {
-    const { backend, counters } = workshop;
-    const { sizeMultiple, tileMargin } = model.manifest;
+    const { sizeMultiple, tileMargin, fixedSize } = model.manifest;
     const host: StageHost = {
-      graph: ({ graph }) => workshop.graph(model.graphUrl(graph)),
-      scalar: (value) => backend.tensor(Float32Array.of(value), [1, 1, 1, 1]),
-      beforeRun: async ({ graph }) => {
-        await this.progress.task.step('Restoring', this.progress.fraction);
-        counters.graphRuns[graph] = (counters.graphRuns[graph] ?? 0) + 1;
-      },
+      graph: (step) => workshop.graph(model, step),
+      scalar: (value) => workshop.backend.tensor(Float32Array.of(value), [1, 1, 1, 1]),
+      beforeRun: (step) => this.beforeRun(step),
     };
-    this.whole = { region: paddedWhole(frame, sizeMultiple), stages: new StageCache(host) };
-    this.tiles = tilesOf(frame, sizeMultiple, tileMargin).map((tile) => {
-      return { tile, stages: new StageCache(host) };
-    });
+    const pass = (tile: Tile, view: View): Pass => ({ tile, view, stages: new StageCache(host) });
+    const tiles = fixedSize ? fixedTiles(frame, fixedSize) : tilesOf(frame, sizeMultiple, tileMargin);
+    this.whole = pass(tilesOf(frame, sizeMultiple, undefined)[0], VIEWS[0]);
+    this.passes = VIEWS.flatMap((view) => tiles.map((tile) => pass(tile, view)));
+    this.inputs = new ModelInputs(workshop, model.manifest, frame, events);
     this.inputMean = meanOf(frame);
-    this.output = backend.createOutput(frame);
+    this.output = workshop.backend.createOutput(frame);
   }
 
-  async at(brightness: number, task: Task): Promise<ImageBitmap> {
+  get tileCount(): number {
+    return this.passes.length / VIEWS.length;
+  }
+
+  async at(brightness: number, { views, match }: Recipe, task: Task): Promise<ImageBitmap> {
     const { manifest } = this.model;
-    const { backend, counters } = this.workshop;
     const direction = brightness > this.inputMean ? 'brightening' : 'darkening';
-    const stages = manifest.stages.filter(({ when }) => when === 'always' || when === direction);
-    const isWhole = ({ wholeFrame }: Stage): boolean => wholeFrame;
-    const shared = this.whole.stages.connect(
-      stages.filter(isWhole),
-      this.sources(this.whole.region, brightness),
-    );
-    for (const [index, { tile, stages: cache }] of this.tiles.entries()) {
-      this.progress = { task, fraction: this.tiles.length > 1 ? index / this.tiles.length : undefined };
-      const sources = new Map([...shared, ...this.sources(tile.padded, brightness)]);
-      const values = cache.connect(
-        stages.filter((stage) => !isWhole(stage)),
-        sources,
+    const stagesOn = (wholeFrame: boolean): Stage[] =>
+      manifest.stages.filter(
+        (stage) => stage.wholeFrame === wholeFrame && ['always', direction].includes(stage.when),
       );
-      const gridsBefore = counters.voxelGrids;
+    const shared = this.whole.stages.connect(
+      stagesOn(true),
+      this.inputs.of(this.whole.tile, this.whole.view, brightness),
+    );
+    const runs = this.passes.slice(0, views * this.tileCount).map(({ tile, view, stages }) => {
+      const sources = new Map([...shared.values, ...this.inputs.of(tile, view, brightness)]);
+      return { tile, view, ...stages.connect(stagesOn(false), sources) };
+    });
+    const pending = [shared, ...runs].flatMap((run) => run.pending);
+    const total = costOf(pending);
+    this.work = { task, done: 0, total, isLong: total >= SLOW_COST || pending.length >= MANY_STEPS };
+    const [black, white] = manifest.range;
+    const scale = 1 / (white - black) / views;
+    for (const { tile, view, values } of runs) {
       try {
-        this.output.paste(await getValue(values, manifest.output), tile);
+        const planes = this.checked(await getValue(values, manifest.output), tile);
+        this.output.blend(planes, tile, { ...view, scale, offset: -black * scale, adds: view !== VIEWS[0] });
       } finally {
-        releaseAll(this.transient);
+        this.inputs.endPass();
       }
-      // Encoding is the slow part. Queued far ahead of the device, it could not be cancelled.
-      const encoded = counters.voxelGrids > gridsBefore;
-      if (encoded && index + 1 < this.tiles.length) await backend.idle();
     }
-    return this.output.finish(manifest.recipe.match, brightness);
+    // Only a foreign graph is worth a readback before its picture.
+    if (manifest.provenance.weights === 'user') await this.assertFinite();
+    return this.output.finish(match, brightness);
   }
 
   release(): void {
-    for (const { stages } of [this.whole, ...this.tiles]) stages.release();
-    releaseAll(this.images);
+    for (const { stages } of [this.whole, ...this.passes]) stages.release();
+    this.inputs.release();
     this.output.release();
   }
 
-  private sources(region: Region, brightness: number): Values {
+  private async beforeRun({ graph, cost }: Step): Promise<void> {
     const { backend, counters } = this.workshop;
-    const { events: spec } = this.model.manifest;
-    const place = Object.values(region).join();
-    const image = (): Value =>
-      backend.tensor(planesOf(this.frame, region), [1, 3, region.height, region.width]);
-    const prompt = (): Value => backend.tensor(Float32Array.of(brightness), [1, 1, 1, 1]);
-    const voxels = (rule: VoxelSpec) => (): Value => {
-      counters.voxelGrids++;
-      return this.events.voxels(rule, region);
-    };
-    const sources = new Map([
-      ['image', keptIn(this.images, `image ${place}`, image)],
-      ['brightness', keptIn(this.transient, `B ${brightness}`, prompt)],
-    ]);
-    return spec ? sources.set('voxels', keptIn(this.transient, `voxels ${place}`, voxels(spec))) : sources;
+    const { task, done, total, isLong } = this.work;
+    // Queued far ahead of the device, work could be neither timed nor cancelled.
+    if (isLong) await backend.idle();
+    await task.step('Restoring', isLong ? done / total : undefined, cost >= SLOW_COST);
+    this.work.done += cost;
+    counters.graphRuns[graph] = (counters.graphRuns[graph] ?? 0) + 1;
   }
-}
 
-function keptIn(store: Map<string, Value>, key: string, make: () => Value): LazyValue {
-  return {
-    key,
-    get() {
-      const value = store.get(key) ?? make();
-      store.set(key, value);
-      return Promise.resolve(value);
-    },
-  };
+  private checked(planes: Value, { padded }: Tile): Value {
+    const needed = describeShape([1, 3, padded.height, padded.width]);
+    const { dims, type } = planes.tensor;
+    if (describeShape(dims) === needed && type === 'float32') return planes;
+    throw new Error(
+      `${this.model.manifest.name} gave ${describeShape(dims)} of ${type} for an image of ${needed}. The output has to be float32, in the image's shape.`,
+    );
+  }
+
+  private async assertFinite(): Promise<void> {
+    const planes = await this.output.planes();
+    const invalid = planes.reduce((count, value) => (Number.isFinite(value) ? count : count + 1), 0);
+    if (invalid > 0) {
+      throw new Error(
+        `${this.model.manifest.name} gave NaN or infinity in ${invalid} of its ${planes.length} output values. Check its value range, and any logarithm, root or division.`,
+      );
+    }
+  }
 }

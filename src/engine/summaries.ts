@@ -1,12 +1,13 @@
 import type { Recording } from '../formats/recording';
 import type { Report } from '../formats/report';
-import type { Model } from '../inference/catalogue';
-import type { ModelSummary, RecordingSummary } from './protocol';
+import { ARCHITECTURES } from '../inference/catalogue';
+import type { Publication, RecordingSummary } from './protocol';
 import { durationOf, eventOrigin, positionCount } from './timeline';
 
-export function summariseModel({ manifest }: Model): ModelSummary {
-  const { id, name, provenance, events, recipe } = manifest;
-  return { id, name, provenance, usesEvents: events !== undefined, match: recipe.match };
+export function listPublications(): Publication[] {
+  return ARCHITECTURES.flatMap(({ manifest: { name, checkpoint } }) =>
+    checkpoint?.published ? [{ name, ...checkpoint.published }] : [],
+  );
 }
 
 export function summariseRecording(id: number, recording: Recording, report: Report): RecordingSummary {

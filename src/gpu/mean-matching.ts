@@ -13,8 +13,8 @@ const QUANTISE: PassSource = { label: 'quantise', code: toneCode + quantiseCode 
 const TONE_BYTES = 12;
 /** Merging a workgroup's counts costs as much as counting thousands of values. */
 const VALUES_PER_THREAD = 64;
-/** The shader turns gamma, gain and lift in that order, from this one on. */
-const FIRST_KNOB: Record<MatchMethod, number> = { gamma: 0, gain: 1, none: 3 };
+/** The shader turns gamma, gain and lift in that order, from this one on. A shift has no search. */
+const FIRST_KNOB: Record<MatchMethod, number> = { gamma: 0, gain: 1, none: 3, shift: 4 };
 
 /** The twin of `solveTone` in imaging/mean-matching.ts. The tone stays on the device. */
 export function solveTone(

@@ -9,6 +9,7 @@ struct Params {
 const GAMMA = 0u;
 const GAIN = 1u;
 const LIFT = 2u;
+const SHIFT = 4u;
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> counts: array<u32>;
@@ -43,6 +44,7 @@ fn vary(tone: Tone, knob: u32, amount: f32) -> Tone {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(local_invocation_index) thread: u32) {
   var tone = Tone(1, 1, 0);
+  if (params.firstKnob == SHIFT) { tone.lift = shortfall(tone, thread); }
   for (var knob = params.firstKnob; knob <= LIFT; knob++) {
     let missing = shortfall(tone, thread);
     if (abs(missing) < TOLERANCE || (knob == LIFT && missing < 0)) { break; }

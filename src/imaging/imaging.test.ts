@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { paint, scene } from '../testing/synthetic';
+import { largestDifference, paint, scene } from '../testing/synthetic';
 import { expose } from './exposure';
 import { meanOf, planesOf, wholeOf } from './frame';
 import { quantise, solveTone } from './mean-matching';
-import { pasteTile, TILE_SIDE, tilesOf } from './tiles';
+import { fixedTiles, pasteTile, TILE_SIDE, tilesOf } from './tiles';
+import { blendTile, VIEWS, viewTile } from './views';
 
 describe('mean matching', () => {
   const matched = (frame, method, brightness) => {
@@ -90,5 +91,58 @@ describe('exposure', () => {
       1,
     );
     expect(rgba.every((value, i) => i % 4 !== 0 || value === rgba[i + 2])).toBe(true);
+  });
+});
+
+test("a shift is EvLCD's: B less the clipped mean, added once", () => {
+  const planes = Float32Array.of(-1, 0.4, 2);
+  const tone = solveTone(planes, 'shift', 0.2);
+  expect(tone.lift).toBeCloseTo(0.2 - 1.4 / 3, 4);
+  expect([...quantise(planes, { width: 1, height: 1 }, tone).rgba]).toEqual([0, 34, 187, 255]);
+});
+
+describe('views', () => {
+  test('flip first and pad afterwards', () => {
+    const size = { width: 3, height: 1 };
+    const tile = { padded: { left: 0, top: 0, width: 4, height: 1 } };
+    const flipped = (mirrorsPadding) => [
+      ...viewTile(Float32Array.of(1, 2, 3, 9), tile, size, {
+        ...VIEWS[1],
+        scale: 1,
+        offset: 0,
+        mirrorsPadding,
+      }),
+    ];
+    expect([flipped(true), flipped(false)]).toEqual([
+      [3, 2, 1, 2],
+      [3, 2, 1, 0],
+    ]);
+  });
+
+  test('four views of fixed tiles, blended back, give the frame', () => {
+    const side = (max) => fc.integer({ min: 8, max });
+    fc.assert(
+      fc.property(side(70), side(70), side(33), side(33), (width, height, tileWidth, tileHeight) => {
+        const frame = scene(width, height);
+        const blended = new Float32Array(3 * width * height).fill(9);
+        for (const view of VIEWS) {
+          for (const tile of fixedTiles(frame, { width: tileWidth, height: tileHeight })) {
+            const seen = viewTile(planesOf(frame, tile.padded), tile, frame, {
+              ...view,
+              scale: 2,
+              offset: -1,
+              mirrorsPadding: true,
+            });
+            blendTile(seen, tile, blended, frame, {
+              ...view,
+              scale: 1 / 8,
+              offset: 1 / 8,
+              adds: view !== VIEWS[0],
+            });
+          }
+        }
+        expect(largestDifference(blended, planesOf(frame, wholeOf(frame)))).toBeLessThan(1e-6);
+      }),
+    );
   });
 });

@@ -1,9 +1,9 @@
 import { blankFrame, type Frame, type Size } from './frame';
 
-export const MATCH_METHODS = ['none', 'gain', 'gamma'] as const;
+export const MATCH_METHODS = ['none', 'gain', 'gamma', 'shift'] as const;
 export type MatchMethod = (typeof MATCH_METHODS)[number];
 
-/** A value v is shown as gain × v ^ gamma + lift, clipped. */
+/** A value v is shown as gain × v ^ gamma + lift, clipped before and after the lift. */
 export interface Tone {
   gamma: number;
   gain: number;
@@ -24,7 +24,8 @@ const { HISTOGRAM_BINS, BINS_PER_UNIT, BISECTIONS, MAX_LOG2_GAMMA, MAX_LOG2_GAIN
 
 function applyTone(value: number, { gamma, gain, lift }: Tone): number {
   const positive = value > 0 ? value : 0;
-  return Math.min(gain * (gamma === 1 ? positive : positive ** gamma) + lift, 1);
+  const lifted = Math.min(gain * (gamma === 1 ? positive : positive ** gamma), 1) + lift;
+  return Math.min(Math.max(lifted, 0), 1);
 }
 
 function histogramOf(planes: Float32Array): Uint32Array {
@@ -51,6 +52,8 @@ export function solveTone(planes: Float32Array, method: MatchMethod, brightness:
     }
     return brightness - sum / planes.length;
   };
+  // EvLCD's rule: one shift, after which clipping may leave the mean short of B.
+  if (method === 'shift') return { ...tone, lift: shortfall(tone) };
   /** `vary` brightens as its argument goes from -1 to 1. */
   const refine = (vary: (amount: number) => Partial<Tone>): void => {
     if (Math.abs(shortfall(tone)) < TOLERANCE) return;

@@ -13,7 +13,7 @@ function roundUp(length: number, multiple: number): number {
   return Math.ceil(length / multiple) * multiple;
 }
 
-export function paddedWhole({ width, height }: Size, multiple: number): Region {
+function paddedWhole({ width, height }: Size, multiple: number): Region {
   return { left: 0, top: 0, width: roundUp(width, multiple), height: roundUp(height, multiple) };
 }
 
@@ -41,6 +41,15 @@ function spans(length: number, multiple: number, margin: number): Span[] {
   });
 }
 
+function crossed(rows: Span[], columns: Span[]): Tile[] {
+  return rows.flatMap((y) =>
+    columns.map((x) => ({
+      padded: { left: x.start, top: y.start, width: x.length, height: y.length },
+      kept: { left: x.keptStart, top: y.keptStart, width: x.keptLength, height: y.keptLength },
+    })),
+  );
+}
+
 /** Covers a frame with tiles that overlap by `margin`. Without a margin there is one tile. */
 export function tilesOf(size: Size, multiple: number, margin: number | undefined): Tile[] {
   const padded = paddedWhole(size, multiple);
@@ -48,12 +57,33 @@ export function tilesOf(size: Size, multiple: number, margin: number | undefined
     return [{ padded, kept: { ...padded, width: size.width, height: size.height } }];
   }
   const overlap = roundUp(margin, multiple);
-  return spans(size.height, multiple, overlap).flatMap((y) =>
-    spans(size.width, multiple, overlap).map((x) => ({
-      padded: { left: x.start, top: y.start, width: x.length, height: y.length },
-      kept: { left: x.keptStart, top: y.keptStart, width: x.keptLength, height: y.keptLength },
-    })),
-  );
+  return crossed(spans(size.height, multiple, overlap), spans(size.width, multiple, overlap));
+}
+
+/** An eighth of a tile overlaps on each side. Starts are even, which keeps a Bayer pattern's phase. */
+function fixedSpans(length: number, tileLength: number): Span[] {
+  const margin = Math.floor(tileLength / 8);
+  const step = (tileLength - 2 * margin) & ~1;
+  const count = Math.max(Math.ceil((length - tileLength) / step), 0) + 1;
+  return Array.from({ length: count }, (_, index) => {
+    const start = index * step;
+    const keptStart = index === 0 ? 0 : start + margin;
+    const keptEnd = index === count - 1 ? length : start + step + margin;
+    return { start, length: tileLength, keptStart, keptLength: keptEnd - keptStart };
+  });
+}
+
+/** For a network that takes one size only. A smaller frame is padded to it. */
+export function fixedTiles(size: Size, tile: Size): Tile[] {
+  return crossed(fixedSpans(size.height, tile.height), fixedSpans(size.width, tile.width));
+}
+
+/** The size of a tile without its padding. */
+export function filledPart({ padded }: Tile, { width, height }: Size): Size {
+  return {
+    width: Math.min(padded.width, width - padded.left),
+    height: Math.min(padded.height, height - padded.top),
+  };
 }
 
 /** Copies the kept part of a tile's planes into the planes of the whole frame. */

@@ -4,7 +4,7 @@ import { WINDOW_KINDS } from '../events/window';
 import { MATCH_METHODS } from '../imaging/mean-matching';
 
 /** The values that exist before any stage has run. */
-export const SOURCE_VALUES = ['image', 'voxels', 'brightness'] as const;
+const SOURCE_VALUES = ['image', 'voxels', 'brightness', 'size'];
 /** In a repeated stage: k / repeat on its kth run, from 0. */
 export const TIME_VALUE = 'time';
 
@@ -14,64 +14,117 @@ const port = z.union([
   z.strictObject({ name: z.string(), value: z.string() }),
 ]);
 
-const stage = z.strictObject({
+const step = z.strictObject({
   graph: z.string(),
+  /** Put before the graph's external data locations, to give keys of a checkpoint. */
+  weights: z.string().default(''),
+  /** In kFLOP a pixel. It weighs the step in the progress bar. */
+  cost: z.number().min(0).default(1),
   inputs: z.array(port),
   outputs: z.array(port).min(1),
+});
+
+const scheduling = {
   repeat: z.int().min(1).max(1000).default(1),
   when: z.enum(['always', 'brightening', 'darkening']).default('always'),
   wholeFrame: z.boolean().default(false),
-});
+};
+
+/** Several graphs in a row, or a single one written in place. */
+const stage = z.union([
+  z.strictObject({ steps: z.array(step).min(1), keeps: z.array(z.string()).min(1), ...scheduling }),
+  step.extend(scheduling).transform(({ repeat, when, wholeFrame, ...only }) => {
+    return { steps: [only], keeps: only.outputs.map(({ value }) => value), repeat, when, wholeFrame };
+  }),
+]);
 
 const eventSpec = z.strictObject({
   rule: z.enum(VOXEL_RULES),
   bins: z.int().min(1).max(256),
   scale: z.number().default(1),
   window: z.enum(WINDOW_KINDS),
+  padding: z.enum(['zeros', 'mirror']).default('zeros'),
 });
+
+const recipe = z.strictObject({ match: z.enum(MATCH_METHODS), views: z.literal([1, 4]).default(1) });
+const side = z.int().min(8).max(4096);
 
 const manifest = z
   .strictObject({
     formatVersion: z.literal(1),
     id: z.string().min(1),
     name: z.string().min(1),
-    provenance: z.strictObject({ weights: z.enum(['ours', 'none']), description: z.string() }),
+    provenance: z.strictObject({ weights: z.enum(['ours', 'user', 'none']), description: z.string() }),
+    /** Marks graphs without weights, which wait for a checkpoint. */
+    checkpoint: z
+      .strictObject({
+        unused: z.string(),
+        published: z
+          .strictObject({ authors: z.string(), code: z.url(), download: z.url(), file: z.string() })
+          .optional(),
+      })
+      .optional(),
+    repeatLabel: z.string().optional(),
     events: eventSpec.optional(),
-    sizeMultiple: z.int().min(1).max(128).default(1),
+    range: z
+      .tuple([z.number(), z.number()])
+      .refine(([black, white]) => black < white)
+      .default([0, 1]),
+    brightnessRank: z.int().min(0).max(4).default(4),
+    sizeMultiple: z.int().min(1).max(256).default(1),
+    fixedSize: z.strictObject({ width: side, height: side }).optional(),
     tileMargin: z.int().min(0).max(256).optional(),
+    widestTensor: z.int().min(1).default(64),
+    gpuOnly: z.boolean().default(false),
     stages: z.array(stage),
     output: z.string(),
-    recipe: z.strictObject({ match: z.enum(MATCH_METHODS) }),
+    recipe,
   })
   .superRefine(({ events, stages, output }, context) => {
-    const known = new Set<string>(SOURCE_VALUES.filter((name) => events || name !== 'voxels'));
-    const require = (value: string, reader: string): void => {
-      if (!known.has(value)) context.addIssue(`${reader} reads "${value}", which nothing provides`);
+    const known = new Set(SOURCE_VALUES.filter((name) => events !== undefined || name !== 'voxels'));
+    const require = (value: string, reader: string, among: Set<string>): void => {
+      if (!among.has(value)) context.addIssue(`${reader} reads "${value}", which nothing provides`);
     };
-    for (const { graph, inputs, outputs } of stages) {
-      for (const { value } of inputs) if (value !== TIME_VALUE) require(value, graph);
-      for (const { value } of outputs) known.add(value);
+    for (const { steps, keeps } of stages) {
+      const made = new Set<string>();
+      for (const { graph, inputs, outputs } of steps) {
+        for (const { value } of inputs) require(value, graph, new Set([...known, ...made, TIME_VALUE]));
+        for (const { value } of outputs) made.add(value);
+      }
+      for (const value of keeps) require(value, '"keeps"', made);
+      for (const value of keeps) known.add(value);
     }
-    require(output, 'the output');
+    require(output, 'the output', known);
   });
 
 export type Manifest = z.output<typeof manifest>;
+export type ManifestJson = z.input<typeof manifest>;
 export type Stage = z.output<typeof stage>;
+export type Step = z.output<typeof step>;
 export type EventSpec = z.output<typeof eventSpec>;
+export type Recipe = z.output<typeof recipe>;
 
 /** What is shown, and what `voxels()` gives, under a model that takes no events. */
-export const SEE_NET_EVENTS: EventSpec = { rule: 'sign', bins: 64, scale: 1, window: 'around' };
+export const SEE_NET_EVENTS: EventSpec = {
+  rule: 'sign',
+  bins: 64,
+  scale: 1,
+  window: 'around',
+  padding: 'zeros',
+};
 
-function parse<T>(schema: z.ZodType<T>, json: unknown, what: string): T {
-  const parsed = schema.safeParse(json);
-  if (!parsed.success) throw new Error(`${what} is not valid. ${z.prettifyError(parsed.error)}`);
-  return parsed.data;
+function parser<T>(schema: z.ZodType<T>, what: string): (json: unknown) => T {
+  return (json) => {
+    const parsed = schema.safeParse(json);
+    if (!parsed.success) throw new Error(`${what} is not valid. ${z.prettifyError(parsed.error)}`);
+    return parsed.data;
+  };
 }
 
-export function parseManifest(json: unknown): Manifest {
-  return parse(manifest, json, 'model.json');
-}
+export const parseManifest = parser(manifest, 'model.json');
+export const parseEventSpec = parser(eventSpec, 'That voxel grid');
+export const parseRecipe = parser(recipe, 'That recipe');
 
-export function parseEventSpec(json: unknown): EventSpec {
-  return parse(eventSpec, json, 'That voxel grid');
+export function stepsOf({ stages }: Manifest): Step[] {
+  return stages.flatMap(({ steps }) => steps);
 }

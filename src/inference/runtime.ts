@@ -1,5 +1,10 @@
 import { env, InferenceSession } from 'onnxruntime-web/webgpu';
+import { messageOf } from '../tasks/task';
+import { download, type Model } from './catalogue';
+import { withInlineData } from './inline-data';
 import keepAliveUrl from './keep-alive.onnx?url';
+import type { Step } from './manifest';
+import { externalLocations, readOnnxInfo } from './onnx-info';
 import type { Graph } from './value';
 
 export type Provider = 'webgpu' | 'wasm';
@@ -10,23 +15,16 @@ env.logLevel = 'error';
 
 const OPTIONS: Record<Provider, InferenceSession.SessionOptions> = {
   wasm: { executionProviders: ['wasm'] },
-  webgpu: {
-    executionProviders: [{ name: 'webgpu' }],
-    preferredOutputLocation: 'gpu-buffer',
-    // An operator left to the CPU would mean a silent readback; fail instead.
-    extra: { session: { disable_cpu_ep_fallback: '1' } },
-  },
+  webgpu: { executionProviders: [{ name: 'webgpu' }], preferredOutputLocation: 'gpu-buffer' },
 };
-
-async function openSession(url: string, provider: Provider): Promise<InferenceSession> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} could not be downloaded (status ${response.status}).`);
-  return InferenceSession.create(await response.arrayBuffer(), OPTIONS[provider]);
-}
+/** An operator left to the CPU means a silent readback. Shape arithmetic belongs there, so this is opt-in. */
+const GPU_ONLY = { extra: { session: { disable_cpu_ep_fallback: '1' } } };
+const UNSUPPORTED =
+  /implementation for (\w+)\(|(\S+)\(-?\d+\) is not a registered|No Op registered for (\w+)/;
 
 /** Loads the runtime. Its session is never released: the last release would destroy the device. */
 export async function startRuntime(provider: Provider): Promise<void> {
-  await openSession(keepAliveUrl, provider);
+  await InferenceSession.create(await download(keepAliveUrl), OPTIONS[provider]);
 }
 
 /** GPU buffers can be fed only on the runtime's own device, so every pass is built on that. */
@@ -34,14 +32,57 @@ export function runtimeDevice(): Promise<GPUDevice> {
   return Promise.resolve(env.webgpu.device);
 }
 
+/** The runtime's message, less its codes and the paths of its own source. */
+function reasonOf(error: unknown): string {
+  const message = messageOf(error).replace(/^.*ERROR_MESSAGE: /s, '');
+  return message
+    .replace(/\S+\.(cc|h):\d+ (.*?\)( const)? )?/g, '')
+    .slice(0, 400)
+    .trim();
+}
+
+function explainLoading(file: string, cause: unknown): Error {
+  const operator = UNSUPPORTED.exec(messageOf(cause))?.slice(1).find(Boolean);
+  const problem = operator
+    ? `uses the operator ${operator}, which onnxruntime-web lacks, at least for these types. Replace it and export again in float32`
+    : `is not a graph that onnxruntime-web can load: ${reasonOf(cause)}`;
+  return new Error(`${file} ${problem.replace(/\.?$/, '.')}`, { cause });
+}
+
+async function graphBytes({ files }: Model, { graph, weights }: Step): Promise<Uint8Array> {
+  const bytes = await files.graph(graph);
+  if (externalLocations(readOnnxInfo(bytes)).length === 0) return bytes;
+  return withInlineData(bytes, (location) => {
+    const data = files.data(weights + location);
+    if (!data) throw new Error(`${graph} keeps its weights in ${location}. Drop that file together with it.`);
+    return data;
+  });
+}
+
 /** No two calls into the runtime may overlap: that freezes the worker. */
-export async function openGraph(url: string, provider: Provider): Promise<Graph> {
-  const session = await openSession(url, provider);
-  return async (inputs) => {
-    const feeds = Object.entries(inputs).map(([name, { tensor }]) => [name, tensor] as const);
-    const outputs = Object.entries(await session.run(Object.fromEntries(feeds)));
-    return Object.fromEntries(
-      outputs.map(([name, tensor]) => [name, { tensor, release: () => tensor.dispose() }]),
-    );
+export async function openGraph(model: Model, step: Step, provider: Provider): Promise<Graph> {
+  const bytes = await graphBytes(model, step);
+  const options = {
+    ...OPTIONS[provider],
+    ...(provider === 'webgpu' && model.manifest.gpuOnly && GPU_ONLY),
+  };
+  const session = await InferenceSession.create(bytes, options).catch((cause: unknown) => {
+    throw explainLoading(step.graph, cause);
+  });
+  return {
+    async run(inputs) {
+      const feeds = Object.entries(inputs).map(([name, { tensor }]) => [name, tensor] as const);
+      const outputs = await session.run(Object.fromEntries(feeds)).catch((cause: unknown) => {
+        const shapes = feeds.map(([name, { dims }]) => `${name} ${dims.join('×')}`).join(', ');
+        throw new Error(
+          `${step.graph} failed on ${shapes}. Check its inputs and size multiple. ${reasonOf(cause)}`,
+          { cause },
+        );
+      });
+      return Object.fromEntries(
+        Object.entries(outputs).map(([name, tensor]) => [name, { tensor, release: () => tensor.dispose() }]),
+      );
+    },
+    release: () => session.release(),
   };
 }

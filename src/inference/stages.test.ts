@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { BUNDLED_MODELS } from './catalogue';
+
 import { parseManifest } from './manifest';
 import { getValue, StageCache } from './stages';
 
@@ -39,17 +39,16 @@ function bench() {
     Object.fromEntries(Object.entries(object).map(([name, value]) => [name, convert(value)]));
   const cache = new StageCache({
     scalar: hold,
-    graph:
-      async ({ graph }) =>
-      async (inputs) =>
-        mapValues(GRAPHS[graph](mapValues(inputs, ({ tensor }) => tensor)), hold),
+    graph: async ({ graph }) => ({
+      run: async (inputs) => mapValues(GRAPHS[graph](mapValues(inputs, ({ tensor }) => tensor)), hold),
+    }),
     async beforeRun({ graph }) {
       if (state.runs.push(graph) === state.failsAt) throw new Error('Cancelled.');
     },
   });
   const run = async (sources) => {
     const lazy = mapValues(sources, (tensor) => ({ key: String(tensor), get: async () => ({ tensor }) }));
-    return (await getValue(cache.connect(stages, new Map(Object.entries(lazy))), 'features')).tensor;
+    return (await getValue(cache.connect(stages, new Map(Object.entries(lazy))).values, 'features')).tensor;
   };
   return { state, cache, run };
 }
@@ -87,10 +86,8 @@ describe('manifests', () => {
     );
   });
 
-  test('every graph of a bundled model exists', () => {
-    const urls = BUNDLED_MODELS.flatMap((model) =>
-      model.manifest.stages.map(({ graph }) => model.graphUrl(graph)),
-    );
-    expect(urls).toEqual(Array(3).fill(expect.stringMatching(/\.onnx/)));
+  test('one that keeps what its steps do not make is refused', () => {
+    const stage = { steps: [{ graph: 'a.onnx', inputs: ['image'], outputs: ['x'] }], keeps: ['features'] };
+    expect(() => parseManifest(manifestWith([stage]))).toThrow('reads "features"');
   });
 });

@@ -1,4 +1,4 @@
-import { type Stage, TIME_VALUE } from './manifest';
+import { type Stage, type Step, TIME_VALUE } from './manifest';
 import { type Graph, releaseAll, type Value } from './value';
 
 /** A value that is made only if a stage has to run. Equal keys mean equal contents. */
@@ -10,21 +10,26 @@ export interface LazyValue {
 export type Values = ReadonlyMap<string, LazyValue>;
 
 export interface StageHost {
-  graph(stage: Stage): Promise<Graph>;
+  graph(step: Step): Promise<Graph>;
   scalar(value: number): Value;
   /** Called before every run of a graph. It may throw, to cancel. */
-  beforeRun(stage: Stage): Promise<void>;
+  beforeRun(step: Step): Promise<void>;
 }
 
 interface Result {
   key: string;
-  outputs: Map<string, Value>;
+  kept: Map<string, Value>;
 }
 
 function find<T>(values: ReadonlyMap<string, T>, name: string): T {
   const value = values.get(name);
-  if (!value) throw new Error(`No stage of the model made "${name}".`);
+  if (!value) throw new Error(`The model gave no output called "${name}".`);
   return value;
+}
+
+function replace(values: Map<string, Value>, name: string, value: Value): void {
+  values.get(name)?.release();
+  values.set(name, value);
 }
 
 export function getValue(values: Values, name: string): Promise<Value> {
@@ -37,61 +42,65 @@ export class StageCache {
 
   constructor(private readonly host: StageHost) {}
 
-  /** The sources with every stage's outputs added. Nothing runs until one is asked for. */
-  connect(stages: Stage[], sources: Values): Values {
+  /** The sources with every stage's outputs added, and the runs that those need. Nothing runs yet. */
+  connect(stages: Stage[], sources: Values): { values: Values; pending: Step[] } {
     const values = new Map(sources);
+    const pending: Step[] = [];
     for (const stage of stages) {
       const before = new Map(values);
-      const inputKeys = stage.inputs.map(({ value }) => before.get(value)?.key);
-      const key = `${stage.graph}(${inputKeys.join()})`;
-      for (const { value } of stage.outputs) {
-        values.set(value, { key, get: async () => find(await this.outputsOf(stage, key, before), value) });
+      const read = new Set(
+        stage.steps.flatMap(({ inputs }) => inputs.map(({ value }) => before.get(value)?.key)),
+      );
+      const key = `${stage.steps[0].graph}(${[...read].join()})`;
+      if (this.results.get(stage)?.key !== key)
+        pending.push(...Array<Step[]>(stage.repeat).fill(stage.steps).flat());
+      for (const name of stage.keeps) {
+        values.set(name, { key, get: async () => find(await this.outputsOf(stage, key, before), name) });
       }
     }
-    return values;
+    return { values, pending };
   }
 
   release(): void {
-    for (const { outputs } of this.results.values()) releaseAll(outputs);
+    for (const { kept } of this.results.values()) releaseAll(kept);
     this.results.clear();
   }
 
   private async outputsOf(stage: Stage, key: string, values: Values): Promise<Map<string, Value>> {
     const cached = this.results.get(stage);
-    if (cached?.key === key) return cached.outputs;
-    if (cached) releaseAll(cached.outputs);
+    if (cached?.key === key) return cached.kept;
+    if (cached) releaseAll(cached.kept);
     this.results.delete(stage);
-    let outputs = new Map<string, Value>();
-    for (let round = 0; round < stage.repeat; round++) {
-      const previous = outputs;
-      const time = this.host.scalar(round / stage.repeat);
-      previous.set(TIME_VALUE, time);
-      try {
-        outputs = await this.runOnce(stage, previous, values);
-      } finally {
-        releaseAll(previous);
+    const made = new Map<string, Value>();
+    try {
+      for (let round = 0; round < stage.repeat; round++) {
+        replace(made, TIME_VALUE, this.host.scalar(round / stage.repeat));
+        for (const step of stage.steps) await this.run(step, made, values);
       }
+      const kept = new Map(stage.keeps.map((name) => [name, find(made, name)]));
+      for (const name of stage.keeps) made.delete(name);
+      this.results.set(stage, { key, kept });
+      return kept;
+    } finally {
+      releaseAll(made);
     }
-    this.results.set(stage, { key, outputs });
-    return outputs;
   }
 
-  /** A value that the previous round wrote takes the place of the one that the stage started from. */
-  private async runOnce(
-    stage: Stage,
-    previous: Map<string, Value>,
-    values: Values,
-  ): Promise<Map<string, Value>> {
+  /** What the stage has made so far takes the place of the values that it started from. */
+  private async run(step: Step, made: Map<string, Value>, values: Values): Promise<void> {
     const inputs: Record<string, Value> = {};
-    for (const { name, value } of stage.inputs) {
-      inputs[name] = previous.get(value) ?? (await getValue(values, value));
+    for (const { name, value } of step.inputs)
+      inputs[name] = made.get(value) ?? (await getValue(values, value));
+    const graph = await this.host.graph(step);
+    await this.host.beforeRun(step);
+    const unclaimed = new Map(Object.entries(await graph.run(inputs)));
+    try {
+      for (const { name, value } of step.outputs) {
+        replace(made, value, find(unclaimed, name));
+        unclaimed.delete(name);
+      }
+    } finally {
+      releaseAll(unclaimed);
     }
-    const graph = await this.host.graph(stage);
-    await this.host.beforeRun(stage);
-    const unclaimed = new Map(Object.entries(await graph(inputs)));
-    const outputs = new Map(stage.outputs.map(({ name, value }) => [value, find(unclaimed, name)]));
-    for (const { name } of stage.outputs) unclaimed.delete(name);
-    releaseAll(unclaimed);
-    return outputs;
   }
 }

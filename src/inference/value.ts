@@ -6,8 +6,11 @@ export interface Value {
   release(): void;
 }
 
-/** Inputs stay with the caller, who also owns the outputs. */
-export type Graph = (inputs: Record<string, Value>) => Promise<Record<string, Value>>;
+export interface Graph {
+  /** Inputs stay with the caller, who also owns the outputs. */
+  run(inputs: Record<string, Value>): Promise<Record<string, Value>>;
+  release(): Promise<void>;
+}
 
 export function releaseAll(values: Map<string, Value>): void {
   for (const value of values.values()) value.release();

@@ -1,9 +1,9 @@
 import type { Decision, RecordingSummary, Source, SourceBlob } from '../engine/protocol';
 import { engine, inTurn } from './connection';
 import { pause } from './playback';
-import { refresh } from './rendering';
+import { abandonRender, refresh } from './rendering';
 import type { Sample } from './samples';
-import { reported, type State, useStore } from './store';
+import { Asked, reported, type State, useStore } from './store';
 
 interface Opening {
   source: Source;
@@ -27,9 +27,10 @@ export function adopt(recording: RecordingSummary, frame: number, rest: Partial<
   }));
 }
 
-/** Replaces the recording, then shows it. */
+/** Changes the recording or the models, then shows the result. */
 export function load(work: () => Promise<void>): Promise<void> {
   pause();
+  abandonRender();
   return reported(async () => {
     await inTurn(() => {
       useStore.setState({ error: undefined, question: undefined });
@@ -45,15 +46,15 @@ async function open(opening: Opening): Promise<void> {
   if ('question' in result) {
     unanswered = opening;
     useStore.setState(result);
-    throw new Error(result.question.text);
+    throw new Asked(result.question.text);
   }
   current = opening;
   adopt(result.recording, frame, { sample, degradation: source.degradation });
   if (source.degradation) useStore.setState({ degradeControls: source.degradation });
 }
 
-export function openFiles(files: SourceBlob[]): Promise<void> {
-  return load(() => open({ source: { files, choices: {} }, frame: 0 }));
+export function openRecording(files: SourceBlob[]): Promise<void> {
+  return open({ source: { files, choices: {} }, frame: 0 });
 }
 
 export function openSample(sample: Sample): Promise<void> {

@@ -7,6 +7,7 @@ import { detach, reported, updateSettings, useStore } from './store';
 const MEASURE_AFTER_MS = 60;
 
 let waiting: Promise<void> | undefined;
+let isRendering = false;
 let measureTimer: number | undefined;
 
 function showInputs(moment: MomentSummary, pictures: InputPictures | undefined): void {
@@ -40,24 +41,36 @@ export async function measure(): Promise<void> {
   useStore.setState({ measurement: { ...(await engine.measure()), of: output } });
 }
 
+async function renderInTurn(): Promise<void> {
+  waiting = undefined;
+  clearTimeout(measureTimer);
+  let freshness: 'current' | 'stopped' = 'stopped';
+  isRendering = true;
+  try {
+    await render();
+    freshness = 'current';
+  } finally {
+    isRendering = false;
+    if (!waiting) useStore.setState({ freshness });
+  }
+  measureTimer = setTimeout(() => detach(inTurn(measure)), MEASURE_AFTER_MS);
+}
+
 /** Brings the panes up to the settings. Requests made while one runs are served as one. */
 export function refresh(): Promise<void> {
   useStore.setState({ freshness: 'updating' });
+  // A render that fails after a newer one was asked for no longer matters.
   waiting ??= reported(() =>
-    inTurn(async () => {
-      waiting = undefined;
-      clearTimeout(measureTimer);
-      let freshness: 'current' | 'stopped' = 'stopped';
-      try {
-        await render();
-        freshness = 'current';
-      } finally {
-        if (!waiting) useStore.setState({ freshness });
-      }
-      measureTimer = setTimeout(() => detach(inTurn(measure)), MEASURE_AFTER_MS);
-    }),
+    inTurn(renderInTurn).catch(
+      (error: unknown) => (useStore.getState().engine && waiting) ?? Promise.reject(error),
+    ),
   );
   return waiting;
+}
+
+/** Stops a long render whose result is no longer wanted. */
+export function abandonRender(): void {
+  if (isRendering && useStore.getState().progress) detach(engine.cancel());
 }
 
 export function cancel(): void {

@@ -4,7 +4,9 @@ import type { Events } from '../events/events';
 import type { VoxelSpec } from '../events/voxels';
 import { engine, inTurn } from './connection';
 import { adjustDegradation, switchDegradation } from './degrading';
-import { correct, openFiles } from './opening';
+import { openFiles } from './dropping';
+import { removeModel, setRounds } from './models';
+import { correct } from './opening';
 import { pause } from './playback';
 import { refresh } from './rendering';
 import { type Changes, change } from './settings';
@@ -25,6 +27,9 @@ export interface Evlux {
   recording(): Promise<RecordingSummary>;
   correct(id: string, value: string): Promise<void>;
   counters(): Promise<Counters>;
+  rawOutput(): Promise<Size & { channels: number; data: Float32Array }>;
+  setRounds(model: string, rounds: number): Promise<void>;
+  removeModel(model: string): Promise<void>;
 }
 
 declare global {
@@ -102,5 +107,8 @@ export const evlux: Evlux = {
     ),
   recording: () => readRecording(() => engine.countFrames()),
   correct: (id, value) => inOrder(() => correct(id, value)),
+  rawOutput: () => readFrame(() => engine.planes()),
+  setRounds: (model, rounds) => inOrder(() => setRounds(model, rounds)),
+  removeModel: (model) => inOrder(() => removeModel(model)),
   counters: () => readRecording(() => engine.counters()),
 };

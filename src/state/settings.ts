@@ -1,5 +1,6 @@
-import type { RenderRequest } from '../engine/protocol';
-import { refresh } from './rendering';
+import type { Recipe, RenderRequest } from '../engine/protocol';
+import { MATCH_METHODS } from '../imaging/mean-matching';
+import { abandonRender, refresh } from './rendering';
 import { reported, updateSettings, useStore } from './store';
 
 export interface Changes {
@@ -7,6 +8,8 @@ export interface Changes {
   frame?: number;
   brightness?: number | 'reference';
   useEvents?: boolean;
+  views?: Recipe['views'];
+  match?: Recipe['match'];
 }
 
 function checkModel(model: string): Partial<RenderRequest> {
@@ -36,16 +39,30 @@ function checkBrightness(brightness: number | 'reference'): Partial<RenderReques
   return { brightness, fromReference: false };
 }
 
+/** A recipe's changes belong to one model, and go with it. */
+function checkRecipe({ model, views, match }: Changes): Partial<RenderRequest> {
+  if (views !== undefined && ![1, 4].includes(views)) throw new Error(`views must be 1 or 4, not ${views}.`);
+  if (match !== undefined && !MATCH_METHODS.includes(match))
+    throw new Error(`match must be one of ${MATCH_METHODS.join(', ')}.`);
+  const { settings } = useStore.getState();
+  const kept = (model ?? settings.model) === settings.model ? settings.recipe : {};
+  return { recipe: { ...kept, ...(views && { views }), ...(match && { match }) } };
+}
+
 /** Takes all the changes or none, and resolves once they are on screen. */
-export function change({ model, frame, brightness, useEvents }: Changes): Promise<void> {
+export function change(changes: Changes): Promise<void> {
+  const { model, frame, brightness, useEvents } = changes;
   return reported(() => {
     updateSettings({
+      ...checkRecipe(changes),
       ...(model !== undefined && checkModel(model)),
       ...(frame !== undefined && checkFrame(frame)),
       ...(brightness !== undefined && checkBrightness(brightness)),
       ...(useEvents !== undefined && { useEvents }),
     });
     useStore.setState({ error: undefined });
+    // A new B waits for the encoder at work, whose result it needs. Anything else makes that useless.
+    if (model !== undefined || frame !== undefined || useEvents !== undefined) abandonRender();
     return refresh();
   });
 }

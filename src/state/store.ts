@@ -4,6 +4,7 @@ import type {
   Degradation,
   EngineSummary,
   Measurement,
+  ModelDraft,
   MomentSummary,
   OutputSummary,
   Progress,
@@ -32,10 +33,21 @@ export interface State {
   progress?: Progress;
   error?: string;
   question?: Question;
+  /** An ONNX graph that waits for its form. */
+  draft?: ModelDraft;
 }
 
+export const DEFAULT_MODEL = 'evlux';
+
 export const useStore = create<State>(() => ({
-  settings: { model: 'evlux', frame: 0, brightness: 0.45, fromReference: true, useEvents: true },
+  settings: {
+    model: DEFAULT_MODEL,
+    frame: 0,
+    brightness: 0.45,
+    fromReference: true,
+    useEvents: true,
+    recipe: {},
+  },
   degradeControls: DEFAULT_DEGRADATION,
   freshness: 'updating',
   isPlaying: false,
@@ -46,13 +58,16 @@ export function updateSettings(changes: Partial<RenderRequest>): void {
   useStore.setState(({ settings }) => ({ settings: { ...settings, ...changes } }));
 }
 
+/** Ends an action that has put a question on screen. */
+export class Asked extends Error {}
+
 /** Puts a failure on screen and passes it on, so that a script gets the same message. */
 export async function reported<T>(work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
     const message = messageOf(error);
-    const isShown = message === CANCELLED || message === useStore.getState().question?.text;
+    const isShown = message === CANCELLED || error instanceof Asked;
     if (!isShown) useStore.setState({ error: message });
     throw error;
   }

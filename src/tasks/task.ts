@@ -2,22 +2,34 @@ export interface Progress {
   label: string;
   /** From 0 to 1, where it is known. */
   fraction?: number;
+  secondsLeft?: number;
 }
 
 /** Long work calls `step` often. It reports progress, and throws once the work is cancelled. */
 export interface Task {
-  step(label: string, fraction?: number): Promise<void>;
+  /** `isSlow` says that what follows will block for long, so it is reported whatever came before. */
+  step(label: string, fraction?: number, isSlow?: boolean): Promise<void>;
 }
 
 export const CANCELLED = 'Cancelled.';
 const YIELD_EVERY_MS = 50;
+const ESTIMATE_AFTER_MS = 1000;
 
 export function createTask(signal: AbortSignal, report: (progress: Progress) => void): Task {
   let lastYield = performance.now();
+  let began = { label: '', fraction: 0, time: 0 };
+  const estimate = (label: string, fraction = 0): number | undefined => {
+    if (label !== began.label || fraction < began.fraction)
+      began = { label, fraction, time: performance.now() };
+    const elapsed = performance.now() - began.time;
+    const canTell = elapsed > ESTIMATE_AFTER_MS && fraction > began.fraction;
+    return canTell ? (elapsed / 1000) * ((1 - fraction) / (fraction - began.fraction)) : undefined;
+  };
   return {
-    async step(label, fraction) {
-      if (performance.now() - lastYield > YIELD_EVERY_MS) {
-        report({ label, fraction });
+    async step(label, fraction, isSlow = false) {
+      const secondsLeft = estimate(label, fraction);
+      if (isSlow || performance.now() - lastYield > YIELD_EVERY_MS) {
+        report({ label, fraction, secondsLeft });
         // A request to cancel is a message, and can arrive only between macrotasks.
         await new Promise((resolve) => setTimeout(resolve));
         lastYield = performance.now();

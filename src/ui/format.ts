@@ -11,3 +11,7 @@ export function formatDuration(microseconds: number): string {
 export function formatStops(stops: number): string {
   return `${stops < 0 ? '−' : '+'}${Math.abs(stops)} stops`;
 }
+
+export function formatWait(seconds: number): string {
+  return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
+}

@@ -11,7 +11,7 @@ from evlux_training.data import events
 from evlux_training.data.sources import Sources, load_sources, load_test_sources
 from evlux_training.export import export
 from evlux_training.networks.evlux import BINS, Evlux
-from evlux_training.train import train
+from evlux_training.train import phases_of, train
 
 IMAGES = Path(__file__).parents[4] / "shared/data/images"
 
@@ -31,16 +31,16 @@ def restore(network, image, voxels, brightness):
 
 
 def test_a_resumed_run_equals_an_unbroken_one(sources, tmp_path):
-    train(sources, tmp_path / "unbroken.pt", steps=4, seed=1, stop_at=4)
-    train(sources, tmp_path / "resumed.pt", steps=4, seed=1, stop_at=2)
+    train(sources, tmp_path / "unbroken.pt", phases_of(3, 2), seed=1, stop_at=5)
+    train(sources, tmp_path / "resumed.pt", phases_of(3, 2), seed=1, stop_at=2)
     halfway = load_network(tmp_path / "resumed.pt").state_dict()
-    train(sources, tmp_path / "resumed.pt", steps=4, seed=1, stop_at=4)
+    train(sources, tmp_path / "resumed.pt", phases_of(3, 2), seed=1, stop_at=5)
     unbroken = load_network(tmp_path / "unbroken.pt").state_dict()
     resumed = load_network(tmp_path / "resumed.pt").state_dict()
     assert all(torch.equal(unbroken[name], resumed[name]) for name in unbroken)
     assert not any(torch.equal(unbroken[name], halfway[name]) for name in unbroken)
-    with pytest.raises(SystemExit, match="--steps 4 --seed 1"):
-        train(sources, tmp_path / "resumed.pt", steps=9, seed=1, stop_at=9)
+    with pytest.raises(SystemExit, match=r"seed 1 whose phases end at steps \[3, 5\]"):
+        train(sources, tmp_path / "resumed.pt", phases_of(9, 2), seed=1, stop_at=9)
 
 
 def test_the_exported_graphs_match_pytorch_at_another_size(tmp_path):

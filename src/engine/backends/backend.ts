@@ -6,6 +6,9 @@ import type { GpuCounters } from '../../gpu/gpu';
 import type { Frame, Region, Size } from '../../imaging/frame';
 import type { MatchMethod, Tone } from '../../imaging/mean-matching';
 import type { Tile } from '../../imaging/tiles';
+import type { Blending, Viewing } from '../../imaging/views';
+import type { Model } from '../../inference/catalogue';
+import type { Step } from '../../inference/manifest';
 import type { Graph, Value } from '../../inference/value';
 
 /** A window's events, or the frames from which the back end is to synthesise them. */
@@ -19,7 +22,9 @@ export interface LoadedEvents {
 
 /** A result, put together from tiles and then finished as an 8-bit picture. */
 export interface Output {
-  paste(planes: Value, tile: Tile): void;
+  blend(planes: Value, tile: Tile, blending: Blending): void;
+  /** The three planes before mean matching. On the GPU this is a readback. */
+  planes(): Promise<Float32Array>;
   finish(method: MatchMethod, brightness: number): Promise<ImageBitmap>;
   /** The finished picture's pixels. On the GPU this is a readback. */
   read(): Promise<{ frame: Frame; tone: Tone }>;
@@ -33,9 +38,11 @@ export interface Backend {
   /** The most float32 values that one tensor may hold. */
   readonly largestTensor: number;
   readonly counters?: GpuCounters;
-  openGraph(url: string): Promise<Graph>;
+  openGraph(model: Model, step: Step): Promise<Graph>;
   tensor(data: Float32Array<ArrayBuffer>, dims: number[]): Value;
   read(value: Value): Promise<Float32Array>;
+  /** Releases the planes that it is given. */
+  view(planes: Value, tile: Tile, size: Size, viewing: Viewing): Value;
   loadEvents(window: EventWindow): LoadedEvents;
   createOutput(size: Size): Output;
   simulate(interval: Interval, sensor: Sensor): Promise<Simulated>;

@@ -7,16 +7,17 @@ import { voxelise } from '../../events/voxels';
 import type { Frame, Size } from '../../imaging/frame';
 import { quantise, solveTone, type Tone } from '../../imaging/mean-matching';
 import { pasteTile } from '../../imaging/tiles';
+import { blendTile, changesNothing, viewTile } from '../../imaging/views';
 import { openGraph, startRuntime } from '../../inference/runtime';
 import type { Value } from '../../inference/value';
 import { type Backend, type EventWindow, type LoadedEvents, type Output, toBitmap } from './backend';
 
-/** 512 MiB, which leaves the runtime's 4 GB of memory room for a graph's other tensors. */
-const LARGEST_TENSOR = 2 ** 27;
+/** 256 MiB, which leaves the runtime's 4 GB of memory room for a graph's other tensors. */
+const LARGEST_TENSOR = 2 ** 26;
 
 function leaveToCollector(): void {}
 
-function tensor(data: Float32Array, dims: number[]): Value {
+function tensor(data: Float32Array, dims: readonly number[]): Value {
   return { tensor: new Tensor('float32', data, dims), release: leaveToCollector };
 }
 
@@ -39,7 +40,11 @@ function createOutput(size: Size): Output {
   const planes = new Float32Array(3 * size.width * size.height);
   let finished: { frame: Frame; tone: Tone };
   return {
-    paste: (value, tile) => pasteTile(dataOf(value), tile, planes, size),
+    blend(value, tile, blending) {
+      if (changesNothing(blending) && !blending.adds) pasteTile(dataOf(value), tile, planes, size);
+      else blendTile(dataOf(value), tile, planes, size, blending);
+    },
+    planes: () => Promise.resolve(planes),
     finish(method, brightness) {
       const tone = solveTone(planes, method, brightness);
       finished = { frame: quantise(planes, size, tone), tone };
@@ -56,9 +61,11 @@ export async function startCpuBackend(reason: string): Promise<Backend> {
     kind: 'cpu',
     detail: reason,
     largestTensor: LARGEST_TENSOR,
-    openGraph: (url) => openGraph(url, 'wasm'),
+    openGraph: (model, step) => openGraph(model, step, 'wasm'),
     tensor,
     read: (value) => Promise.resolve(dataOf(value)),
+    view: (planes, tile, size, viewing) =>
+      tensor(viewTile(dataOf(planes), tile, size, viewing), planes.tensor.dims),
     loadEvents,
     createOutput,
     simulate: (interval, sensor) => Promise.resolve(simulate(interval, sensor)),

@@ -2,18 +2,21 @@ import { Tensor } from 'onnxruntime-web/webgpu';
 import { uploadEvents } from '../../gpu/events';
 import { Gpu } from '../../gpu/gpu';
 import { quantise, readTone, solveTone } from '../../gpu/mean-matching';
-import { pasteTile } from '../../gpu/paste';
 import { drawPolarity } from '../../gpu/polarity';
 import { Presenter } from '../../gpu/presenter';
 import { simulate } from '../../gpu/simulation';
 import { synthesise } from '../../gpu/synthesis';
+import { blendTile, viewTile } from '../../gpu/views';
 import { voxelise } from '../../gpu/voxels';
 import type { Size } from '../../imaging/frame';
 import { openGraph, runtimeDevice, startRuntime } from '../../inference/runtime';
 import type { Value } from '../../inference/value';
 import type { Backend, EventWindow, LoadedEvents, Output } from './backend';
 
-function ownBuffer(gpu: Gpu, buffer: GPUBuffer, dims: number[]): Value {
+/** An adapter may allow gigabytes in one buffer, but a network needs several of its largest at once. */
+const LARGEST_BUFFER = 2 ** 29;
+
+function ownBuffer(gpu: Gpu, buffer: GPUBuffer, dims: readonly number[]): Value {
   return {
     tensor: Tensor.fromGpuBuffer(buffer, { dataType: 'float32', dims }),
     release: () => gpu.release(buffer),
@@ -41,7 +44,8 @@ function createOutput(gpu: Gpu, presenter: Presenter, size: Size): Output {
   const planes = gpu.acquire(12 * area);
   let finished: GPUBuffer[] = [];
   return {
-    paste: ({ tensor }, tile) => pasteTile(gpu, tensor.gpuBuffer, tile, planes, size),
+    blend: ({ tensor }, tile, blending) => blendTile(gpu, tensor.gpuBuffer, tile, planes, size, blending),
+    planes: async () => new Float32Array(await gpu.read(planes, 12 * area)),
     finish(method, brightness) {
       gpu.release(...finished);
       const tone = solveTone(gpu, planes, area, method, brightness);
@@ -84,11 +88,17 @@ export async function startWebGpuBackend(onFault: (message: string) => void): Pr
   return {
     kind: 'webgpu',
     detail: adapterName(device.adapterInfo),
-    largestTensor: Math.floor(device.limits.maxStorageBufferBindingSize / 4),
+    largestTensor: Math.floor(Math.min(device.limits.maxStorageBufferBindingSize, LARGEST_BUFFER) / 4),
     counters: gpu.counters,
-    openGraph: (url) => openGraph(url, 'webgpu'),
+    openGraph: (model, step) => openGraph(model, step, 'webgpu'),
     tensor: (data, dims) => ownBuffer(gpu, gpu.upload(data), dims),
     read: async ({ tensor }) => new Float32Array(await gpu.read(tensor.gpuBuffer, 4 * tensor.size)),
+    view(planes, tile, size, viewing) {
+      const { gpuBuffer, size: count, dims } = planes.tensor;
+      const seen = ownBuffer(gpu, viewTile(gpu, gpuBuffer, count, tile, size, viewing), dims);
+      planes.release();
+      return seen;
+    },
     loadEvents: (window) => loadEvents(gpu, presenter, window),
     createOutput: (size) => createOutput(gpu, presenter, size),
     simulate: (interval, sensor) => simulate(gpu, interval, sensor),

@@ -4,6 +4,14 @@ import { detach, type State, useStore } from '../../state/store';
 import { Pane } from './Pane';
 import { Picture } from './Picture';
 
+const WEIGHTS = { ours: 'our weights', user: 'your weights', none: 'baseline' };
+const MATCHING = {
+  none: 'not mean matched',
+  gain: 'mean matched',
+  gamma: 'mean matched',
+  shift: 'mean shifted',
+};
+
 function messageFor({ engine, recording, output, freshness, error }: State): ReactNode {
   if (!engine) return error ? undefined : 'Loading the runtime…';
   if (recording?.frames === 0) return 'Restoration needs frames. Drop them together with the events.';
@@ -23,16 +31,18 @@ export function OutputPane(): ReactElement {
   const state = useStore();
   const { output, engine, freshness } = state;
   const model = engine?.models.find(({ id }) => id === output?.model);
-  const weights = model?.provenance.weights === 'ours' ? 'our weights' : 'baseline';
+
   const facts = output && [
     `B ${output.brightness.toFixed(3)}${output.fromReference ? ' from reference' : ''}`,
-    ...(model?.match === 'none' ? [] : ['mean matched']),
+    output.recipe.views > 1 && `${output.recipe.views} views`,
+    (output.fixedTiles ?? 0) > 1 && `${output.fixedTiles} tiles`,
+    MATCHING[output.recipe.match],
   ];
   return (
     <Pane
       title="Output"
-      tag={model && `${model.name}, ${weights}`}
-      detail={facts?.join(' · ')}
+      tag={model && `${model.name}, ${WEIGHTS[model.provenance.weights]}`}
+      detail={facts?.filter(Boolean).join(' · ')}
       message={messageFor(state)}
       freshness={freshness}
     >

@@ -1,11 +1,11 @@
 import { TriangleAlert } from 'lucide-react';
-import { Fragment, type ReactElement, useId } from 'react';
+import type { ReactElement } from 'react';
 import type { Decision, RecordingSummary } from '../../engine/protocol';
 import { describeSize } from '../../imaging/frame';
 import { correct } from '../../state/opening';
 import { detach, useStore } from '../../state/store';
 import { formatCount, formatDuration } from '../format';
-import { NumberField } from '../widgets/NumberField';
+import { AmountField, ChoiceField, Facts, Fields } from '../widgets/Fields';
 import { SidePanel } from '../widgets/SidePanel';
 import { Switch } from '../widgets/Switch';
 import styles from './RecordingPanel.module.css';
@@ -34,25 +34,12 @@ function factsOf({
 }
 
 function DecisionRow({ id, label, value, options, isCorrected }: Decision): ReactElement {
-  const control = useId();
   const choose = (chosen: string): void => detach(correct(id, chosen));
-  return (
-    <>
-      <label htmlFor={control} className={isCorrected ? styles.corrected : undefined}>
-        {label}
-      </label>
-      {options ? (
-        <select id={control} value={value} onChange={(event) => choose(event.target.value)}>
-          {options.map((option) => (
-            <option key={option.value} value={option.value}>
-              {option.label}
-            </option>
-          ))}
-        </select>
-      ) : (
-        <NumberField id={control} step="any" value={value} onCommit={(amount) => choose(String(amount))} />
-      )}
-    </>
+  const field = { label, value, isChanged: isCorrected };
+  return options ? (
+    <ChoiceField {...field} options={options} onChange={choose} />
+  ) : (
+    <AmountField {...field} step="any" onCommit={(amount) => choose(String(amount))} />
   );
 }
 
@@ -60,19 +47,10 @@ export function RecordingPanel({ onClose }: { onClose: () => void }): ReactEleme
   const recording = useStore((state) => state.recording);
   const credit = useStore((state) => state.sample?.credit);
   const overlay = useStore((state) => state.overlaysEvents);
-  const facts = recording ? [...factsOf(recording), ['Credit', credit]] : [];
+
   return (
     <SidePanel title="Recording" onClose={onClose}>
-      <dl className={styles.grid}>
-        {facts
-          .filter(([, text]) => text !== undefined)
-          .map(([label, text]) => (
-            <Fragment key={label}>
-              <dt>{label}</dt>
-              <dd data-fact={label}>{text}</dd>
-            </Fragment>
-          ))}
-      </dl>
+      {recording && <Facts facts={[...factsOf(recording), ['Credit', credit]]} />}
       {recording?.notes.map((note) => (
         <p key={note} className={styles.note}>
           <TriangleAlert aria-hidden /> {note}
@@ -84,11 +62,11 @@ export function RecordingPanel({ onClose }: { onClose: () => void }): ReactEleme
         onChange={(overlaysEvents) => useStore.setState({ overlaysEvents })}
       />
       {recording?.decisions.length ? <h3>How the files were read</h3> : null}
-      <div className={styles.grid}>
+      <Fields>
         {recording?.decisions.map((decision) => (
           <DecisionRow key={decision.id} {...decision} />
         ))}
-      </div>
+      </Fields>
     </SidePanel>
   );
 }

@@ -1,6 +1,8 @@
 import { type ReactElement, useState } from 'react';
 import { Controls } from '../controls/Controls';
 import { DegradePanel } from '../degrade/DegradePanel';
+import { ModelFormDialog } from '../models/ModelFormDialog';
+import { ModelPanel } from '../models/ModelPanel';
 import { Panes } from '../panes/Panes';
 import { QuestionDialog } from '../recording/QuestionDialog';
 import { RecordingPanel } from '../recording/RecordingPanel';
@@ -23,11 +25,13 @@ export function App(): ReactElement {
       <div className={styles.stage}>
         <Panes />
         {panel === 'degrade' && <DegradePanel onClose={close} />}
+        {panel === 'model' && <ModelPanel onClose={close} />}
         {panel === 'recording' && <RecordingPanel onClose={close} />}
       </div>
-      <Controls />
+      <Controls onMoreModels={() => setPanel('model')} />
       <StatusBar />
       <QuestionDialog />
+      <ModelFormDialog />
       {isDropping && <div className={styles.dropping}>Drop to open</div>}
     </div>
   );

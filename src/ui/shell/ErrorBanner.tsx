@@ -4,7 +4,7 @@ import { dismissError, useStore } from '../../state/store';
 import styles from './Shell.module.css';
 
 export function ErrorBanner(): ReactElement | null {
-  const error = useStore((state) => state.error);
+  const error = useStore((state) => (state.draft ? undefined : state.error));
   if (!error) return null;
   return (
     <div className={styles.error}>

@@ -1,17 +1,20 @@
 import type { ReactElement } from 'react';
+import type { Progress } from '../../engine/protocol';
 import { cancel } from '../../state/rendering';
 import { useStore } from '../../state/store';
+import { formatWait } from '../format';
 import styles from './Shell.module.css';
 
 function ProgressBar(): ReactElement | null {
   const progress = useStore((state) => state.progress);
   const indexed = useStore((state) => state.recording?.indexed);
   if (!progress && indexed === undefined) return null;
-  const { label, fraction } = progress ?? { label: 'Indexing', fraction: indexed };
+  const { label, fraction, secondsLeft }: Progress = progress ?? { label: 'Indexing', fraction: indexed };
   return (
     <span className={styles.progress}>
       {label}
       <progress aria-label={label} value={fraction} />
+      {secondsLeft !== undefined && `about ${formatWait(secondsLeft)} left`}
       {progress && (
         <button type="button" onClick={cancel}>
           Cancel

@@ -1,11 +1,18 @@
-import { FileUp, FolderUp, Info, SunDim } from 'lucide-react';
+import { Boxes, FileUp, FolderUp, Info, SunDim } from 'lucide-react';
 import { type ChangeEvent, type ReactElement, type ReactNode, useRef } from 'react';
-import { openFiles, openSample } from '../../state/opening';
+import { openFiles } from '../../state/dropping';
+import { openSample } from '../../state/opening';
 import { SAMPLES } from '../../state/samples';
 import { detach, useStore } from '../../state/store';
 import styles from './Shell.module.css';
 
-export type PanelId = 'degrade' | 'recording';
+export type PanelId = 'degrade' | 'recording' | 'model';
+
+const PANELS = [
+  { id: 'recording', label: 'Recording', Icon: Info },
+  { id: 'model', label: 'Models', Icon: Boxes },
+  { id: 'degrade', label: 'Degrade', Icon: SunDim },
+] as const;
 
 function onPick({ target }: ChangeEvent<HTMLInputElement>): void {
   const files = Array.from(target.files ?? [], (blob) => ({
@@ -86,28 +93,23 @@ export function TopBar({
       <Picker label="Open folder" isFolder>
         <FolderUp />
       </Picker>
-      <span className={styles.hint}>or drop frames, a video or an event recording. Nothing is uploaded.</span>
-      <button
-        type="button"
-        aria-label="Recording"
-        aria-expanded={panel === 'recording'}
-        onClick={() => onToggle('recording')}
-      >
-        <Info /> <span className={styles.wide}>Recording</span>
-        {notes > 0 && (
-          <span className={styles.count} title="Notes on this recording">
-            {notes}
-          </span>
-        )}
-      </button>
-      <button
-        type="button"
-        aria-label="Degrade"
-        aria-expanded={panel === 'degrade'}
-        onClick={() => onToggle('degrade')}
-      >
-        <SunDim /> <span className={styles.wide}>Degrade</span>
-      </button>
+      <span className={styles.hint}>or drop frames, events, a video or a model. Nothing is uploaded.</span>
+      {PANELS.map(({ id, label, Icon }) => (
+        <button
+          key={id}
+          type="button"
+          aria-label={label}
+          aria-expanded={panel === id}
+          onClick={() => onToggle(id)}
+        >
+          <Icon /> <span className={styles.wide}>{label}</span>
+          {id === 'recording' && notes > 0 && (
+            <span className={styles.count} title="Notes on this recording">
+              {notes}
+            </span>
+          )}
+        </button>
+      ))}
     </header>
   );
 }

@@ -1,6 +1,6 @@
 import { fromEvent } from 'file-selector';
 import { useEffect, useState } from 'react';
-import { openFiles } from '../../state/opening';
+import { openFiles } from '../../state/dropping';
 import { detach, reported } from '../../state/store';
 
 async function openDropped(event: DragEvent): Promise<void> {

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from ..networks.evlux import BINS
 from . import events
+from .mixes import Mix
 from .scenes import Scene, random_scene
 from .sources import Pixels, Sources, to_floats
 
@@ -46,20 +47,27 @@ def _synthesised(
     return events.synthesise(frames[first:last], 2 if scene.statistics[0, 0, 0] < 0.2 else 5)
 
 
-def _grid(scene: Scene, top: int, left: int, size: int, rng: np.random.Generator) -> events.Grid:
+def _grid(
+    scene: Scene, mix: Mix, top: int, left: int, size: int, rng: np.random.Generator
+) -> events.Grid:
     # Every kind of scene gets every kind of events, or their presence would become a label.
-    none, simulated = (0.55, 0.37) if scene.exposure is None else (0.2, 0.72)
+    none, simulated = (0.55, 0.37) if scene.exposure is None else mix.events
     draw = rng.random()
     if draw < none:
         return np.zeros((size, size, BINS), dtype=np.int8)
     if draw < none + simulated:
-        motion, sensor = events.random_motion(rng, size), events.random_sensor(rng)
+        if mix.steady_share and rng.random() < mix.steady_share:
+            motion = events.straight_motion(rng, size, size, rng.uniform(1.5, 9))
+            sensor = events.steady_sensor(rng)
+        else:
+            motion, sensor = events.random_motion(rng, size), events.random_sensor(rng)
         return events.simulate(scene.clean, top, left, motion, sensor, rng)
     return _synthesised(scene, top, left, size, rng)
 
 
 class BatchMaker:
-    def __init__(self, sources: Sources, seed: int) -> None:
+    def __init__(self, sources: Sources, mix: Mix, seed: int) -> None:
+        self.mix = mix
         self.sources = sources
         self.seed = seed
         self.pool: dict[int, Scene] = {}
@@ -67,7 +75,7 @@ class BatchMaker:
     def _scene(self, number: int) -> Scene:
         if number not in self.pool:
             rng = np.random.default_rng([self.seed, 0, number])
-            self.pool[number] = random_scene(self.sources, rng)
+            self.pool[number] = random_scene(self.sources, self.mix, rng)
         return self.pool[number]
 
     def make(self, step: int, count: int, size: int) -> Batch:
@@ -80,7 +88,7 @@ class BatchMaker:
             images.append(to_floats(_patch(scene.image, top, left, size)))
             clean = to_floats(_patch(scene.clean, top, left, size))
             targets.append(np.minimum(clean * np.float32(scene.target_gain), 1))
-            grids.append(_grid(scene, top, left, size, rng))
+            grids.append(_grid(scene, self.mix, top, left, size, rng))
         return Batch(
             image=torch.from_numpy(np.stack(images)).permute(0, 3, 1, 2),
             voxels=torch.from_numpy(np.stack(grids)).permute(0, 3, 1, 2),

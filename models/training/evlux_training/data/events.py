@@ -69,6 +69,20 @@ def random_motion(rng: np.random.Generator, size: int) -> Motion:
     return Motion(flow, float(frame_time), float(bend[0]), float(bend[1]))
 
 
+def steady_sensor(rng: np.random.Generator) -> Sensor:
+    threshold = log_uniform(rng, 0.19, 0.32)
+    return Sensor(
+        bayer=bool(rng.random() < 0.8),
+        gamma=rng.uniform(1.45, 1.8),
+        dark_level=log_uniform(rng, 0.0007, 0.008),
+        on_threshold=threshold,
+        off_threshold=threshold * log_uniform(rng, 0.93, 1.08),
+        mismatch=rng.uniform(0.04, 0.14),
+        noise_per_pixel=log_uniform(rng, 0.05, 0.5),
+        start_spread=rng.random() * (rng.random() < 0.3),
+    )
+
+
 def random_sensor(rng: np.random.Generator) -> Sensor:
     threshold = log_uniform(rng, 0.15, 0.42)
     imbalance = log_uniform(rng, 0.85, 1.18) if rng.random() < 0.88 else log_uniform(rng, 0.5, 5)

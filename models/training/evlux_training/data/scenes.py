@@ -8,17 +8,11 @@ import torch
 from ..networks.statistics import FrameStatistics
 from .events import LUMA
 from .exposure import Exposure, log_uniform, random_overexposure, random_underexposure
+from .mixes import Mix
 from .sources import Floats, Pair, Pixels, Sources, to_floats, to_pixels
 
-# Each kind's share of the samples, and its weight in the loss. Easy kinds weigh more, because
-# their small errors count as much in decibels.
-KINDS = {
-    "real dark": (0.28, 1.0),
-    "real bright": (0.15, 0.8),
-    "dark": (0.35, 1.5),
-    "mild": (0.13, 2.5),
-    "bright": (0.09, 0.8),
-}
+# Each kind's weight in the loss. Easy kinds weigh more: their small errors count as much in dB.
+WEIGHTS = {"real dark": 1.0, "real bright": 0.8, "dark": 1.5, "mild": 2.5, "bright": 0.8}
 STATISTICS = FrameStatistics()
 
 
@@ -74,8 +68,8 @@ def _gain_for(histogram: Floats, brightness: float) -> float:
     return float(np.interp(brightness, means, gains))
 
 
-def random_scene(sources: Sources, rng: np.random.Generator) -> Scene:
-    kind = str(rng.choice(list(KINDS), p=[share for share, _ in KINDS.values()]))
+def random_scene(sources: Sources, mix: Mix, rng: np.random.Generator) -> Scene:
+    kind = str(rng.choice(list(WEIGHTS), p=mix.kinds))
     exposure = None
     if kind == "real dark":
         image, clean = _real_pair(sources.dark_pairs, rng, may_dim=True)
@@ -97,4 +91,4 @@ def random_scene(sources: Sources, rng: np.random.Generator) -> Scene:
     gain = _gain_for(histogram, rng.uniform(0.05, 0.9)) if is_prompted else 1.0
     brightness = float(np.minimum(gain * np.arange(256) / 255, 1) @ histogram)
     statistics = STATISTICS(torch.from_numpy(to_floats(image)).permute(2, 0, 1)[None])[0].numpy()
-    return Scene(image, clean, gain, brightness, statistics, KINDS[kind][1], exposure)
+    return Scene(image, clean, gain, brightness, statistics, WEIGHTS[kind], exposure)

@@ -1,0 +1,1 @@
+"""The published networks, cut into graphs without weights for their checkpoints."""

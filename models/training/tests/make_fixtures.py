@@ -1,0 +1,56 @@
+"""Remakes the files in e2e/fixtures that have to come from PyTorch itself."""
+
+import argparse
+import collections
+import contextlib
+import datetime
+import runpy
+from pathlib import Path
+
+import numpy as np
+import torch
+
+EXAMPLE = Path(__file__).parents[1] / "examples/own_model.py"
+FIXTURES = Path(__file__).parents[3] / "e2e/fixtures"
+
+
+def run_example(folder):
+    """Gives its output for pattern.rgb, cut to an even size, with one event and a B of 0.3."""
+    with contextlib.chdir(folder):
+        model = runpy.run_path(str(EXAMPLE))["model"]
+    pattern = np.fromfile(FIXTURES / "pattern.rgb", dtype=np.uint8).reshape(13, 21, 3)[:12, :20]
+    image = torch.from_numpy(pattern / 255).float().permute(2, 0, 1)[None]
+    voxels = torch.zeros(1, 5, 12, 20)
+    voxels[0, 0, 4, 7] = 1
+    with torch.no_grad():
+        return model(image, voxels, torch.tensor([0.3])).numpy()
+
+
+def save_awkward_checkpoint(path, protocol):
+    counting = torch.arange(24.0)
+    weights = collections.OrderedDict(
+        plain=counting.view(2, 3, 4),
+        view=counting[5:9],
+        transposed=counting.view(4, 6).t(),
+        half=torch.tensor([1.5, -0.25, 2**-20]).half(),
+        bfloat=torch.tensor([3.0, -0.5]).bfloat16(),
+        parameter=torch.nn.Parameter(torch.tensor([7.0]).double()),
+    )
+    optimizer = torch.optim.Adam([weights["parameter"]])
+    weights["parameter"].sum().backward()
+    optimizer.step()
+    weights["parameter"].data.fill_(7)
+    extras = {
+        "best_psnr": np.float64(23.4),
+        "history": np.arange(3),
+        "config": argparse.Namespace(lr=1e-4, root=Path("data"), tags={"a"}, seed=2**70),
+        "saved": datetime.date(2026, 1, 5),
+        "optimizer": optimizer.state_dict(),
+    }
+    torch.save(extras | {"model": weights}, path, pickle_protocol=protocol)
+
+
+if __name__ == "__main__":
+    run_example(FIXTURES).tofile(FIXTURES / "my-net-output.f32")
+    for protocol in (2, 5):
+        save_awkward_checkpoint(FIXTURES / f"awkward-{protocol}.pth", protocol)

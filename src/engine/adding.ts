@@ -1,0 +1,39 @@
+import { type SourceBlob, type SourceFile, sourceFile } from '../formats/source-file';
+import { readCheckpoint } from '../inference/added/checkpoint';
+import { draftOf, type ModelDraft, type ModelForm, manifestOf } from '../inference/added/form';
+import { collectGraphs, inspectGraph, readManifestJson } from '../inference/added/graphs';
+import { findModelFiles } from '../inference/added/model-files';
+import type { StoredModel } from '../inference/added/stored-model';
+import type { Task } from '../tasks/task';
+
+/** `rest` holds the indices of the dropped files that are no part of a model. */
+export type Reading = { draft: ModelDraft } | { models: StoredModel[]; rest: number[] };
+
+/** The models in a drop. A graph without a model.json needs the form. */
+export async function readModels(
+  blobs: SourceBlob[],
+  form: ModelForm | undefined,
+  task: Task,
+): Promise<Reading> {
+  const dropped = blobs.map(sourceFile);
+  const { checkpoints, graphs, manifests } = await findModelFiles(dropped);
+  const jsons = await Promise.all(manifests.map(readManifestJson));
+  if (graphs.length > 0 && jsons.length === 0) {
+    if (graphs.length > 1)
+      throw new Error('Several ONNX files need a model.json that joins them. Otherwise drop one at a time.');
+    const [{ path }] = graphs;
+    const info = await inspectGraph(graphs[0], dropped);
+    if (!form) return { draft: draftOf(path, info) };
+    jsons.push(manifestOf(form, path, info));
+  }
+  const models: StoredModel[] = [];
+  const used = new Set<SourceFile>([...checkpoints, ...graphs, ...manifests]);
+  for (const json of jsons) {
+    const collected = await collectGraphs(json, dropped);
+    models.push(collected.stored);
+    for (const file of collected.used) used.add(file);
+  }
+  // Beside its own export, a checkpoint is just where the weights came from.
+  if (models.length === 0) for (const file of checkpoints) models.push(await readCheckpoint(file, task));
+  return { models, rest: [...dropped.keys()].filter((index) => !used.has(dropped[index])) };
+}

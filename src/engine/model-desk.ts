@@ -1,0 +1,71 @@
+import type { SourceBlob } from '../formats/source-file';
+import type { ModelForm } from '../inference/added/form';
+import { modelOfStored, type StoredModel } from '../inference/added/stored-model';
+import type { Model } from '../inference/catalogue';
+import type { Task } from '../tasks/task';
+import type { AddResult } from './protocol';
+import type { Shelf } from './shelf';
+import { tryModel } from './trial';
+import type { Workshop } from './workshop';
+
+/** Adds, changes and removes the user's models. A model that fails its trial never reaches the shelf. */
+export class ModelDesk {
+  constructor(
+    private readonly shelf: Shelf,
+    private readonly workshop: Workshop,
+    private readonly onRetire: (model: Model) => void,
+  ) {}
+
+  async add(files: SourceBlob[], form: ModelForm | undefined, task: Task): Promise<AddResult> {
+    const { readModels } = await import('./adding');
+    const read = await readModels(files, form, task);
+    if ('draft' in read) return read;
+    for (const stored of read.models) {
+      const isTaken = form ? this.shelf.find(stored.id) !== undefined : this.shelf.isBundled(stored.id);
+      if (isTaken)
+        throw new Error(`There is a model with the id "${stored.id}" already. Choose another name.`);
+      // The same weights again keep the number of rounds that was set for them.
+      const earlier = this.shelf.stored(stored.id);
+      await this.put(
+        stored.kind === 'checkpoint' && earlier?.kind === 'checkpoint'
+          ? { ...stored, repeat: earlier.repeat }
+          : stored,
+        task,
+      );
+    }
+    return { added: read.models.at(-1)?.id, rest: read.rest, models: this.shelf.summaries() };
+  }
+
+  setRepeat(id: string, repeat: number, task: Task): Promise<void> {
+    const stored = this.shelf.stored(id);
+    if (stored?.kind !== 'checkpoint' || !this.shelf.get(id).manifest.repeatLabel)
+      throw new Error(`${id} has no rounds to set.`);
+    if (!Number.isInteger(repeat) || repeat < 1 || repeat > 1000)
+      throw new Error('Rounds must be a whole number from 1 to 1000.');
+    return this.put({ ...stored, repeat }, task);
+  }
+
+  async remove(id: string): Promise<void> {
+    const model = this.shelf.get(id);
+    await this.shelf.remove(id);
+    await this.retire(model);
+  }
+
+  private async put(stored: StoredModel, task: Task): Promise<void> {
+    const model = modelOfStored(stored);
+    try {
+      if (stored.kind === 'graphs') await tryModel(this.workshop, model, task);
+    } catch (error) {
+      await this.workshop.close(model);
+      throw error;
+    }
+    const replaced = this.shelf.find(stored.id);
+    await this.shelf.put(stored, model);
+    if (replaced) await this.retire(replaced);
+  }
+
+  private retire(model: Model): Promise<void> {
+    this.onRetire(model);
+    return this.workshop.close(model);
+  }
+}

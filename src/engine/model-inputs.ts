@@ -1,0 +1,84 @@
+import { type Frame, planesOf } from '../imaging/frame';
+import { filledPart, type Tile } from '../imaging/tiles';
+import { changesNothing, type View } from '../imaging/views';
+import type { EventSpec, Manifest } from '../inference/manifest';
+import type { LazyValue, Values } from '../inference/stages';
+import { releaseAll, type Value } from '../inference/value';
+import type { LoadedEvents } from './backends/backend';
+import type { Workshop } from './workshop';
+
+function keptIn(store: Map<string, Value>, key: string, make: () => Value): LazyValue {
+  return {
+    key,
+    get() {
+      const value = store.get(key) ?? make();
+      store.set(key, value);
+      return Promise.resolve(value);
+    },
+  };
+}
+
+/** The values that a model starts from, for any tile and view of one frame. Each is made on demand. */
+export class ModelInputs {
+  private readonly images = new Map<string, Value>();
+  private readonly transient = new Map<string, Value>();
+
+  constructor(
+    private readonly workshop: Workshop,
+    private readonly manifest: Manifest,
+    private readonly frame: Frame,
+    private readonly events: LoadedEvents,
+  ) {}
+
+  of(tile: Tile, view: View, brightness: number): Values {
+    const { backend } = this.workshop;
+    const { events: spec, brightnessRank } = this.manifest;
+    const place = [...Object.values(tile.padded), view.flipX, view.flipY].join();
+    const { width, height } = filledPart(tile, this.frame);
+    const prompt = (): Value =>
+      backend.tensor(Float32Array.of(brightness), Array<number>(brightnessRank).fill(1));
+    const size = (): Value => backend.tensor(Float32Array.of(height, width), [1, 2, 1, 1]);
+    const values = new Map([
+      ['image', keptIn(this.images, `image ${place}`, () => this.image(tile, view))],
+      ['brightness', keptIn(this.transient, `B ${brightness}`, prompt)],
+      ['size', keptIn(this.transient, `size ${place}`, size)],
+    ]);
+    return spec
+      ? values.set(
+          'voxels',
+          keptIn(this.transient, `voxels ${place}`, () => this.voxels(spec, tile, view)),
+        )
+      : values;
+  }
+
+  /** Grids are large and B is new every time, so both go once their pass is done. */
+  endPass(): void {
+    releaseAll(this.transient);
+  }
+
+  release(): void {
+    this.endPass();
+    releaseAll(this.images);
+  }
+
+  private image(tile: Tile, view: View): Value {
+    const { padded } = tile;
+    const [black, white] = this.manifest.range;
+    const planes = this.workshop.backend.tensor(planesOf(this.frame, padded), [
+      1,
+      3,
+      padded.height,
+      padded.width,
+    ]);
+    const viewing = { ...view, scale: white - black, offset: black, mirrorsPadding: true };
+    return changesNothing(viewing) ? planes : this.workshop.backend.view(planes, tile, this.frame, viewing);
+  }
+
+  private voxels(spec: EventSpec, tile: Tile, view: View): Value {
+    this.workshop.counters.voxelGrids++;
+    const grid = this.events.voxels(spec, tile.padded);
+    const viewing = { ...view, scale: 1, offset: 0, mirrorsPadding: spec.padding === 'mirror' };
+    const isReady = changesNothing(viewing) && !viewing.mirrorsPadding;
+    return isReady ? grid : this.workshop.backend.view(grid, tile, this.frame, viewing);
+  }
+}

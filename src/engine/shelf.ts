@@ -1,0 +1,85 @@
+import { deleteModel, loadModels, saveModel } from '../inference/added/database';
+import { modelOfStored, type StoredModel } from '../inference/added/stored-model';
+import { BUNDLED_MODELS, type Model } from '../inference/catalogue';
+import { messageOf } from '../tasks/task';
+import type { ModelSummary } from './protocol';
+
+interface Entry {
+  model: Model;
+  stored?: StoredModel;
+  /** Why it will not survive a reload. */
+  unsaved?: string;
+}
+
+/** The models on offer: the bundled ones, and those that the user added. */
+export class Shelf {
+  private readonly entries = new Map<string, Entry>(
+    BUNDLED_MODELS.map((model) => [model.manifest.id, { model }]),
+  );
+
+  /** Without a browser store there is nothing to load. A record that does not open is left as it is. */
+  async load(): Promise<void> {
+    for (const stored of await loadModels().catch(() => [])) {
+      try {
+        if (!this.isBundled(stored.id)) this.entries.set(stored.id, { model: modelOfStored(stored), stored });
+      } catch (error) {
+        console.warn(`The stored model ${stored.id} does not open: ${messageOf(error)}`);
+      }
+    }
+  }
+
+  get(id: string): Model {
+    return this.entry(id).model;
+  }
+
+  find(id: string): Model | undefined {
+    return this.entries.get(id)?.model;
+  }
+
+  isBundled(id: string): boolean {
+    return this.entries.has(id) && !this.entry(id).stored;
+  }
+
+  stored(id: string): StoredModel | undefined {
+    return this.entries.get(id)?.stored;
+  }
+
+  async put(stored: StoredModel, model: Model): Promise<void> {
+    const unsaved = await saveModel(stored).then(() => undefined, messageOf);
+    this.entries.set(stored.id, { model, stored, unsaved });
+  }
+
+  async remove(id: string): Promise<void> {
+    const { stored, unsaved } = this.entry(id);
+    if (!stored) throw new Error(`${id} is built in, and cannot be removed.`);
+    if (unsaved === undefined) await deleteModel(id);
+    this.entries.delete(id);
+  }
+
+  summaries(): ModelSummary[] {
+    return [...this.entries.values()].map(({ model: { manifest }, stored, unsaved }) => {
+      const { id, name, provenance, events, recipe, repeatLabel, stages, fixedSize } = manifest;
+      const count = Math.max(...stages.map(({ repeat }) => repeat));
+      return {
+        id,
+        name,
+        provenance,
+        events,
+        recipe,
+        fixedSize,
+        unsaved,
+        repeat:
+          repeatLabel !== undefined && stored?.kind === 'checkpoint'
+            ? { label: repeatLabel, count }
+            : undefined,
+        json: stored?.kind === 'graphs' ? JSON.stringify(stored.manifest, undefined, 2) : undefined,
+      };
+    });
+  }
+
+  private entry(id: string): Entry {
+    const entry = this.entries.get(id);
+    if (!entry) throw new Error(`There is no model "${id}".`);
+    return entry;
+  }
+}

@@ -1,0 +1,27 @@
+import type { Model, ModelFiles } from '../inference/catalogue';
+import type { Step } from '../inference/manifest';
+import type { Graph } from '../inference/value';
+import type { Backend } from './backends/backend';
+import type { Counters } from './protocol';
+
+/** What every restoration shares: the back end, its open graphs, and the counts of their work. */
+export class Workshop {
+  readonly counters: Counters = { voxelGrids: 0, graphRuns: {} };
+  private readonly graphs = new Map<ModelFiles, Map<string, Graph>>();
+
+  constructor(readonly backend: Backend) {}
+
+  async graph(model: Model, step: Step): Promise<Graph> {
+    const open = this.graphs.get(model.files) ?? new Map<string, Graph>();
+    this.graphs.set(model.files, open);
+    const key = step.weights + step.graph;
+    const graph = open.get(key) ?? (await this.backend.openGraph(model, step));
+    open.set(key, graph);
+    return graph;
+  }
+
+  async close({ files }: Model): Promise<void> {
+    for (const graph of this.graphs.get(files)?.values() ?? []) await graph.release();
+    this.graphs.delete(files);
+  }
+}

@@ -1,0 +1,11 @@
+// One thread a value of the tile's kept part.
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  for (var i = id.x; i < params.count; i += groups.x * WORKGROUP) {
+    let kept = placeOf(i, params.keptSize);
+    let place = params.keptCorner + kept.xy;
+    let index = (kept.z * params.frameSize.y + place.y) * params.frameSize.x + place.x;
+    result[index] = mapped(place - params.paddedCorner, kept.z) + select(0.0, result[index], params.option == 1);
+  }
+}

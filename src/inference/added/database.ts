@@ -1,0 +1,33 @@
+import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+import type { StoredModel } from './stored-model';
+
+interface Schema extends DBSchema {
+  models: { key: string; value: StoredModel };
+}
+
+async function withDatabase<T>(use: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
+  const database = await openDB<Schema>('evlux', 1, {
+    upgrade(created) {
+      created.createObjectStore('models', { keyPath: 'id' });
+    },
+  });
+  try {
+    return await use(database);
+  } finally {
+    database.close();
+  }
+}
+
+/** Oldest first. */
+export async function loadModels(): Promise<StoredModel[]> {
+  const models = await withDatabase((database) => database.getAll('models'));
+  return models.sort((a, b) => a.addedAt - b.addedAt);
+}
+
+export async function saveModel(model: StoredModel): Promise<void> {
+  await withDatabase((database) => database.put('models', model));
+}
+
+export function deleteModel(id: string): Promise<void> {
+  return withDatabase((database) => database.delete('models', id));
+}

@@ -1,0 +1,59 @@
+import { reading } from '../../formats/errors';
+import { assertBlockFits } from '../../formats/limits';
+import { nameOf } from '../../formats/paths';
+import { readBytes, type SourceFile, textOf } from '../../formats/source-file';
+import { parseManifest, stepsOf } from '../manifest';
+import { externalLocations, type OnnxInfo, readOnnxInfo } from '../onnx-info';
+import type { StoredGraphs } from './stored-model';
+
+async function bytesOf(file: SourceFile): Promise<Uint8Array<ArrayBuffer>> {
+  assertBlockFits(file.size);
+  return readBytes(await file.open());
+}
+
+function findFile(dropped: SourceFile[], name: string, neededBy: string): SourceFile {
+  const file = dropped.find(({ path }) => nameOf(path).toLowerCase() === nameOf(name).toLowerCase());
+  if (!file) throw new Error(`${neededBy} needs ${name}. Drop that file together with it.`);
+  return file;
+}
+
+/** Also makes sure that the graph's external data came with it. */
+export async function inspectGraph(file: SourceFile, dropped: SourceFile[]): Promise<OnnxInfo> {
+  const info = await reading(file.path, async () => readOnnxInfo(await bytesOf(file)));
+  for (const location of externalLocations(info)) findFile(dropped, location, nameOf(file.path));
+  return info;
+}
+
+export function readManifestJson(file: SourceFile): Promise<unknown> {
+  return reading(file.path, async (): Promise<unknown> => JSON.parse(await textOf(file)));
+}
+
+/** Copies all that the manifest needs out of the drop, and says which files that took. */
+export async function collectGraphs(
+  json: unknown,
+  dropped: SourceFile[],
+): Promise<{ stored: StoredGraphs; used: SourceFile[] }> {
+  const manifest = parseManifest(json);
+  const needed = new Map<string, SourceFile>();
+  for (const { graph, weights } of stepsOf(manifest)) {
+    const file = findFile(dropped, graph, 'model.json');
+    needed.set(graph, file);
+    for (const location of externalLocations(await inspectGraph(file, dropped))) {
+      needed.set(weights + location, findFile(dropped, weights + location, graph));
+    }
+  }
+  const copies: [string, Blob][] = [];
+  for (const [name, file] of needed)
+    copies.push([name, new Blob([await reading(file.path, () => bytesOf(file))])]);
+  return {
+    stored: {
+      formatVersion: 1,
+      kind: 'graphs',
+      id: manifest.id,
+      addedAt: Date.now(),
+      manifest: json,
+      files: Object.fromEntries(copies),
+    },
+    used: [...needed.values()],
+  };
+}

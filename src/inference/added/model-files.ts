@@ -1,0 +1,50 @@
+import { latin1 } from '../../formats/bytes/text';
+import { reading } from '../../formats/errors';
+import { isLitter } from '../../formats/paths';
+import type { SourceFile } from '../../formats/source-file';
+
+/** In a larger drop with frames, .pt and .onnx files belong to the data set. */
+const MOST_FILES_BESIDE_FRAMES = 32;
+const FRAME_NAME = /\.(png|jpe?g|webp|tiff?)$/i;
+const CHECKPOINT_NAME = /\.(pth?|pth\.tar|ckpt|safetensors)$/i;
+const HEAD_BYTES = 512;
+
+const CHECKPOINT_SIGNATURES = {
+  torch:
+    /^PK\x03\x04.{26}[^/\0]*\/(data\.pkl|\.format_version|\.storage_alignment|byteorder|version|data\/\d)/s,
+  safetensors: /^.{4}\0{4}\{\s*"/s,
+  legacy: /^\x80.\x8a\x0a\x6c\xfc\x9c\x46/s,
+};
+
+export interface ModelFileSet {
+  checkpoints: SourceFile[];
+  graphs: SourceFile[];
+  manifests: SourceFile[];
+}
+
+function headOf(file: SourceFile): Promise<string> {
+  return reading(file.path, async () => latin1(await file.head(HEAD_BYTES)));
+}
+
+export async function checkpointKind(file: SourceFile): Promise<string | undefined> {
+  const head = await headOf(file);
+  const kind = Object.entries(CHECKPOINT_SIGNATURES).find(([, signature]) => signature.test(head))?.[0];
+  return kind ?? (CHECKPOINT_NAME.test(file.path) && head.startsWith('PK') ? 'torch' : undefined);
+}
+
+/** The files of a drop that make a model. Empty files and LFS pointers are left to the usual refusals. */
+export async function findModelFiles(dropped: SourceFile[]): Promise<ModelFileSet> {
+  const found: ModelFileSet = { checkpoints: [], graphs: [], manifests: [] };
+  const files = dropped.filter(({ path }) => !isLitter(path));
+  const isSmall = files.length <= MOST_FILES_BESIDE_FRAMES;
+  if (!isSmall && files.some(({ path }) => FRAME_NAME.test(path))) return found;
+  for (const file of files.filter(({ path }) => isSmall || /\.(onnx|json)$/i.test(path))) {
+    const head = await headOf(file);
+    if (head === '' || head.startsWith('version https://git-lfs')) continue;
+    if (/\.onnx$/i.test(file.path)) found.graphs.push(file);
+    else if (/model[^/]*\.json$/i.test(file.path) || /^\s*\{\s*"formatVersion"/.test(head))
+      found.manifests.push(file);
+    else if (CHECKPOINT_NAME.test(file.path) || (await checkpointKind(file))) found.checkpoints.push(file);
+  }
+  return found;
+}

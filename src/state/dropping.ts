@@ -1,0 +1,47 @@
+import type { ModelForm, SourceBlob } from '../engine/protocol';
+import { engine } from './connection';
+import { showModels } from './models';
+import { load, openRecording } from './opening';
+import { refresh } from './rendering';
+import { Asked, detach, updateSettings, useStore } from './store';
+
+/** A drop of more files is a data set, and is not searched for models. */
+const MOST_FILES_OF_A_MODEL = 2000;
+/** What lies in a model's folder beside its graphs. */
+const NO_RECORDING = /(^|\/)(\.[^/]*|licen[sc]e|[^/]*\.(md|py|ya?ml|json))$/i;
+
+let awaitingForm: SourceBlob[] = [];
+
+/** Adds and selects the models in a drop, and opens the rest as a recording. */
+async function take(files: SourceBlob[], form?: ModelForm): Promise<void> {
+  const result = files.length <= MOST_FILES_OF_A_MODEL ? await engine.addModels(files, form) : undefined;
+  if (result && 'draft' in result) {
+    awaitingForm = files;
+    useStore.setState(result);
+    throw new Asked(`${result.draft.file} needs its form filled in, or a model.json dropped with it.`);
+  }
+  dismissForm();
+  if (result?.added === undefined) return openRecording(files);
+  showModels(result.models);
+  updateSettings({ model: result.added, recipe: {} });
+  const rest = result.rest.map((index) => files[index]);
+  if (rest.every(({ path }) => NO_RECORDING.test(path))) return undefined;
+  // The model is selected by now, so the panes have to follow it even if the rest fails.
+  return openRecording(rest).catch((error: unknown) => {
+    detach(refresh());
+    throw error;
+  });
+}
+
+export function openFiles(files: SourceBlob[]): Promise<void> {
+  return load(() => take(files));
+}
+
+export function submitForm(form: ModelForm): Promise<void> {
+  return load(() => take(awaitingForm, form));
+}
+
+export function dismissForm(): void {
+  awaitingForm = [];
+  useStore.setState({ draft: undefined, error: undefined });
+}

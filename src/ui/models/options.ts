@@ -1,0 +1,28 @@
+export const MATCH_OPTIONS = [
+  { value: 'none', label: 'None' },
+  { value: 'gain', label: 'By a gain' },
+  { value: 'gamma', label: 'By a gamma' },
+  { value: 'shift', label: 'By one shift' },
+] as const;
+
+export const VIEW_OPTIONS = [
+  { value: 1, label: 'One' },
+  { value: 4, label: 'The mean of four flips' },
+] as const;
+
+export const RULE_OPTIONS = [
+  { value: 'sign', label: 'Sign of the polarity sum (SEE-Net)' },
+  { value: 'sum', label: 'Polarity sum' },
+  { value: 'bilinear', label: 'Bilinear in time' },
+] as const;
+
+export const WINDOW_OPTIONS = [
+  { value: 'around', label: 'Previous frame to next (SEE-Net)' },
+  { value: 'before', label: 'Previous frame to this one' },
+  { value: 'after', label: 'This frame to the next' },
+] as const;
+
+export const RANGE_OPTIONS = (['0 to 1', '−1 to 1', '0 to 255'] as const).map((value) => ({
+  value,
+  label: value,
+}));
