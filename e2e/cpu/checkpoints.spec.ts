@@ -143,7 +143,7 @@ test('a bad checkpoint or graph is refused by name, and the previous model keeps
     ['cut.onnx', readFileSync('e2e/fixtures/my-net.onnx').subarray(0, 3000), /damaged or cut short/],
   ]) {
     await pickFile(app, name, bytes);
-    await expect(app.alert).toContainText(`${name} could not be read`);
+    await expect(app.alert).toContainText(`${String(name)} could not be read`);
     await expect(app.alert).toContainText(message);
     await app.call('set', { brightness: 0.7 });
     await app.call('set', { brightness: 0.3 });
@@ -152,8 +152,7 @@ test('a bad checkpoint or graph is refused by name, and the previous model keeps
 });
 
 test('the model picker leads to where the authors publish their checkpoints', async ({
-  baseline: _,
-  page,
+  baseline: { page },
 }) => {
   const picker = page.getByRole('combobox', { name: 'Model' });
   await picker.selectOption({ label: 'Get EvLCD, SEE-Net, or add your own…' });

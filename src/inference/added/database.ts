@@ -5,14 +5,14 @@ interface Schema extends DBSchema {
   models: { key: string; value: StoredModel };
 }
 
-async function withDatabase<T>(use: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
+async function withDatabase<T>(work: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
   const database = await openDB<Schema>('evlux', 1, {
     upgrade(created) {
       created.createObjectStore('models', { keyPath: 'id' });
     },
   });
   try {
-    return await use(database);
+    return await work(database);
   } finally {
     database.close();
   }
