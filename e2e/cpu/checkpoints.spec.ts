@@ -116,6 +116,7 @@ test('a long encoding shows an estimate, can be cancelled, and gives way to anot
   });
   await page.locator('input[type=file]').first().setInputFiles(join(folder, 'model_best.pth.tar'));
   await expect(page.getByRole('contentinfo')).toContainText(/Restoring.*about \d+ (s|min) left/);
+  await app.typeB(0.7);
   await app.button('Cancel').click();
   await expect(app.pane('Output')).toContainText('Not restored');
   await app.button('Try again').click();

@@ -62,6 +62,23 @@ test("the guide's model goes through the form, matches PyTorch, and comes back b
   await expectPyTorchOutput();
 });
 
+test("PyTorch's newer exporter, which writes a data file, gives the same model", async ({
+  baseline: app,
+}) => {
+  await app.open({ 'a.png': png(scene(20, 12)) });
+  const outputs = [];
+  for (const names of [['my-net.onnx'], ['dynamo.onnx', 'dynamo.onnx.data']]) {
+    await addWithForm(app, {
+      ...Object.fromEntries(names.map((name) => [name, fixture(name)])),
+      'log.txt': 'Epoch 1 done',
+    });
+    await expect(app.pane('Output')).toContainText(`${names[0].replace('.onnx', '')}, your weights`);
+    await expect(app.alert).toBeHidden();
+    outputs.push((await app.call('rawOutput')).data);
+  }
+  expect(largestDifference(...outputs)).toBeLessThan(1e-6);
+});
+
 test('a fixed-size graph of the image alone, from −1 to 1 and with external data, works on any frame', async ({
   baseline: app,
 }) => {

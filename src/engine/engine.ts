@@ -83,7 +83,7 @@ export class Engine {
   }
 
   setRepeat(id: string, repeat: number): Promise<ModelSummary[]> {
-    return this.run((task) => this.parts.desk.setRepeat(id, repeat, task).then(() => this.shelf.summaries()));
+    return this.run(() => this.parts.desk.setRepeat(id, repeat).then(() => this.shelf.summaries()));
   }
 
   removeModel(id: string): Promise<ModelSummary[]> {

@@ -20,29 +20,38 @@ export class ModelDesk {
     const { readModels } = await import('./adding');
     const read = await readModels(files, form, task);
     if ('draft' in read) return read;
-    for (const stored of read.models) {
+    const candidates = read.models.map((stored) => {
       const isTaken = form ? this.shelf.find(stored.id) !== undefined : this.shelf.isBundled(stored.id);
       if (isTaken)
         throw new Error(`There is a model with the id "${stored.id}" already. Choose another name.`);
       // The same weights again keep the number of rounds that was set for them.
       const earlier = this.shelf.stored(stored.id);
-      await this.put(
+      const kept =
         stored.kind === 'checkpoint' && earlier?.kind === 'checkpoint'
           ? { ...stored, repeat: earlier.repeat }
-          : stored,
-        task,
-      );
+          : stored;
+      return { stored: kept, model: modelOfStored(kept) };
+    });
+    try {
+      for (const { stored, model } of candidates)
+        if (stored.kind === 'graphs') await tryModel(this.workshop, model, task);
+      if (candidates.length > 0) await task.step('Storing the model', undefined, true);
+    } catch (error) {
+      for (const { model } of candidates) await this.workshop.close(model);
+      throw error;
     }
+    for (const { stored, model } of candidates) await this.put(stored, model);
     return { added: read.models.at(-1)?.id, rest: read.rest, models: this.shelf.summaries() };
   }
 
-  setRepeat(id: string, repeat: number, task: Task): Promise<void> {
+  setRepeat(id: string, repeat: number): Promise<void> {
     const stored = this.shelf.stored(id);
     if (stored?.kind !== 'checkpoint' || !this.shelf.get(id).manifest.repeatLabel)
       throw new Error(`${id} has no rounds to set.`);
     if (!Number.isInteger(repeat) || repeat < 1 || repeat > 1000)
       throw new Error('Rounds must be a whole number from 1 to 1000.');
-    return this.put({ ...stored, repeat }, task);
+    const changed = { ...stored, repeat };
+    return this.put(changed, modelOfStored(changed));
   }
 
   async remove(id: string): Promise<void> {
@@ -51,14 +60,7 @@ export class ModelDesk {
     await this.retire(model);
   }
 
-  private async put(stored: StoredModel, task: Task): Promise<void> {
-    const model = modelOfStored(stored);
-    try {
-      if (stored.kind === 'graphs') await tryModel(this.workshop, model, task);
-    } catch (error) {
-      await this.workshop.close(model);
-      throw error;
-    }
+  private async put(stored: StoredModel, model: Model): Promise<void> {
     const replaced = this.shelf.find(stored.id);
     await this.shelf.put(stored, model);
     if (replaced) await this.retire(replaced);

@@ -52,7 +52,10 @@ export class Shelf {
   async remove(id: string): Promise<void> {
     const { stored, unsaved } = this.entry(id);
     if (!stored) throw new Error(`${id} is built in, and cannot be removed.`);
-    if (unsaved === undefined) await deleteModel(id);
+    // Even if this version was never saved, an earlier one may have been.
+    await deleteModel(id).catch((error: unknown) => {
+      if (unsaved === undefined) throw error;
+    });
     this.entries.delete(id);
   }
 

@@ -13,7 +13,7 @@ function roundUp(length: number, multiple: number): number {
   return Math.ceil(length / multiple) * multiple;
 }
 
-function paddedWhole({ width, height }: Size, multiple: number): Region {
+export function paddedWhole({ width, height }: Size, multiple: number): Region {
   return { left: 0, top: 0, width: roundUp(width, multiple), height: roundUp(height, multiple) };
 }
 

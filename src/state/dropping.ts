@@ -7,9 +7,8 @@ import { Asked, detach, updateSettings, useStore } from './store';
 
 /** A drop of more files is a data set, and is not searched for models. */
 const MOST_FILES_OF_A_MODEL = 2000;
-/** What lies in a model's folder beside its graphs. */
-const NO_RECORDING = /(^|\/)(\.[^/]*|licen[sc]e|[^/]*\.(md|py|ya?ml|json))$/i;
 
+let isTrying = false;
 let awaitingForm: SourceBlob[] = [];
 
 /** Adds and selects the models in a drop, and opens the rest as a recording. */
@@ -20,12 +19,12 @@ async function take(files: SourceBlob[], form?: ModelForm): Promise<void> {
     useStore.setState(result);
     throw new Asked(`${result.draft.file} needs its form filled in, or a model.json dropped with it.`);
   }
-  dismissForm();
+  closeForm();
   if (result?.added === undefined) return openRecording(files);
   showModels(result.models);
   updateSettings({ model: result.added, recipe: {} });
   const rest = result.rest.map((index) => files[index]);
-  if (rest.every(({ path }) => NO_RECORDING.test(path))) return undefined;
+  if (rest.length === 0) return undefined;
   // The model is selected by now, so the panes have to follow it even if the rest fails.
   return openRecording(rest).catch((error: unknown) => {
     detach(refresh());
@@ -38,10 +37,21 @@ export function openFiles(files: SourceBlob[]): Promise<void> {
 }
 
 export function submitForm(form: ModelForm): Promise<void> {
-  return load(() => take(awaitingForm, form));
+  return load(() => {
+    isTrying = true;
+    return take(awaitingForm, form).finally(() => {
+      isTrying = false;
+    });
+  });
 }
 
+/** Also stops the model's trial, if that is under way. */
 export function dismissForm(): void {
+  if (isTrying) detach(engine.cancel());
+  closeForm();
+}
+
+function closeForm(): void {
   awaitingForm = [];
   useStore.setState({ draft: undefined, error: undefined });
 }

@@ -3,7 +3,7 @@ import { engine, inTurn } from './connection';
 import { pause } from './playback';
 import { abandonRender, refresh } from './rendering';
 import type { Sample } from './samples';
-import { Asked, reported, type State, useStore } from './store';
+import { Asked, detach, reported, type State, useStore } from './store';
 
 interface Opening {
   source: Source;
@@ -30,12 +30,18 @@ export function adopt(recording: RecordingSummary, frame: number, rest: Partial<
 /** Changes the recording or the models, then shows the result. */
 export function load(work: () => Promise<void>): Promise<void> {
   pause();
-  abandonRender();
+  const interrupts = abandonRender();
   return reported(async () => {
-    await inTurn(() => {
-      useStore.setState({ error: undefined, question: undefined });
-      return work();
-    });
+    try {
+      await inTurn(() => {
+        useStore.setState({ error: undefined, question: undefined });
+        return work();
+      });
+    } catch (error) {
+      // Nothing has changed, so the interrupted picture is wanted after all.
+      if (interrupts) detach(refresh());
+      throw error;
+    }
     await refresh();
   });
 }

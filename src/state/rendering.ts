@@ -1,4 +1,5 @@
 import type { InputPictures, MomentSummary } from '../engine/protocol';
+import { CANCELLED } from '../tasks/task';
 import { engine, inTurn } from './connection';
 import { showPicture } from './pictures';
 import { detach, reported, updateSettings, useStore } from './store';
@@ -7,7 +8,9 @@ import { detach, reported, updateSettings, useStore } from './store';
 const MEASURE_AFTER_MS = 60;
 
 let waiting: Promise<void> | undefined;
-let isRendering = false;
+let running: { isAbandoned: boolean } | undefined;
+/** Cancel was pressed while another render was waiting, and is meant for that one too. */
+let skipsWaiting = false;
 let measureTimer: number | undefined;
 
 function showInputs(moment: MomentSummary, pictures: InputPictures | undefined): void {
@@ -45,12 +48,13 @@ async function renderInTurn(): Promise<void> {
   waiting = undefined;
   clearTimeout(measureTimer);
   let freshness: 'current' | 'stopped' = 'stopped';
-  isRendering = true;
+  running = { isAbandoned: false };
   try {
+    if (skipsWaiting) throw new Error(CANCELLED);
     await render();
     freshness = 'current';
   } finally {
-    isRendering = false;
+    running = undefined;
     if (!waiting) useStore.setState({ freshness });
   }
   measureTimer = setTimeout(() => detach(inTurn(measure)), MEASURE_AFTER_MS);
@@ -59,6 +63,7 @@ async function renderInTurn(): Promise<void> {
 /** Brings the panes up to the settings. Requests made while one runs are served as one. */
 export function refresh(): Promise<void> {
   useStore.setState({ freshness: 'updating' });
+  skipsWaiting = false;
   // A render that fails after a newer one was asked for no longer matters.
   waiting ??= reported(() =>
     inTurn(renderInTurn).catch(
@@ -68,12 +73,22 @@ export function refresh(): Promise<void> {
   return waiting;
 }
 
-/** Stops a long render whose result is no longer wanted. */
-export function abandonRender(): void {
-  if (isRendering && useStore.getState().progress) detach(engine.cancel());
+/** Only long work has a share done. A short render is left to finish, so that scrubbing shows pictures. */
+function cancelIfAbandoned(): void {
+  if (running?.isAbandoned && useStore.getState().progress?.fraction !== undefined) detach(engine.cancel());
+}
+
+useStore.subscribe(cancelIfAbandoned);
+
+/** Marks the running render as unwanted, and says whether there was one. */
+export function abandonRender(): boolean {
+  if (running) running.isAbandoned = true;
+  cancelIfAbandoned();
+  return running !== undefined;
 }
 
 export function cancel(): void {
   useStore.setState({ isPlaying: false });
+  skipsWaiting = waiting !== undefined && useStore.getState().progress !== undefined;
   detach(engine.cancel());
 }

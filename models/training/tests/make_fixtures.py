@@ -26,6 +26,18 @@ def run_example(folder):
         return model(image, voxels, torch.tensor([0.3])).numpy()
 
 
+def export_with_dynamo(folder):
+    """Needs onnxscript. Stack traces are stripped, since they hold local paths."""
+    with contextlib.chdir(folder):
+        model = runpy.run_path(str(EXAMPLE))["model"]
+    inputs = (torch.rand(1, 3, 64, 96), torch.zeros(1, 5, 64, 96), torch.tensor([0.4]))
+    any_size = {2: torch.export.Dim.DYNAMIC, 3: torch.export.Dim.DYNAMIC}
+    program = torch.onnx.export(model, inputs, dynamic_shapes=(any_size, any_size, None))
+    for node in program.model.graph:
+        node.metadata_props.clear()
+    program.save(folder / "dynamo.onnx", external_data=True)
+
+
 def save_awkward_checkpoint(path, protocol):
     counting = torch.arange(24.0)
     weights = collections.OrderedDict(
@@ -52,5 +64,6 @@ def save_awkward_checkpoint(path, protocol):
 
 if __name__ == "__main__":
     run_example(FIXTURES).tofile(FIXTURES / "my-net-output.f32")
+    export_with_dynamo(FIXTURES)
     for protocol in (2, 5):
         save_awkward_checkpoint(FIXTURES / f"awkward-{protocol}.pth", protocol)

@@ -6,12 +6,14 @@ import type { SourceFile } from '../../formats/source-file';
 /** In a larger drop with frames, .pt and .onnx files belong to the data set. */
 const MOST_FILES_BESIDE_FRAMES = 32;
 const FRAME_NAME = /\.(png|jpe?g|webp|tiff?)$/i;
+const GRAPH_NAME = /\.onnx$/i;
 const CHECKPOINT_NAME = /\.(pth?|pth\.tar|ckpt|safetensors)$/i;
+/** Data sets keep tensors in PyTorch's format too. */
+const TENSOR_NAME = /(event|voxel)[^/]*\.pt$/i;
 const HEAD_BYTES = 512;
 
 const CHECKPOINT_SIGNATURES = {
-  torch:
-    /^PK\x03\x04.{26}[^/\0]*\/(data\.pkl|\.format_version|\.storage_alignment|byteorder|version|data\/\d)/s,
+  torch: /^PK\x03\x04.{26}[^/\0]*\/data\.pkl/s,
   safetensors: /^.{4}\0{4}\{\s*"/s,
   legacy: /^\x80.\x8a\x0a\x6c\xfc\x9c\x46/s,
 };
@@ -37,14 +39,20 @@ export async function findModelFiles(dropped: SourceFile[]): Promise<ModelFileSe
   const found: ModelFileSet = { checkpoints: [], graphs: [], manifests: [] };
   const files = dropped.filter(({ path }) => !isLitter(path));
   const isSmall = files.length <= MOST_FILES_BESIDE_FRAMES;
-  if (!isSmall && files.some(({ path }) => FRAME_NAME.test(path))) return found;
+  const hasFrames = files.some(({ path }) => FRAME_NAME.test(path));
+  if (!isSmall && hasFrames) return found;
+  const hasGraphs = files.some(({ path }) => GRAPH_NAME.test(path));
   for (const file of files.filter(({ path }) => isSmall || /\.(onnx|json)$/i.test(path))) {
+    const { path } = file;
     const head = await headOf(file);
-    if (head === '' || head.startsWith('version https://git-lfs')) continue;
-    if (/\.onnx$/i.test(file.path)) found.graphs.push(file);
-    else if (/model[^/]*\.json$/i.test(file.path) || /^\s*\{\s*"formatVersion"/.test(head))
-      found.manifests.push(file);
-    else if (CHECKPOINT_NAME.test(file.path) || (await checkpointKind(file))) found.checkpoints.push(file);
+    if (head === '' || head.startsWith('version https://git-lfs') || (hasFrames && TENSOR_NAME.test(path)))
+      continue;
+    const isManifest =
+      (/\.json$/i.test(path) && head.includes('"formatVersion"')) ||
+      (hasGraphs && /(^|\/)model\.json$/i.test(path));
+    if (GRAPH_NAME.test(path)) found.graphs.push(file);
+    else if (isManifest) found.manifests.push(file);
+    else if (CHECKPOINT_NAME.test(path) || (await checkpointKind(file))) found.checkpoints.push(file);
   }
   return found;
 }

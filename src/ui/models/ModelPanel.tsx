@@ -66,7 +66,7 @@ function SelectedModel({
         </p>
       )}
       {unsaved !== undefined && (
-        <p>This browser could not store the model ({unsaved}), so it will be gone after a reload.</p>
+        <p>This browser could not store the model ({unsaved}), so it will not survive a reload as it is.</p>
       )}
       {json !== undefined && (
         <a href={`data:application/json,${encodeURIComponent(json)}`} download="model.json">
