@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Mix(NamedTuple):
     # The shares of real dark, real bright, dark, mild and bright scenes.
     kinds: tuple[float, float, float, float, float]
-    # The shares of no events and of simulated events, for a degraded photo. The rest is synthesised.
+    # The shares of no events and of simulated events for a degraded photo; the rest is synthesised.
     events: tuple[float, float]
     # The share of simulated events that come from a well-behaved camera in steady motion.
     steady_share: float
