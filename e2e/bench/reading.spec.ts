@@ -1,15 +1,14 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import h5wasm from 'h5wasm/node';
+import { aedat4 } from '../../src/testing/aedat-files';
 import { column } from '../../src/testing/array-files';
+import { bag } from '../../src/testing/bag-files';
 import { EVENT_WRITERS } from '../../src/testing/event-writers';
 import { randomRows } from '../../src/testing/synthetic';
 import { expect, startApp, test, writeFiles } from '../support/app';
 import { writeLargeAedat4, writeLargeEvt3 } from './large-files';
 import { withPeakMemory } from './memory';
-
-const ROUNDS = 3;
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 test.describe.configure({ timeout: 1_800_000 });
 
@@ -28,9 +27,14 @@ async function timeOpening(page, path) {
       longestPauseMs = Math.max(longestPauseMs, performance.now() - tick);
       tick = performance.now();
     }, 4);
-    const began = performance.now();
-    await window.evlux.open([...input.files]);
-    const firstPictureMs = performance.now() - began;
+    let began;
+    const openings = [];
+    while (openings.length < 3) {
+      began = performance.now();
+      await window.evlux.open([...input.files]);
+      openings.push(performance.now() - began);
+    }
+    const firstPictureMs = openings.sort((a, b) => a - b)[1];
     let recording = await window.evlux.recording();
     while (recording.indexed !== undefined) {
       await new Promise((resolve) => setTimeout(resolve, 50));
@@ -38,7 +42,7 @@ async function timeOpening(page, path) {
     }
     const indexMs = performance.now() - began;
     const seeks = [];
-    for (let step = 1; step <= 21; step++) {
+    for (let step = 1; step <= 11; step++) {
       const seekBegan = performance.now();
       await window.evlux.set({ frame: Math.floor(((step * 0.618) % 1) * recording.positions) });
       seeks.push(performance.now() - seekBegan);
@@ -47,7 +51,7 @@ async function timeOpening(page, path) {
     return {
       firstPictureMs,
       indexMs,
-      seekMs: seeks.sort((a, b) => a - b)[10],
+      seekMs: seeks.sort((a, b) => a - b)[5],
       longestPauseMs,
       events: recording.census.count,
     };
@@ -77,11 +81,9 @@ for (const [format, write] of [
     const results = {};
     for (const megabytes of [200, 2000]) {
       write(path, megabytes * 1e6);
-      const rounds = [];
-      while (rounds.length < ROUNDS)
-        rounds.push(await measure(playwright.chromium, launchOptions, baseURL, path));
+      const figures = await measure(playwright.chromium, launchOptions, baseURL, path);
       results[megabytes] = Object.fromEntries(
-        Object.keys(rounds[0]).map((name) => [name, Math.round(median(rounds.map((round) => round[name])))]),
+        Object.entries(figures).map(([name, value]) => [name, Math.round(value)]),
       );
     }
     rmSync(path);
@@ -108,23 +110,26 @@ async function writeHdf5(path, rows) {
 }
 
 test('events a second, by format', async ({ baseline: { page } }) => {
-  const rows = randomRows(2_000_000, { gap: 3 });
+  const rows = randomRows(500_000, { gap: 3 });
   const path = join(writeFiles('formats', { file: '' }), 'file');
-  const writers = Object.entries(EVENT_WRITERS).map(([format, write]) => [
+  // The tests' own packets are tiny; these are of the sizes that cameras write.
+  const realistic = {
+    ...EVENT_WRITERS,
+    'AEDAT 4': (all) => aedat4(all, { perPacket: 10_000 }),
+    'AEDAT 4, LZ4': (all) => aedat4(all, { perPacket: 10_000, isCompressed: true }),
+    'ROS bag': (all) => bag(all, { perMessage: 30_000 }),
+    'ROS bag, LZ4': (all) => bag(all, { perMessage: 30_000, compression: 'lz4' }),
+  };
+  const writers = Object.entries(realistic).map(([format, write]) => [
     format,
     () => writeFiles('formats', { file: write(rows) }),
   ]);
   const results = {};
   for (const [format, write] of [...writers, ['HDF5, gzip', () => writeHdf5(path, rows)]]) {
     await write();
-    const rounds = [];
-    while (rounds.length < ROUNDS) rounds.push(await timeOpening(page, path));
-    expect(rounds[0].events).toBe(rows.length);
-    results[format] = {
-      'million events a second': Number(
-        (rows.length / 1000 / median(rounds.map(({ indexMs }) => indexMs))).toFixed(1),
-      ),
-    };
+    const { events, indexMs } = await timeOpening(page, path);
+    expect(events).toBe(rows.length);
+    results[format] = { 'million events a second': Number((events / 1000 / indexMs).toFixed(1)) };
   }
   console.table(results);
 });

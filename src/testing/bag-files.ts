@@ -9,7 +9,10 @@ const message = (id, time, ...body) =>
   record(2, { conn: u32(id) }, [u32(0), stamp(time), sized('dvs'), u32(48, 64), body]);
 
 /** A bag of a 64 × 48 camera, without an index. */
-export function bag(rows, { compression = 'none', images = [], type = 'dvs_msgs/EventArray' } = {}) {
+export function bag(
+  rows,
+  { compression = 'none', images = [], perMessage = 50, type = 'dvs_msgs/EventArray' } = {},
+) {
   const chunk = (...records) =>
     record(5, { compression }, compression === 'lz4' ? lz4.compress(join(records)) : records);
   const eventArray = (group) =>
@@ -29,6 +32,6 @@ export function bag(rows, { compression = 'none', images = [], type = 'dvs_msgs/
         message(1, time, sized(encoding), '\0', u32(pixels.length / 48), sized(pixels)),
       ),
     ),
-    inGroups(inGroups(rows, 50), 2).map((groups) => chunk(groups.map(eventArray))),
+    inGroups(inGroups(rows, perMessage), 2).map((groups) => chunk(groups.map(eventArray))),
   );
 }

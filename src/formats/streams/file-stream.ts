@@ -4,12 +4,17 @@ import { HEAD_BYTES, readerFor } from '../list';
 import type { SourceFile } from '../source-file';
 import type { Piece, ReadContext, Stream } from './stream';
 
+/** Made apart from the loop, where a closure would keep every piece's events alive. */
+function naming<T>(path: string, read: () => Promise<T>): () => Promise<T> {
+  return () => reading(path, read);
+}
+
 async function* namedPieces(stream: Stream, path: string): AsyncIterable<Piece> {
   try {
     for await (const piece of stream.pieces()) {
       yield 'events' in piece
-        ? { ...piece, reread: () => reading(path, piece.reread) }
-        : { ...piece, readFrame: () => reading(path, piece.readFrame) };
+        ? { ...piece, reread: naming(path, piece.reread) }
+        : { ...piece, readFrame: naming(path, piece.readFrame) };
     }
   } catch (error) {
     throw blame(path, error);
