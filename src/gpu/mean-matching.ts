@@ -8,11 +8,11 @@ import toneCode from './tone.wgsl?raw';
 
 const HISTOGRAM: PassSource = { label: 'histogram', code: histogramCode, constants: MATCHING };
 const SOLVE: PassSource = { label: 'mean-matching', code: toneCode + solveCode, constants: MATCHING };
-const QUANTISE: PassSource = { label: 'quantise', code: toneCode + quantiseCode };
+const QUANTISE: PassSource = { label: 'quantise', code: toneCode + quantiseCode, constants: MATCHING };
 
 const TONE_BYTES = 12;
-/** Merging a workgroup's counts costs as much as counting thousands of values. */
-const VALUES_PER_THREAD = 64;
+/** As many as a workgroup's packed counts can hold; see histogram.wgsl. */
+const VALUES_PER_THREAD = 16;
 /** The shader turns gamma, gain and lift in that order, from this one on. A shift has no search. */
 const FIRST_KNOB: Record<MatchMethod, number> = { gamma: 0, gain: 1, none: 3, shift: 4 };
 
@@ -25,7 +25,7 @@ export function solveTone(
   brightness: number,
 ): GPUBuffer {
   const count = 3 * area;
-  const counts = gpu.zeros(4 * MATCHING.HISTOGRAM_BINS);
+  const counts = gpu.zeros(8 * MATCHING.HISTOGRAM_BINS);
   const tone = gpu.acquire(TONE_BYTES);
   gpu.pass(HISTOGRAM).run(count / VALUES_PER_THREAD, { count }, [planes, counts]);
   gpu.pass(SOLVE).run(1, { count, brightness, firstKnob: FIRST_KNOB[method] }, [counts, tone]);

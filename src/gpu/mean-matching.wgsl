@@ -12,7 +12,7 @@ const LIFT = 2u;
 const SHIFT = 4u;
 
 @group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> counts: array<u32>;
+@group(0) @binding(1) var<storage, read> counts: array<vec2u>;
 @group(0) @binding(2) var<storage, read_write> result: Tone;
 
 var<workgroup> sums: array<f32, WORKGROUP>;
@@ -21,7 +21,9 @@ var<workgroup> total: f32;
 fn shortfall(tone: Tone, thread: u32) -> f32 {
   var sum = 0.0;
   for (var bin = thread; bin < HISTOGRAM_BINS; bin += WORKGROUP) {
-    sum += f32(counts[bin]) * applyTone(f32(bin) / BINS_PER_UNIT, tone);
+    let count = f32(counts[bin].x);
+    let meanStep = f32(bin * FINE_STEPS) + f32(counts[bin].y) / max(count, 1);
+    sum += count * applyTone(meanStep / STEPS_PER_UNIT, tone);
   }
   sums[thread] = sum;
   workgroupBarrier();

@@ -33,6 +33,32 @@ describe('mean matching', () => {
     expect(matched(frame, method, meanOf(frame))).toEqual(frame);
   });
 
+  test('reaches B from values far below one 8-bit level', () => {
+    fc.assert(
+      fc.property(
+        fc.integer({ min: 0, max: 2000 }),
+        fc.integer({ min: 30, max: 80 }),
+        (millionths, percent) => {
+          const planes = new Float32Array(300).fill(millionths / 1e6).fill(0.1, 0, 30);
+          const output = quantise(
+            planes,
+            { width: 10, height: 10 },
+            solveTone(planes, 'gain', percent / 100),
+          );
+          expect(Math.abs(meanOf(output) - percent / 100)).toBeLessThan(0.005);
+        },
+      ),
+    );
+  });
+
+  test('reaches B from values far above white', () => {
+    const planes = new Float32Array(300).fill(0.5).fill(7, 0, 75);
+    expect(meanOf(quantise(planes, { width: 10, height: 10 }, solveTone(planes, 'gain', 0.2)))).toBeCloseTo(
+      0.2,
+      2,
+    );
+  });
+
   test('uses only the named method where that suffices', () => {
     const planes = Float32Array.of(0.2, 0.2, 0.2);
     expect(solveTone(planes, 'gain', 0.6)).toEqual({ gamma: 1, gain: expect.closeTo(3, 3), lift: 0 });

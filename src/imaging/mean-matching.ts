@@ -10,31 +10,43 @@ export interface Tone {
   lift: number;
 }
 
-/** Shared with gpu/mean-matching.wgsl. Every 8-bit level falls exactly on a bin. */
+/**
+ * Shared with gpu/mean-matching.wgsl. A bin stands for the mean of its values, to a fine step: a large
+ * gain would magnify any coarser rounding. Every 8-bit level falls exactly on a step.
+ */
 export const MATCHING = {
   HISTOGRAM_BINS: 4096,
-  BINS_PER_UNIT: 255 * 8,
+  FINE_STEPS: 64,
+  STEPS_PER_UNIT: 255 * 8 * 64,
+  /** The histogram ends just above this, so a network's larger values count as this in the picture too. */
+  LARGEST_VALUE: 2,
   BISECTIONS: 22,
   MAX_LOG2_GAMMA: 6,
   MAX_LOG2_GAIN: 9,
   TOLERANCE: 2e-4,
 } as const;
 
-const { HISTOGRAM_BINS, BINS_PER_UNIT, BISECTIONS, MAX_LOG2_GAMMA, MAX_LOG2_GAIN, TOLERANCE } = MATCHING;
+const { HISTOGRAM_BINS, FINE_STEPS, STEPS_PER_UNIT, BISECTIONS, MAX_LOG2_GAMMA, MAX_LOG2_GAIN, TOLERANCE } =
+  MATCHING;
 
 function applyTone(value: number, { gamma, gain, lift }: Tone): number {
-  const positive = value > 0 ? value : 0;
+  const positive = value > 0 ? Math.min(value, MATCHING.LARGEST_VALUE) : 0;
   const lifted = Math.min(gain * (gamma === 1 ? positive : positive ** gamma), 1) + lift;
   return Math.min(Math.max(lifted, 0), 1);
 }
 
-function histogramOf(planes: Float32Array): Uint32Array {
+function histogramOf(planes: Float32Array): { counts: Uint32Array; means: Float64Array } {
   const counts = new Uint32Array(HISTOGRAM_BINS);
+  const sums = new Float64Array(HISTOGRAM_BINS);
+  const lastStep = HISTOGRAM_BINS * FINE_STEPS - 1;
   for (let i = 0; i < planes.length; i++) {
-    const bin = planes[i] * BINS_PER_UNIT + 0.5;
-    counts[bin > 0 ? (bin < HISTOGRAM_BINS ? bin | 0 : HISTOGRAM_BINS - 1) : 0]++;
+    const scaled = planes[i] * STEPS_PER_UNIT + 0.5;
+    const step = scaled > 0 ? (scaled < lastStep ? scaled | 0 : lastStep) : 0;
+    const bin = (step / FINE_STEPS) | 0;
+    counts[bin]++;
+    sums[bin] += step;
   }
-  return counts;
+  return { counts, means: sums.map((sum, bin) => sum / counts[bin] / STEPS_PER_UNIT) };
 }
 
 /**
@@ -44,11 +56,11 @@ function histogramOf(planes: Float32Array): Uint32Array {
 export function solveTone(planes: Float32Array, method: MatchMethod, brightness: number): Tone {
   let tone: Tone = { gamma: 1, gain: 1, lift: 0 };
   if (method === 'none') return tone;
-  const counts = histogramOf(planes);
+  const { counts, means } = histogramOf(planes);
   const shortfall = (candidate: Tone): number => {
     let sum = 0;
     for (let bin = 0; bin < HISTOGRAM_BINS; bin++) {
-      if (counts[bin] > 0) sum += counts[bin] * applyTone(bin / BINS_PER_UNIT, candidate);
+      if (counts[bin] > 0) sum += counts[bin] * applyTone(means[bin], candidate);
     }
     return brightness - sum / planes.length;
   };
