@@ -6,7 +6,7 @@ import { largestDifference, randomRows, scene } from '../../src/testing/syntheti
 import { expect, startApp, test } from '../support/app';
 
 // One round on a few windows. The golden case itself is in e2e/slow.
-test('SEE-Net matches the CPU path within 1e-4', async ({ browser }) => {
+test('SEE-Net matches the CPU path within 1e-4', { tag: '@slow' }, async ({ browser }) => {
   const events = npy(randomRows(500, { width: 7, height: 6 }));
   const checkpoint = safetensors(seededWeights(parameterRows('see-net-paper')));
   const results = [];
