@@ -118,7 +118,7 @@ export class Pipeline {
   }
 
   async output(): Promise<Frame> {
-    return (await this.finished().output.read()).frame;
+    return this.finished().output.read();
   }
 
   async planes(): Promise<Grid> {
@@ -127,10 +127,10 @@ export class Pipeline {
   }
 
   async measure(): Promise<Measurement> {
-    const { frame, tone } = await this.finished().output.read();
+    const frame = await this.output();
     const { reference, summary } = this.require().moment;
     const scores = reference && !summary.referenceSize ? score(frame, reference) : {};
-    return { mean: meanOf(frame), tone, ...scores };
+    return { mean: meanOf(frame), ...scores };
   }
 
   async voxels(request: RenderRequest, changes: Partial<VoxelSpec>, task: Task): Promise<Grid> {

@@ -4,7 +4,7 @@ import type { Choices, Decision, Question } from '../formats/report';
 import type { SourceBlob } from '../formats/source-file';
 import type { GpuCounters } from '../gpu/gpu';
 import type { Size } from '../imaging/frame';
-import type { Tone } from '../imaging/mean-matching';
+
 import type { ModelDraft, ModelForm } from '../inference/added/form';
 import type { Manifest, Recipe } from '../inference/manifest';
 import type { Scores } from '../metrics/scores';
@@ -131,7 +131,6 @@ export interface OutputSummary {
 
 export interface Measurement extends Partial<Scores> {
   mean: number;
-  tone: Tone;
 }
 
 export interface Counters extends Partial<GpuCounters> {

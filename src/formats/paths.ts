@@ -26,6 +26,10 @@ export function naturalOrder(a: string, b: string): number {
   return (areTimes && Number(stemOf(a)) - Number(stemOf(b))) || collator.compare(a, b);
 }
 
+export function hasImageName(path: string): boolean {
+  return /\.(png|jpe?g|webp|tiff?)$/i.test(path);
+}
+
 export function isLitter(path: string): boolean {
   return /(^|\/)(__MACOSX\/|\.(?!\.?\/)|(thumbs\.db|desktop\.ini)$)/i.test(path);
 }

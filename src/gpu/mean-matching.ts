@@ -1,4 +1,4 @@
-import { MATCHING, type MatchMethod, type Tone } from '../imaging/mean-matching';
+import { MATCHING, type MatchMethod } from '../imaging/mean-matching';
 import type { Gpu } from './gpu';
 import histogramCode from './histogram.wgsl?raw';
 import solveCode from './mean-matching.wgsl?raw';
@@ -31,11 +31,6 @@ export function solveTone(
   gpu.pass(SOLVE).run(1, { count, brightness, firstKnob: FIRST_KNOB[method] }, [counts, tone]);
   gpu.release(counts);
   return tone;
-}
-
-export async function readTone(gpu: Gpu, tone: GPUBuffer): Promise<Tone> {
-  const [gamma, gain, lift] = new Float32Array(await gpu.read(tone, TONE_BYTES));
-  return { gamma, gain, lift };
 }
 
 export function quantise(gpu: Gpu, planes: GPUBuffer, area: number, tone: GPUBuffer): GPUBuffer {

@@ -43,3 +43,7 @@ const started = start();
 export function inTurn<T>(work: () => Promise<T>): Promise<T> {
   return turns(() => started.then(work));
 }
+
+export function earlierTurns(): Promise<void> {
+  return inTurn(() => Promise.resolve());
+}

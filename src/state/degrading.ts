@@ -1,6 +1,6 @@
 import { assertInBounds } from '../engine/degrade/settings';
 import type { Degradation } from '../engine/protocol';
-import { engine, inTurn } from './connection';
+import { earlierTurns, engine } from './connection';
 import { adopt, load } from './opening';
 import { useStore } from './store';
 
@@ -24,7 +24,7 @@ export function adjustDegradation(changes: Partial<Degradation>): Promise<void> 
   const degradeControls = { ...useStore.getState().degradeControls, ...changes };
   assertInBounds(degradeControls);
   useStore.setState({ degradeControls });
-  waiting ??= inTurn(() => Promise.resolve()).then(() => {
+  waiting ??= earlierTurns().then(() => {
     waiting = undefined;
     return switchDegradation(true);
   });

@@ -2,7 +2,7 @@ import { DEFAULT_DEGRADATION } from '../engine/degrade/settings';
 import type { Counters, Degradation, RecordingSummary, Size } from '../engine/protocol';
 import type { Events } from '../events/events';
 import type { VoxelSpec } from '../events/voxels';
-import { engine, inTurn } from './connection';
+import { earlierTurns, engine, inTurn } from './connection';
 import { adjustDegradation, switchDegradation } from './degrading';
 import { openFiles } from './dropping';
 import { removeModel, setRounds } from './models';
@@ -50,7 +50,7 @@ function inOrder<T>(call: () => Promise<T>): Promise<T> {
 /** Reads once the panes have caught up with the settings. A frame that failed is tried again. */
 function readFrame<T>(get: () => Promise<T>): Promise<T> {
   return inOrder(async () => {
-    await inTurn(() => Promise.resolve());
+    await earlierTurns();
     if (useStore.getState().freshness !== 'current') await refresh();
     return reported(() => inTurn(get));
   });
@@ -59,7 +59,7 @@ function readFrame<T>(get: () => Promise<T>): Promise<T> {
 /** What is read about the whole recording does not depend on the current frame being readable. */
 function readRecording<T>(get: () => Promise<T>): Promise<T> {
   return inOrder(async () => {
-    await inTurn(() => Promise.resolve());
+    await earlierTurns();
     if (useStore.getState().freshness === 'updating') await refresh().catch(() => undefined);
     return reported(() => inTurn(get));
   });
@@ -80,7 +80,7 @@ export const evlux: Evlux = {
     ),
   set: (settings) =>
     inOrder(async () => {
-      await inTurn(() => Promise.resolve());
+      await earlierTurns();
       if (settings.frame !== undefined) pause();
       await change(settings);
     }),
@@ -96,11 +96,7 @@ export const evlux: Evlux = {
   events: (from = -Infinity, to = Infinity) => readRecording(() => engine.events({ from, to })),
   voxels: (spec = {}) => readFrame(() => engine.voxels(useStore.getState().settings, spec)),
   output: () => readFrame(() => engine.output()),
-  metrics: () =>
-    readFrame(async () => {
-      const { tone: _, ...metrics } = await engine.measure();
-      return metrics;
-    }),
+  metrics: () => readFrame(() => engine.measure()),
   degrade: (options) =>
     inOrder(() =>
       reported(() => (options ? adjustDegradation(degradationOf(options)) : switchDegradation(false))),

@@ -4,7 +4,7 @@ import type { FrameDifference } from '../../events/synthesis';
 import type { VoxelSpec } from '../../events/voxels';
 import type { GpuCounters } from '../../gpu/gpu';
 import type { Frame, Region, Size } from '../../imaging/frame';
-import type { MatchMethod, Tone } from '../../imaging/mean-matching';
+import type { MatchMethod } from '../../imaging/mean-matching';
 import type { Tile } from '../../imaging/tiles';
 import type { Blending, Viewing } from '../../imaging/views';
 import type { Model } from '../../inference/catalogue';
@@ -27,7 +27,7 @@ export interface Output {
   planes(): Promise<Float32Array>;
   finish(method: MatchMethod, brightness: number): Promise<ImageBitmap>;
   /** The finished picture's pixels. On the GPU this is a readback. */
-  read(): Promise<{ frame: Frame; tone: Tone }>;
+  read(): Promise<Frame>;
   release(): void;
 }
 

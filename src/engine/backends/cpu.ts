@@ -5,7 +5,7 @@ import { simulate } from '../../events/simulation';
 import { synthesise } from '../../events/synthesis';
 import { voxelise } from '../../events/voxels';
 import type { Frame, Size } from '../../imaging/frame';
-import { quantise, solveTone, type Tone } from '../../imaging/mean-matching';
+import { quantise, solveTone } from '../../imaging/mean-matching';
 import { pasteTile } from '../../imaging/tiles';
 import { blendTile, changesNothing, viewTile } from '../../imaging/views';
 import { openGraph, startRuntime } from '../../inference/runtime';
@@ -38,7 +38,7 @@ function loadEvents(window: EventWindow): LoadedEvents {
 
 function createOutput(size: Size): Output {
   const planes = new Float32Array(3 * size.width * size.height);
-  let finished: { frame: Frame; tone: Tone };
+  let finished: Frame;
   return {
     blend(value, tile, blending) {
       if (changesNothing(blending) && !blending.adds) pasteTile(dataOf(value), tile, planes, size);
@@ -46,9 +46,8 @@ function createOutput(size: Size): Output {
     },
     planes: () => Promise.resolve(planes),
     finish(method, brightness) {
-      const tone = solveTone(planes, method, brightness);
-      finished = { frame: quantise(planes, size, tone), tone };
-      return toBitmap(finished.frame);
+      finished = quantise(planes, size, solveTone(planes, method, brightness));
+      return toBitmap(finished);
     },
     read: () => Promise.resolve(finished),
     release: leaveToCollector,

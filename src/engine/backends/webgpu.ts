@@ -1,7 +1,7 @@
 import { Tensor } from 'onnxruntime-web/webgpu';
 import { uploadEvents } from '../../gpu/events';
 import { Gpu } from '../../gpu/gpu';
-import { quantise, readTone, solveTone } from '../../gpu/mean-matching';
+import { quantise, solveTone } from '../../gpu/mean-matching';
 import { drawPolarity } from '../../gpu/polarity';
 import { Presenter } from '../../gpu/presenter';
 import { simulate } from '../../gpu/simulation';
@@ -53,11 +53,7 @@ function createOutput(gpu: Gpu, presenter: Presenter, size: Size): Output {
       finished = [pixels, tone];
       return Promise.resolve(presenter.present(pixels, size));
     },
-    async read() {
-      const [pixels, toneBuffer] = finished;
-      const [bytes, tone] = await Promise.all([gpu.read(pixels, 4 * area), readTone(gpu, toneBuffer)]);
-      return { frame: { width, height, rgba: new Uint8Array(bytes) }, tone };
-    },
+    read: async () => ({ width, height, rgba: new Uint8Array(await gpu.read(finished[0], 4 * area)) }),
     release: () => gpu.release(planes, ...finished),
   };
 }

@@ -1,7 +1,8 @@
 import { cachedFrames } from '../../formats/frame-cache';
 import { NOMINAL_INTERVAL_US, type Recording } from '../../formats/recording';
 import { describeSize, type Frame, type Size, sameSize } from '../../imaging/frame';
-import { type Offset, reduce, scaleSize } from '../../imaging/resample';
+import { type Offset, scaleSize } from '../../imaging/resample';
+import { fitFrame } from '../fitting';
 import type { Degradation } from './settings';
 
 /** Simulating more pixels than 1080p has takes too long to be of use. */
@@ -46,7 +47,7 @@ export async function cleanScene(base: Recording, { motion, still = 0 }: Degrada
       if (!sameSize(frame, original)) {
         throw new Error(`${frames.name(index)}: its size differs from the clip's first frame.`);
       }
-      return sameSize(frame, size) ? frame : reduce(frame, size);
+      return fitFrame(frame, size);
     },
   });
   const note = sameSize(original, size)

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Task } from '../../tasks/task';
 import { FileError, reading } from '../errors';
 import { type Format, HEAD_BYTES, recognise, unknownContent } from '../list';
-import { extensionOf, groupBy, nameOf, stemOf } from '../paths';
+import { extensionOf, groupBy, hasImageName, nameOf, stemOf } from '../paths';
 import type { SourceFile } from '../source-file';
 
 export interface Entry extends SourceFile {
@@ -20,7 +20,6 @@ const TEXT_EXTENSIONS = /^(txt|csv|tsv)$/;
 const SIDE_TABLES =
   /^(images|(image_|frame_)?time(s|stamps)|calib.*|[kd]|(in|ex)trinsics?|distortion|groundtruth|imu|poses?)\.(txt|csv|np[yz]|mat)$/i;
 const NOTES = /^(readme|licen[sc]e)(\.txt)?$|\.(json|md|ya?ml|xml|py|log)$/i;
-const IMAGE_NAME = /\.(png|jpe?g|webp|tiff?)$/i;
 
 function entryOf(file: SourceFile, format: Format | undefined): Entry {
   if (format && format.role !== 'refused') return { ...file, role: format.role };
@@ -32,9 +31,7 @@ function entryOf(file: SourceFile, format: Format | undefined): Entry {
 }
 
 export async function classify(files: SourceFile[], task: Task): Promise<Entry[]> {
-  const imageStems = new Set(
-    files.filter(({ path }) => IMAGE_NAME.test(path)).map(({ path }) => stemOf(path)),
-  );
+  const imageStems = new Set(files.filter(({ path }) => hasImageName(path)).map(({ path }) => stemOf(path)));
   const isSide = ({ path }: SourceFile): boolean =>
     files.length > 1 &&
     (NOTES.test(nameOf(path)) || (SIDE_TABLES.test(nameOf(path)) && !imageStems.has(stemOf(path))));

@@ -1,11 +1,11 @@
 import { latin1 } from '../../formats/bytes/text';
 import { reading } from '../../formats/errors';
-import { isLitter } from '../../formats/paths';
+import { hasImageName, isLitter } from '../../formats/paths';
 import type { SourceFile } from '../../formats/source-file';
 
 /** In a larger drop with frames, .pt and .onnx files belong to the data set. */
 const MOST_FILES_BESIDE_FRAMES = 32;
-const FRAME_NAME = /\.(png|jpe?g|webp|tiff?)$/i;
+
 const GRAPH_NAME = /\.onnx$/i;
 const CHECKPOINT_NAME = /\.(pth?|pth\.tar|ckpt|safetensors)$/i;
 /** Data sets keep tensors in PyTorch's format too. */
@@ -39,7 +39,7 @@ export async function findModelFiles(dropped: SourceFile[]): Promise<ModelFileSe
   const found: ModelFileSet = { checkpoints: [], graphs: [], manifests: [] };
   const files = dropped.filter(({ path }) => !isLitter(path));
   const isSmall = files.length <= MOST_FILES_BESIDE_FRAMES;
-  const hasFrames = files.some(({ path }) => FRAME_NAME.test(path));
+  const hasFrames = files.some(({ path }) => hasImageName(path));
   if (!isSmall && hasFrames) return found;
   const hasGraphs = files.some(({ path }) => GRAPH_NAME.test(path));
   for (const file of files.filter(({ path }) => isSmall || /\.(onnx|json)$/i.test(path))) {
