@@ -11,6 +11,8 @@ const SOFTWARE_WEBGPU = [
 
 const WEBGPU = ['--enable-unsafe-webgpu', ...(process.env.EVLUX_REAL_GPU ? [] : SOFTWARE_WEBGPU)];
 
+const FAKE_CAMERA = ['--use-fake-device-for-media-stream'];
+
 function project(name: string, testMatch: RegExp, args: string[] = []): Project {
   const launchOptions = {
     executablePath: installedBrowser,
@@ -26,12 +28,18 @@ export default defineConfig({
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  use: { baseURL: `http://127.0.0.1:${PORT}/`, channel: 'chromium', viewport: { width: 1280, height: 800 } },
+  use: {
+    baseURL: `http://127.0.0.1:${PORT}/`,
+    channel: 'chromium',
+    // Caching the whole app would slow every test. Those of offline use allow it.
+    serviceWorkers: 'block',
+    viewport: { width: 1280, height: 800 },
+  },
   webServer: { command: `node bin/evlux.js --port ${PORT}`, port: PORT },
   projects: [
     project('quality', /quality\/.*\.spec\.ts/),
     project('webgpu', /webgpu\/.*\.spec\.ts/, WEBGPU),
-    project('cpu', /cpu\/.*\.spec\.ts/),
+    project('cpu', /cpu\/.*\.spec\.ts/, FAKE_CAMERA),
     project('slow', /slow\/.*\.spec\.ts/, WEBGPU),
     project('bench', /bench\/.*\.spec\.ts/),
   ],

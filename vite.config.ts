@@ -1,11 +1,27 @@
+import { statSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
+import type { Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
+import { CONTENT_SECURITY_POLICY } from './bin/policy.js';
 import { collectLicences, writeLicences } from './scripts/licences.ts';
+import { assetFileNames, offline } from './scripts/offline.ts';
+
+const RUNTIME = 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.wasm';
+
+/** In the page itself, because a static host sets no headers. The development server needs inline scripts. */
+const securityPolicy: Plugin = {
+  name: 'security-policy',
+  apply: 'build',
+  transformIndexHtml: () => [
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: CONTENT_SECURITY_POLICY } },
+  ],
+};
 
 export default defineConfig({
   // Relative addresses let the build be served under any path.
   base: './',
-  plugins: [react(), collectLicences(), writeLicences()],
+  plugins: [react(), collectLicences(), writeLicences(), securityPolicy, offline()],
+  define: { RUNTIME_BYTES: statSync(RUNTIME).size },
   assetsInclude: ['**/*.onnx'],
   worker: {
     format: 'es',
@@ -13,13 +29,18 @@ export default defineConfig({
     // Keeps lazy chunks from importing the worker's entry, which WebKit would then run a second time.
     rolldownOptions: {
       output: {
+        assetFileNames,
         codeSplitting: {
           groups: [{ name: 'shared', tags: ['$initial'], test: (id) => !id.endsWith('/worker.ts') }],
         },
       },
     },
   },
-  build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 700 },
+  build: {
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 700,
+    rolldownOptions: { output: { assetFileNames } },
+  },
   // Found late, in the worker, a dependency would make the development server reload the page.
   optimizeDeps: { entries: ['index.html', 'src/engine/worker.ts'], exclude: ['onnxruntime-web'] },
   test: { include: ['src/**/*.test.ts'], setupFiles: ['src/testing/setup.ts'], testTimeout: 60_000 },

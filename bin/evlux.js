@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import open from 'open';
 import sirv from 'sirv';
+import { WORKER_POLICY } from './policy.js';
 
 const USAGE = `Usage: evlux [--port N] [--open]
 
@@ -41,7 +42,14 @@ function serve(port, opensBrowser) {
   const site = fileURLToPath(new URL('../dist', import.meta.url));
   if (!existsSync(site)) fail('the app is not built. Run "npm run build" first.');
   // `dev` looks files up on each request, so a rebuild needs no restart.
-  const server = createServer(sirv(site, { dev: true, etag: true }));
+  const server = createServer(
+    sirv(site, {
+      dev: true,
+      etag: true,
+      setHeaders: (response, path) =>
+        path.endsWith('.js') && response.setHeader('Content-Security-Policy', WORKER_POLICY),
+    }),
+  );
   server.on('error', (error) =>
     fail(`cannot listen on port ${port} (${error.message}). Choose another with --port.`),
   );

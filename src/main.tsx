@@ -1,15 +1,14 @@
+import './engine/no-eval';
 import '@fontsource-variable/inter/wght.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { openSample } from './state/opening';
-import { SAMPLES } from './state/samples';
 import { evlux } from './state/scripting';
-import { detach } from './state/store';
+import { startUp } from './state/startup';
 import { App } from './ui/shell/App';
 import './ui/theme.css';
 
 window.evlux = evlux;
-detach(openSample(SAMPLES[0]));
+startUp();
 
 const root = document.getElementById('root');
 if (root) {

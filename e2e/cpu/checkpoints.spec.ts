@@ -9,7 +9,7 @@ import {
 } from '../../src/testing/checkpoint-files';
 import { png } from '../../src/testing/image-files';
 import { largestDifference, paint, scene } from '../../src/testing/synthetic';
-import { dataPath, expect, test, writeFiles } from '../support/app';
+import { BUILT_IN_MODELS, dataPath, expect, test, writeFiles } from '../support/app';
 import { evlcdGoldenWeights, goldenCase, HEIGHT, largestGoldenError, WIDTH } from '../support/golden';
 
 const SMALL_FRAME = { 'a.png': png(scene(9, 7)) };
@@ -103,7 +103,7 @@ test('the wide SEE-Net loads from safetensors, keeps its rounds over a reload, a
   await app.button('Remove SEE-Net, wide · wide.safetensors').click();
   await expect(app.pane('Output')).toContainText('Evlux, our weights');
   await page.reload();
-  expect((await app.call('info')).models).toEqual(['evlux', 'gain', 'gamma']);
+  expect((await app.call('info')).models).toEqual(BUILT_IN_MODELS);
 });
 
 test('a long encoding shows an estimate, can be cancelled, and gives way to another model', async ({

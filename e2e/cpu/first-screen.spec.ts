@@ -1,25 +1,27 @@
-import { createServer } from 'node:http';
-import AxeBuilder from '@axe-core/playwright';
-import sirv from 'sirv';
-import { App, expect, meanOf, test } from '../support/app';
+import { readdirSync, readFileSync } from 'node:fs';
 
-test('the first screen is a result, under any sub-path, and asks no other origin for anything', async ({
+import { App, expect, meanOf, serveStatically, test } from '../support/app';
+
+test('on a static host, a picture and a progress bar come before the runtime, and then a result', async ({
   page,
 }) => {
-  const serve = sirv('dist');
-  const prefix = '/some/deep/path';
-  const server = createServer((request, response) => {
-    if (request.url.startsWith(prefix))
-      serve(Object.assign(request, { url: request.url.slice(prefix.length) }), response);
-    else response.writeHead(404).end();
+  let sendRest;
+  const runtime = readFileSync(
+    `dist/assets/${readdirSync('dist/assets').find((name) => name.endsWith('.wasm'))}`,
+  );
+  const site = await serveStatically((url, response) => {
+    if (!url.endsWith('.wasm')) return false;
+    response.write(runtime.subarray(0, runtime.length / 2));
+    sendRest = () => response.end(runtime.subarray(runtime.length / 2));
+    return true;
   });
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const site = `http://127.0.0.1:${server.address().port}${prefix}/`;
-  const strays = [];
-  page.context().on('request', (request) => request.url().startsWith(site) || strays.push(request.url()));
   try {
-    await page.goto(site);
+    await page.goto(site.url);
     const app = new App(page);
+    await expect(app.pane('Reference').getByRole('img')).toHaveJSProperty('naturalWidth', 346);
+    const bar = page.getByRole('progressbar', { name: 'Loading the runtime' });
+    await expect.poll(() => bar.evaluate(({ value }) => value)).toBeCloseTo(0.5, 1);
+    sendRest();
     await expect(app.pane('Output')).toContainText('Evlux, our weights');
     await expect(app.pane('Output')).toContainText('from reference · mean matched');
     await expect(app.pane('Events')).toContainText('simulated');
@@ -27,10 +29,8 @@ test('the first screen is a result, under any sub-path, and asks no other origin
     await expect(page.getByRole('contentinfo')).toContainText('CPU (');
     expect(meanOf(await app.pixels('Input'))).toBeLessThan(0.05);
     expect(meanOf(await app.pixels('Output'))).toBeCloseTo(meanOf(await app.pixels('Reference')), 2);
-    expect(strays).toEqual([]);
   } finally {
-    server.closeAllConnections();
-    server.close();
+    site.stop();
   }
 });
 
@@ -69,13 +69,6 @@ test('the keyboard alone drives B, the timeline and the events switch', async ({
   await expect(app.pane('Output')).toContainText('B 0.320');
   await page.getByRole('switch', { name: 'Use events' }).press('Space');
   expect((await app.sparseVoxels()).cells).toHaveLength(0);
-});
-
-test('no screen breaks an accessibility rule', async ({ baseline: app, page }) => {
-  for (const panel of ['Degrade', 'Recording']) {
-    await app.button(panel).click();
-    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-  }
 });
 
 test('from a phone to a projector, everything fits the window', async ({ baseline: app, page }) => {

@@ -5,7 +5,7 @@ import { pack } from '../../src/testing/bytes';
 import { png } from '../../src/testing/image-files';
 import { ANY_IMAGE, onnx } from '../../src/testing/onnx-files';
 import { largestDifference, paint, scene } from '../../src/testing/synthetic';
-import { expect, test } from '../support/app';
+import { BUILT_IN_MODELS, expect, test } from '../support/app';
 
 const fixture = (name) => readFileSync(`e2e/fixtures/${name}`);
 
@@ -121,7 +121,7 @@ test('unsupported operators, wrong shapes and NaN are named, and nothing is adde
     await expect(app.page.getByRole('dialog').getByRole('alert')).toContainText(message);
     await app.button('Don’t add').click();
     await app.call('set', { brightness: 0.55 });
-    expect(await app.call('info')).toMatchObject({ model: 'evlux', models: ['evlux', 'gain', 'gamma'] });
+    expect(await app.call('info')).toMatchObject({ model: 'evlux', models: BUILT_IN_MODELS });
     expect((await app.call('metrics')).mean).toBeCloseTo(0.55, 2);
   }
 });
@@ -155,9 +155,8 @@ test('a model.json may join graphs, choose between them by B, and claims no weig
     'high.onnx': times(0.5),
     'a.png': png(paint(8, 8, () => [100, 100, 100])),
   };
-  await expect(
-    app.open({ ...files, 'model.json': JSON.stringify({ ...manifest, id: 'evlux' }) }),
-  ).rejects.toThrow('"evlux" already');
+  await app.open({ ...files, 'model.json': JSON.stringify({ ...manifest, id: 'see-net' }) });
+  expect((await app.call('info')).model).toBe('see-net-yours');
   await app.open({ ...files, 'model.json': JSON.stringify(manifest) });
   await expect(app.pane('Output')).toContainText('Split, your weights');
   for (const [brightness, level] of [

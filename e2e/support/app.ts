@@ -1,6 +1,8 @@
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
+import sirv from 'sirv';
 import { DATA, hasData, WITHOUT_DATA } from '../../src/testing/shared-data';
 
 export { expect };
@@ -55,6 +57,20 @@ export class App {
     await this.call('counters');
   }
 
+  /** What a click on the button downloads. */
+  async download(button) {
+    const started = this.page.waitForEvent('download');
+    await (typeof button === 'string' ? this.button(button).click() : button());
+    const file = await started;
+    return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
+  }
+
+  async openLab(tab) {
+    if (!(await this.page.getByRole('complementary', { name: 'Lab' }).isVisible()))
+      await this.button('Lab').click();
+    await this.page.getByRole('navigation').getByRole('button', { name: tab }).click();
+  }
+
   async typeB(value) {
     await this.exactB.fill(String(value));
     await this.exactB.press('Enter');
@@ -74,6 +90,7 @@ export class App {
   pixels(name) {
     return this.pane(name)
       .locator('canvas')
+      .first()
       .evaluate((canvas) => {
         const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
         return new Uint8Array(data.filter((_, i) => i % 4 !== 3));
@@ -105,13 +122,66 @@ export async function startApp(page, { backend = 'auto', model = 'gain' } = {}) 
   return app;
 }
 
+/** Whatever could take a user's data away: another origin, a body, or a query of more than the back end. */
+function isStray(request) {
+  const { protocol, hostname, origin, search } = new URL(request.url());
+  if (['blob:', 'data:'].includes(protocol)) return false;
+  const isOwn = hostname === '127.0.0.1' && sites.has(origin);
+  return !isOwn || request.method() !== 'GET' || !/^(\?(backend|__WB_REVISION__)=\w+)?$/.test(search);
+}
+
+const sites = new Set();
+const problems = [];
+
+/** Serves the build as a plain static host would: under a sub-path, and with no special headers. */
+export async function serveStatically(intercept = () => undefined) {
+  const serve = sirv('dist', { dev: true });
+  const prefix = '/some/deep/path';
+  const server = createServer(async (request, response) => {
+    if (!request.url.startsWith(prefix)) response.writeHead(404).end();
+    else if (!(await intercept(request.url, response)))
+      serve(Object.assign(request, { url: request.url.slice(prefix.length) }), response);
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  sites.add(origin);
+  const stop = () => {
+    server.close();
+    server.closeAllConnections();
+  };
+  return { url: `${origin}${prefix}/`, stop };
+}
+
 export const test = base.extend({
-  async page({ page }, use) {
-    const uncaught = [];
-    page.on('pageerror', (error) => uncaught.push(error.message));
-    await use(page);
-    expect(uncaught).toEqual([]);
-  },
+  // Every context of every test is watched, whoever makes it.
+  browser: [
+    async ({ browser }, use, { project }) => {
+      sites.add(new URL(project.use.baseURL).origin);
+      const newContext = browser.newContext.bind(browser);
+      browser.newContext = async (options) => {
+        const context = await newContext(options);
+        context.on(
+          'request',
+          (request) => isStray(request) && problems.push(`${request.method()} ${request.url()}`),
+        );
+        context.on('weberror', (failure) => problems.push(failure.error().message));
+        context.on(
+          'console',
+          (message) => /Content.Security.Policy/.test(message.text()) && problems.push(message.text()),
+        );
+        return context;
+      };
+      await use(browser);
+    },
+    { scope: 'worker' },
+  ],
+  problems: [
+    async ({ browser: _ }, use) => {
+      await use(problems);
+      expect(problems.splice(0)).toEqual([]);
+    },
+    { auto: true },
+  ],
   async app({ page }, use) {
     await use(await startApp(page, { model: 'evlux' }));
   },
@@ -136,3 +206,18 @@ export function writeFiles(name, files) {
   }
   return folder;
 }
+
+export const BUILT_IN_MODELS = [
+  'evlux',
+  'see-net',
+  'event-scam',
+  'event-restormer',
+  'event-fuse',
+  'evlcd',
+  'refm',
+  'see-splitnet',
+  'llve-seg',
+  'gain',
+  'gamma',
+];
+export const PAPER_SYSTEMS = BUILT_IN_MODELS.slice(1, -2);

@@ -4,6 +4,7 @@ channels:
 dependencies:
   - python=3.12
   - pytorch-cpu=2.10
+  - av=17
   - numba=0.68
   - numpy=2.5
   - onnx=1.21

@@ -1,6 +1,6 @@
 import type { SourceBlob } from '../formats/source-file';
 import type { ModelForm } from '../inference/added/form';
-import { modelOfStored, type StoredModel } from '../inference/added/stored-model';
+import { modelOfStored, type StoredModel, withFreeId } from '../inference/added/stored-model';
 import type { Model } from '../inference/catalogue';
 import type { Task } from '../tasks/task';
 import type { AddResult } from './protocol';
@@ -13,16 +13,16 @@ export class ModelDesk {
   constructor(
     private readonly shelf: Shelf,
     private readonly workshop: Workshop,
-    private readonly onRetire: (model: Model) => void,
+    private readonly onRetire: () => void,
   ) {}
 
   async add(files: SourceBlob[], form: ModelForm | undefined, task: Task): Promise<AddResult> {
     const { readModels } = await import('./adding');
     const read = await readModels(files, form, task);
     if ('draft' in read) return read;
-    const candidates = read.models.map((stored) => {
-      const isTaken = form ? this.shelf.find(stored.id) !== undefined : this.shelf.isBundled(stored.id);
-      if (isTaken)
+    const candidates = read.models.map((dropped) => {
+      const stored = withFreeId(dropped, (id) => this.shelf.isBundled(id));
+      if (form && this.shelf.find(stored.id))
         throw new Error(`There is a model with the id "${stored.id}" already. Choose another name.`);
       // The same weights again keep the number of rounds that was set for them.
       const earlier = this.shelf.stored(stored.id);
@@ -32,16 +32,16 @@ export class ModelDesk {
           : stored;
       return { stored: kept, model: modelOfStored(kept) };
     });
-    try {
-      for (const { stored, model } of candidates)
-        if (stored.kind === 'graphs') await tryModel(this.workshop, model, task);
-      if (candidates.length > 0) await task.step('Storing the model', undefined, true);
-    } catch (error) {
-      for (const { model } of candidates) await this.workshop.close(model);
-      throw error;
-    }
-    for (const { stored, model } of candidates) await this.put(stored, model);
-    return { added: read.models.at(-1)?.id, rest: read.rest, models: this.shelf.summaries() };
+    await this.admit(candidates, task);
+    return { added: candidates.at(-1)?.stored.id, rest: read.rest, models: this.shelf.summaries() };
+  }
+
+  /** Adds a model that came with a case, unless it is here already. Gives its id. */
+  async addGuest(guest: StoredModel, task: Task): Promise<string> {
+    const isSame = (id: string): boolean => this.shelf.stored(id)?.addedAt === guest.addedAt;
+    const stored = withFreeId(guest, (id) => this.shelf.find(id) !== undefined && !isSame(id));
+    if (!isSame(stored.id)) await this.admit([{ stored, model: modelOfStored(stored) }], task);
+    return stored.id;
   }
 
   setRepeat(id: string, repeat: number): Promise<void> {
@@ -60,6 +60,18 @@ export class ModelDesk {
     await this.retire(model);
   }
 
+  private async admit(candidates: { stored: StoredModel; model: Model }[], task: Task): Promise<void> {
+    try {
+      for (const { stored, model } of candidates)
+        if (stored.kind === 'graphs') await tryModel(this.workshop, model, task);
+      if (candidates.length > 0) await task.step('Storing the model', undefined, true);
+    } catch (error) {
+      for (const { model } of candidates) await this.workshop.close(model);
+      throw error;
+    }
+    for (const { stored, model } of candidates) await this.put(stored, model);
+  }
+
   private async put(stored: StoredModel, model: Model): Promise<void> {
     const replaced = this.shelf.find(stored.id);
     await this.shelf.put(stored, model);
@@ -67,7 +79,7 @@ export class ModelDesk {
   }
 
   private retire(model: Model): Promise<void> {
-    this.onRetire(model);
+    this.onRetire();
     return this.workshop.close(model);
   }
 }

@@ -1,6 +1,6 @@
 import { type Frame, planesOf } from '../imaging/frame';
 import { filledPart, type Tile } from '../imaging/tiles';
-import { changesNothing, type View } from '../imaging/views';
+import { changesNothing, sizeInView, type View } from '../imaging/views';
 import type { EventSpec, Manifest } from '../inference/manifest';
 import type { LazyValue, Values } from '../inference/stages';
 import { releaseAll, type Value } from '../inference/value';
@@ -33,8 +33,8 @@ export class ModelInputs {
   of(tile: Tile, view: View, brightness: number): Values {
     const { backend } = this.workshop;
     const { events: spec, brightnessRank } = this.manifest;
-    const place = [...Object.values(tile.padded), view.flipX, view.flipY].join();
-    const { width, height } = filledPart(tile, this.frame);
+    const place = [...Object.values(tile.padded), ...Object.values(view)].join();
+    const { width, height } = sizeInView(filledPart(tile, this.frame), view);
     const prompt = (): Value =>
       backend.tensor(Float32Array.of(brightness), Array<number>(brightnessRank).fill(1));
     const size = (): Value => backend.tensor(Float32Array.of(height, width), [1, 2, 1, 1]);

@@ -1,13 +1,14 @@
-import { allocateEvents } from '../events/events';
-import { type WindowKind, windowFrames } from '../events/window';
-import type { FrameTrack, Recording } from '../formats/recording';
+import { extentOfDifferences } from '../events/synthesis';
+import { adjustRange, windowFrames } from '../events/window';
+import type { Recording } from '../formats/recording';
 import { describeSize, type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
-import { messageOf, type Task } from '../tasks/task';
+import type { Task } from '../tasks/task';
 import type { EventWindow } from './backends/backend';
-import { fitEvents, fitFrame } from './fitting';
-import type { MomentSummary } from './protocol';
-import { differencesBetween } from './synthesised';
-import { eventOrigin, reachPosition, sliceRange } from './timeline';
+import { NO_EVENTS, readWindow, type WindowSpec } from './event-window';
+import { fitFrame } from './fitting';
+import type { EventOrigin, MomentSummary } from './protocol';
+import { readNeighbour } from './synthesised';
+import { eventOrigin, hasNeighbours, reachPosition, sliceRange } from './timeline';
 
 /** Everything that one position of the timeline gives a model. */
 export interface Moment {
@@ -17,29 +18,27 @@ export interface Moment {
   window: EventWindow;
 }
 
-export interface MomentSpec {
-  position: number;
-  window: WindowKind;
+export interface MomentSpec extends WindowSpec {
   fit(size: Size): Size;
 }
 
-export const NO_EVENTS: EventWindow = { events: allocateEvents(0) };
-
-function extentOf(window: EventWindow): Pick<MomentSummary, 'eventCount' | 'eventSpanUs'> {
+function extentOf(window: EventWindow): Pick<MomentSummary, 'eventCount' | 'eventSpanUs' | 'colourEvents'> {
+  if ('frames' in window) {
+    return { colourEvents: { frames: window.frames.filter(Boolean).length, threshold: window.threshold } };
+  }
   if ('events' in window) {
     const { t } = window.events;
     return { eventCount: t.length, eventSpanUs: (t.at(-1) ?? 0) - (t.at(0) ?? 0) };
   }
-  const firing = window.differences.filter(({ count }) => count > 0);
-  return {
-    eventCount: firing.reduce((sum, { count }) => sum + count, 0),
-    eventSpanUs: (firing.at(-1)?.last ?? 0) - (firing.at(0)?.first ?? 0),
-  };
+  const { count, first, last } = extentOfDifferences(window.differences);
+  return { eventCount: count, eventSpanUs: last - first };
 }
 
-async function sliceMoment(recording: Recording, { position }: MomentSpec, task: Task): Promise<Moment> {
+async function sliceMoment(recording: Recording, spec: MomentSpec, task: Task): Promise<Moment> {
+  const { position } = spec;
   const range = sliceRange(recording, position);
-  const window = recording.events ? { events: await recording.events.between(range, task) } : NO_EVENTS;
+  const events = await recording.events?.between(adjustRange(range, spec), task);
+  const window = events ? { events } : NO_EVENTS;
   const { width, height } = recording.events?.sensor ?? { width: 1, height: 1 };
   const summary = {
     width,
@@ -54,35 +53,41 @@ async function sliceMoment(recording: Recording, { position }: MomentSpec, task:
   return { summary, window };
 }
 
-/** A damaged neighbour costs a frame half its synthesised events, and not the frame itself. */
-async function problemWith(frames: FrameTrack, index: number): Promise<string | undefined> {
-  if (index < 0 || index >= frames.count) return undefined;
-  return frames.read(index).then(() => undefined, messageOf);
+/** LLVE-SEG makes its own events, even where a camera's are at hand. */
+function originFor(recording: Recording, { window }: MomentSpec): EventOrigin {
+  if (window !== 'five') return eventOrigin(recording);
+  return hasNeighbours(recording) ? 'synthesised' : 'none';
+}
+
+/** Reads the frames that synthesis needs, in order, which is how a video decodes fastest. */
+async function neighbourProblem(
+  { frames }: Recording,
+  { position, window }: MomentSpec,
+): Promise<string | undefined> {
+  const [first, last] = window === 'five' ? [position - 2, position + 2] : windowFrames(position, window);
+  let found: string | undefined;
+  for (let index = first; index <= last; index++) {
+    const { problem } = await readNeighbour(frames, index);
+    found ??= problem;
+  }
+  return found;
 }
 
 async function frameMoment(recording: Recording, spec: MomentSpec, task: Task): Promise<Moment> {
   const { position } = spec;
-  const { frames, times, events, isSequence } = recording;
-  const origin = eventOrigin(recording);
-  // A video decodes fastest in order, so the earlier neighbour goes first.
-  const neighbours = origin === 'synthesised' ? windowFrames(position, spec.window) : undefined;
-  const earlier = neighbours && (await problemWith(frames, neighbours[0]));
+  const { frames, times, isSequence } = recording;
+  const origin = originFor(recording, spec);
+  const problem = origin === 'synthesised' ? await neighbourProblem(recording, spec) : undefined;
   const original = await frames.read(position);
   const size = spec.fit(original);
   const frame = fitFrame(original, size);
   const reference = await recording.reference?.read(position);
   await task.step('Reading events');
-  let window = NO_EVENTS;
-  const later = neighbours && (await problemWith(frames, neighbours[1]));
-  if (events) {
-    window = { events: fitEvents(await events.ofFrame(position, spec.window, task), original, size) };
-  } else if (neighbours) {
-    const readable: [number, number] = [earlier ? position : neighbours[0], later ? position : neighbours[1]];
-    window = { differences: await differencesBetween(recording, readable, size) };
-  }
+  const window = await readWindow(recording, spec, { original, size }, task);
   const next = Math.min(position + 1, times.length - 1);
   const summary = {
-    ...size,
+    width: size.width,
+    height: size.height,
     frame: position,
     name: frames.name(position),
     timeUs: isSequence ? times[position] - times[0] : undefined,
@@ -90,15 +95,16 @@ async function frameMoment(recording: Recording, spec: MomentSpec, task: Task): 
     reducedFrom: sameSize(original, size) ? undefined : { width: original.width, height: original.height },
     inputMean: meanOf(frame),
     referenceSize: reference && !sameSize(reference, original) ? describeSize(reference) : undefined,
-    neighbourProblem: earlier ?? later,
+    neighbourProblem: problem,
     referenceMean: reference ? meanOf(reference) : recording.prompts?.[position],
     eventOrigin: origin,
+    hasEmptyGrid: spec.window === 'five' && origin === 'none',
     ...extentOf(window),
   };
   return { summary, frame, window, reference: reference && fitFrame(reference, spec.fit(reference)) };
 }
 
 export async function readMoment(recording: Recording, spec: MomentSpec, task: Task): Promise<Moment> {
-  await reachPosition(recording, spec.position, task);
+  await reachPosition(recording, spec.position, spec.window === 'five' ? 2 : 1, task);
   return (recording.frames.count > 0 ? frameMoment : sliceMoment)(recording, spec, task);
 }

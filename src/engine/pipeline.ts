@@ -3,78 +3,79 @@ import type { Recording } from '../formats/recording';
 import { type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
 import { pasteTile, tilesOf } from '../imaging/tiles';
 import type { Model } from '../inference/catalogue';
-import { parseEventSpec, parseRecipe, SEE_NET_EVENTS } from '../inference/manifest';
-
+import { parseEventSpec, SEE_NET_EVENTS } from '../inference/manifest';
 import { score } from '../metrics/scores';
-import type { Task } from '../tasks/task';
-import { type Backend, type LoadedEvents, toBitmap } from './backends/backend';
-import { workingSize } from './fitting';
-import { type Moment, NO_EVENTS, readMoment } from './moment';
-import type { InputPictures, Measurement, MomentSummary, OutputSummary, RenderRequest } from './protocol';
-import { Restoration } from './restoration';
+import { CANCELLED, messageOf, partOf, type Task } from '../tasks/task';
+import { type Output, toBitmap } from './backends/backend';
+import { eventsInOwnInterval } from './event-window';
+import type { Moment } from './moment';
+import type { Grid, InputPictures, Measurement, MomentSummary, OutputSummary } from './protocol';
+import { FEW_EVENTS, hasBranches, neighboursOf, recipeOf, TEMPORAL_REACH } from './recipe';
+import type { Order } from './request';
 import type { Shelf } from './shelf';
+import { NEEDS_FRAMES, type Shot } from './shot';
+import { Shots } from './shots';
+import { hasNeighbours, reachPosition } from './timeline';
+import { assertFinite } from './trial';
 import type { Workshop } from './workshop';
 
-const NEEDS_FRAMES = 'Restoration needs frames, and this recording holds events alone.';
-
-export interface Grid extends Size {
-  channels: number;
-  data: Float32Array<ArrayBuffer>;
-}
+/** Above this, seven frames' features are too much to keep between moves of B. */
+const MOST_PIXELS_KEPT_SEVENFOLD = 1_000_000;
 
 interface Current {
-  key: string;
   recording: Recording;
-  moment: Moment;
-  events: LoadedEvents;
-  restoration?: Restoration;
+  shot: Shot;
+  /** In the frame's own interval. */
+  eventCount?: number;
   isFinished?: boolean;
 }
 
 /** From a recording to pictures. Each step is redone only when what it depends on changes. */
 export class Pipeline {
-  private readonly backend: Backend;
-  private readonly noEvents: LoadedEvents;
+  private readonly shots: Shots;
   private current?: Current;
-  private moments = 0;
+  private canvas?: { size: Size; output: Output };
 
   constructor(
     private readonly workshop: Workshop,
     private readonly shelf: Shelf,
   ) {
-    this.backend = workshop.backend;
-    this.noEvents = this.backend.loadEvents(NO_EVENTS);
+    this.shots = new Shots(workshop);
   }
 
-  /** Lets go of whatever was made with a model that is about to be closed. */
-  forget(model: Model): void {
-    if (this.current?.restoration?.model !== model) return;
-    this.current.restoration.release();
-    this.current.restoration = undefined;
+  get moment(): Moment {
+    return this.require().shot.moment;
+  }
+
+  /** Lets go of whatever was made with models, one of which is about to be closed. */
+  forgetModels(): void {
+    this.shots.forgetModels();
+  }
+
+  release(): void {
+    this.shots.keepOnly(() => false);
+    this.canvas?.output.release();
+    this.canvas = undefined;
+    this.current = undefined;
   }
 
   /** Reads the frame and its events. If that fails, what was current stays so. */
-  async seek(recording: Recording, request: RenderRequest, task: Task): Promise<MomentSummary> {
-    const { manifest } = this.shelf.get(request.model);
-    const { window } = manifest.events ?? SEE_NET_EVENTS;
-    const fit = (size: Size): Size => workingSize(size, manifest, this.backend.largestTensor);
-    const key = `${request.frame} ${window}`;
-    let { current } = this;
-    const fits = ({ summary }: Moment): boolean => sameSize(summary, fit(summary.reducedFrom ?? summary));
-    if (current?.recording !== recording || current.key !== key || !fits(current.moment)) {
-      const moment = await readMoment(recording, { position: request.frame, window, fit }, task);
-      const events = this.backend.loadEvents(moment.window);
-      current?.restoration?.release();
-      current?.events.release();
-      current = { key, recording, moment, events };
-      this.current = current;
-      this.moments++;
+  async seek(recording: Recording, order: Order, task: Task): Promise<MomentSummary> {
+    const { manifest } = this.shelf.get(order.model);
+    const shot = await this.shots.at(recording, order, manifest, task);
+    if (this.current?.shot !== shot) {
+      const mayReturn =
+        recipeOf(manifest, order.recipe).temporal && this.current?.shot.moment.summary.frame !== order.frame;
+      const isNear = ({ moment }: Shot): boolean =>
+        Math.abs(moment.summary.frame - order.frame) <= TEMPORAL_REACH;
+      this.shots.keepOnly((each, from) => each === shot || (mayReturn && from === recording && isNear(each)));
+      this.current = { recording, shot };
     }
-    return { ...current.moment.summary, key: String(this.moments) };
+    return { ...shot.moment.summary, key: shot.key };
   }
 
   async drawInputs(): Promise<InputPictures> {
-    const { moment, events } = this.require();
+    const { moment, events } = this.require().shot;
     return {
       input: moment.frame && (await toBitmap(moment.frame)),
       events: await events.draw(moment.summary),
@@ -82,72 +83,128 @@ export class Pipeline {
     };
   }
 
-  async restore(
-    request: RenderRequest,
-    task: Task,
-  ): Promise<{ bitmap: ImageBitmap; summary: OutputSummary }> {
+  async restore(order: Order, task: Task): Promise<{ bitmap: ImageBitmap; summary: OutputSummary }> {
     const current = this.require();
-    const { frame, summary } = current.moment;
-    if (!frame) throw new Error(NEEDS_FRAMES);
-    const model = this.shelf.get(request.model);
-    const usedEvents = request.useEvents && model.manifest.events !== undefined;
-    const events = usedEvents ? current.events : this.noEvents;
-    if (current.restoration?.model !== model || current.restoration.events !== events) {
-      current.restoration?.release();
-      current.restoration = undefined;
-    }
-    current.restoration ??= new Restoration(this.workshop, model, frame, events);
-    const prompt = request.fromReference ? summary.referenceMean : undefined;
-    const brightness = prompt ?? request.brightness;
     current.isFinished = false;
-    const recipe = parseRecipe({ ...model.manifest.recipe, ...request.recipe });
-    const fixedTiles = model.manifest.fixedSize && current.restoration.tileCount;
-    const bitmap = await current.restoration.at(brightness, recipe, task);
+    const model = this.shelf.get(order.model);
+    const { manifest } = model;
+    const usedEvents = order.useEvents && manifest.events !== undefined;
+    const own = current.shot.restoration(model, usedEvents);
+    const whole = recipeOf(manifest, order.recipe);
+    const averages = whole.temporal && (await this.isQuiet(task));
+    const isPreview = Boolean(order.isPreview) && (whole.views > 1 || averages);
+    const recipe = isPreview ? { ...whole, views: 1 as const } : whole;
+    const shots = [
+      current.shot,
+      ...(averages && !isPreview ? await this.neighbours(order, model, task) : []),
+    ];
+    const promptOf = ({ moment }: Shot): number | undefined =>
+      order.fromReference ? moment.summary.referenceMean : undefined;
+    const brightness = promptOf(current.shot) ?? order.brightness;
+    const { width, height } = current.shot.moment.summary;
+    const output = this.outputOf({ width, height });
+    for (const [index, shot] of shots.entries()) {
+      const share = { output, weight: 1 / shots.length, adds: index > 0 };
+      const part = partOf(task, index, shots.length);
+      await shot.restoration(model, usedEvents).blend(promptOf(shot) ?? brightness, recipe, share, part);
+      if (index > 0 && width * height > MOST_PIXELS_KEPT_SEVENFOLD) shot.forget();
+    }
+    if (!isPreview) this.shots.keepOnly((shot) => shots.includes(shot));
+    // Only a foreign graph is worth a readback before its picture.
+    if (manifest.provenance.weights === 'user') await assertFinite(output, manifest.name);
+    const bitmap = await output.finish(recipe.match, brightness);
     current.isFinished = true;
-    return {
-      bitmap,
-      summary: {
-        model: request.model,
-        brightness,
-        fromReference: prompt !== undefined,
-        usedEvents,
-        recipe,
-        fixedTiles,
-      },
+    const summary = {
+      model: order.model,
+      brightness,
+      fromReference: promptOf(current.shot) !== undefined,
+      usedEvents,
+      recipe,
+      isPreview,
+      frames: shots.length,
+      passes: manifest.stages.length > 0 ? manifest.cascade * recipe.views * shots.length : 0,
+      direction: hasBranches(manifest) ? own.direction(brightness, recipe) : undefined,
+      fixedTiles: manifest.fixedSize && own.tileCount,
     };
+    return { bitmap, summary };
   }
 
   async output(): Promise<Frame> {
-    return this.finished().output.read();
+    return this.finished().read();
   }
 
   async planes(): Promise<Grid> {
-    const { width, height } = this.require().moment.summary;
-    return { channels: 3, width, height, data: (await this.finished().output.planes()).slice() };
+    const { width, height } = this.moment.summary;
+    return { channels: 3, width, height, data: (await this.finished().planes()).slice() };
   }
 
   async measure(): Promise<Measurement> {
     const frame = await this.output();
-    const { reference, summary } = this.require().moment;
+    const { reference, summary } = this.moment;
     const scores = reference && !summary.referenceSize ? score(frame, reference) : {};
     return { mean: meanOf(frame), ...scores };
   }
 
-  async voxels(request: RenderRequest, changes: Partial<VoxelSpec>, task: Task): Promise<Grid> {
-    const { moment, events } = this.require();
+  /** One of the maps that a model offers for display. */
+  shown(order: Order, value: string, task: Task): Promise<Float32Array<ArrayBuffer>> {
+    const model = this.shelf.get(order.model);
+    const { shot } = this.require();
+    const brightness =
+      (order.fromReference ? shot.moment.summary.referenceMean : undefined) ?? order.brightness;
+    const recipe = recipeOf(model.manifest, order.recipe);
+    return shot.restoration(model, order.useEvents).map(value, brightness, recipe, task);
+  }
+
+  async voxels(order: Order, changes: Partial<VoxelSpec>, task: Task): Promise<Grid> {
+    const { moment, events } = this.require().shot;
     const { width, height } = moment.summary;
     const spec = parseEventSpec({
-      ...(this.shelf.get(request.model).manifest.events ?? SEE_NET_EVENTS),
+      ...(this.shelf.get(order.model).manifest.events ?? SEE_NET_EVENTS),
       ...changes,
     });
     const data = new Float32Array(spec.bins * width * height);
     for (const tile of tilesOf(moment.summary, 1, 0)) {
       await task.step('Reading voxels');
-      const grid = (request.useEvents ? events : this.noEvents).voxels(spec, tile.padded);
-      pasteTile(await this.backend.read(grid), tile, data, moment.summary);
+      const grid = (order.useEvents ? events : this.workshop.noEvents).voxels(spec, tile.padded);
+      pasteTile(await this.workshop.backend.read(grid), tile, data, moment.summary);
       grid.release();
     }
     return { channels: spec.bins, width, height, data };
+  }
+
+  /** The recording's own events decide, so that an ablation leaves the recipe as it is. */
+  private async isQuiet(task: Task): Promise<boolean> {
+    const current = this.require();
+    const { recording, shot } = current;
+    if (!hasNeighbours(recording)) return false;
+    current.eventCount ??= await eventsInOwnInterval(recording, shot.moment.summary.frame, task);
+    return current.eventCount < FEW_EVENTS;
+  }
+
+  /** A neighbour that cannot be read, or has another size, is left out of the average. */
+  private async neighbours(order: Order, { manifest }: Model, task: Task): Promise<Shot[]> {
+    const { recording, shot: middle } = this.require();
+    const position = middle.moment.summary.frame;
+    await reachPosition(recording, position, TEMPORAL_REACH, task);
+    const shots: Shot[] = [];
+    for (const frame of neighboursOf(position, recording.frames.count)) {
+      try {
+        const shot = await this.shots.at(recording, { ...order, frame }, manifest, task);
+        if (sameSize(shot.moment.summary, middle.moment.summary)) shots.push(shot);
+      } catch (error) {
+        if (messageOf(error) === CANCELLED) throw error;
+      }
+    }
+    return shots;
+  }
+
+  private outputOf(size: Size): Output {
+    if (!this.canvas || !sameSize(this.canvas.size, size)) {
+      const output = this.workshop.backend.createOutput(size);
+      this.canvas?.output.release();
+      this.canvas = { size, output };
+    }
+    return this.canvas.output;
   }
 
   private require(): Current {
@@ -155,9 +212,9 @@ export class Pipeline {
     return this.current;
   }
 
-  private finished(): Restoration {
-    const { moment, restoration, isFinished } = this.require();
-    if (restoration && isFinished) return restoration;
-    throw new Error(moment.frame ? 'This frame has not been restored.' : NEEDS_FRAMES);
+  private finished(): Output {
+    const { shot, isFinished } = this.require();
+    if (this.canvas && isFinished) return this.canvas.output;
+    throw new Error(shot.moment.frame ? 'This frame has not been restored.' : NEEDS_FRAMES);
   }
 }

@@ -3,13 +3,15 @@ import type { Census } from '../formats/recording';
 import type { Choices, Decision, Question } from '../formats/report';
 import type { SourceBlob } from '../formats/source-file';
 import type { GpuCounters } from '../gpu/gpu';
-import type { Size } from '../imaging/frame';
+import type { Frame, Size } from '../imaging/frame';
 
 import type { ModelDraft, ModelForm } from '../inference/added/form';
-import type { Manifest, Recipe } from '../inference/manifest';
+import type { StoredModel } from '../inference/added/stored-model';
+import type { Manifest } from '../inference/manifest';
 import type { Scores } from '../metrics/scores';
 import type { Progress } from '../tasks/task';
 import type { Degradation } from './degrade/settings';
+import type { Direction, Recipe } from './recipe';
 
 export { OFF_COLOUR, ON_COLOUR } from '../events/picture';
 export type {
@@ -25,11 +27,27 @@ export type {
   SourceBlob,
 };
 
-export type BackendChoice = 'auto' | 'webgpu' | 'cpu';
+/** `failed` is the CPU, for want of a GPU that works. */
+export type BackendChoice = 'auto' | 'webgpu' | 'cpu' | 'failed';
+
+export interface StartOptions {
+  backend: BackendChoice;
+  unsaved: StoredModel[];
+  /** The name of the Web Lock that the worker holds for as long as it lives. */
+  lock: string;
+}
 export type EventOrigin = 'recorded' | 'simulated' | 'synthesised' | 'none';
 
 export interface ModelSummary
-  extends Pick<Manifest, 'id' | 'name' | 'provenance' | 'events' | 'recipe' | 'fixedSize'> {
+  extends Pick<Manifest, 'id' | 'name' | 'provenance' | 'events' | 'fixedSize' | 'cascade' | 'shows'> {
+  /** Its own, before any change. */
+  recipe: Recipe;
+  /** What its repeated stage's runs are called. */
+  stepsLabel?: string;
+  /** Whether it holds one network for brightening and one for darkening. */
+  hasBranches: boolean;
+  isNetwork: boolean;
+  takesB: boolean;
   /** A number of rounds that the checkpoint does not hold. */
   repeat?: { label: string; count: number };
   /** The model.json of a user's own graphs. */
@@ -44,6 +62,7 @@ export type Publication = { name: string } & NonNullable<NonNullable<Manifest['c
 export interface EngineSummary {
   backend: 'webgpu' | 'cpu';
   detail: string;
+  isSoftware: boolean;
   models: ModelSummary[];
   publications: Publication[];
 }
@@ -51,11 +70,15 @@ export interface EngineSummary {
 /** `rest` holds the indices of the dropped files that were no part of a model. */
 export type AddResult = { draft: ModelDraft } | { added?: string; rest: number[]; models: ModelSummary[] };
 
-export interface Source {
-  files: SourceBlob[];
-  choices: Choices;
-  degradation?: Degradation;
+/** A camera's latest frames. */
+export interface Burst {
+  frames: Frame[];
+  times: number[];
 }
+
+export type Source = ({ files: SourceBlob[]; choices: Choices } | { excerpt: Blob } | { burst: Burst }) & {
+  degradation?: Degradation;
+};
 
 export interface RecordingSummary {
   /** New for every recording, and for every change to how one is read or degraded. */
@@ -70,6 +93,8 @@ export interface RecordingSummary {
   sensor?: Size;
   hasPrompt: boolean;
   hasReference: boolean;
+  /** Whether it is a pair from SEE-600K. */
+  isSee: boolean;
   eventOrigin: EventOrigin;
   census?: Census;
   /** The share indexed so far, until all is. */
@@ -79,17 +104,6 @@ export interface RecordingSummary {
 }
 
 export type OpenResult = { recording: RecordingSummary } | { question: Question };
-
-export interface RenderRequest {
-  model: string;
-  frame: number;
-  brightness: number;
-  /** Take B from the reference instead, where there is one. */
-  fromReference: boolean;
-  useEvents: boolean;
-  /** Changes to the model's own recipe. */
-  recipe: Partial<Recipe>;
-}
 
 /** One position of the timeline, before restoration. */
 export interface MomentSummary extends Size {
@@ -108,8 +122,12 @@ export interface MomentSummary extends Size {
   /** Why a neighbouring frame gave no synthesised events. */
   neighbourProblem?: string;
   eventOrigin: EventOrigin;
-  eventCount: number;
-  eventSpanUs: number;
+  /** Colour events are made on the back end, and not counted. */
+  eventCount?: number;
+  eventSpanUs?: number;
+  colourEvents?: { frames: number; threshold: number };
+  /** A model that makes its events from neighbouring frames has none. */
+  hasEmptyGrid?: boolean;
 }
 
 export interface InputPictures {
@@ -125,8 +143,19 @@ export interface OutputSummary {
   fromReference: boolean;
   usedEvents: boolean;
   recipe: Recipe;
+  isPreview: boolean;
+  /** How many frames' outputs were averaged, and how many runs of a whole network that took in all. */
+  frames: number;
+  passes: number;
+  /** Which of two networks ran. */
+  direction?: Direction;
   /** Above 1 only where a fixed size forced tiles, whose joins may show. */
   fixedTiles?: number;
+}
+
+export interface Grid extends Size {
+  channels: number;
+  data: Float32Array<ArrayBuffer>;
 }
 
 export interface Measurement extends Partial<Scores> {
@@ -135,8 +164,14 @@ export interface Measurement extends Partial<Scores> {
 
 export interface Counters extends Partial<GpuCounters> {
   voxelGrids: number;
+  openGraphs: number;
   /** By graph file. */
   graphRuns: Record<string, number>;
 }
 
-export type Notice = { progress: Progress | undefined } | { recording: RecordingSummary } | { fault: string };
+export type Notice =
+  | { progress: Progress | undefined }
+  | { recording: RecordingSummary }
+  | { fault: string }
+  | { runtimeShare: number }
+  | { holdsLock: true };

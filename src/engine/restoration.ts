@@ -1,14 +1,15 @@
-import { type Frame, meanOf } from '../imaging/frame';
-import { fixedTiles, type Tile, tilesOf } from '../imaging/tiles';
-import { VIEWS, type View } from '../imaging/views';
+import type { Frame } from '../imaging/frame';
+import { fixedTiles, pasteTile, type Tile, tilesOf } from '../imaging/tiles';
+import { sizeInView, VIEWS, type View } from '../imaging/views';
 import type { Model } from '../inference/catalogue';
-import type { Recipe, Stage, Step } from '../inference/manifest';
+import type { Step } from '../inference/manifest';
 import { describeShape } from '../inference/onnx-info';
-import { getValue, StageCache, type StageHost } from '../inference/stages';
+import { getValue, type ScheduledStage, StageCache, type StageHost, type Values } from '../inference/stages';
 import type { Value } from '../inference/value';
 import { type Task, UNWATCHED } from '../tasks/task';
 import type { LoadedEvents, Output } from './backends/backend';
 import { ModelInputs } from './model-inputs';
+import { type Direction, directionOf, type Recipe, runsOf } from './recipe';
 import type { Workshop } from './workshop';
 
 /** Work of this many kFLOP a pixel, or this many tiles, is watched step by step. */
@@ -22,25 +23,27 @@ interface Pass {
   stages: StageCache;
 }
 
-function costOf(steps: Step[]): number {
-  return steps.reduce((sum, { cost }) => sum + cost, 0);
+/** Where a result goes, as one of several that are averaged. */
+export interface Share {
+  output: Output;
+  weight: number;
+  adds: boolean;
 }
 
 /** One model on one frame and its events. It keeps whatever does not depend on B. */
 export class Restoration {
-  readonly output: Output;
   private readonly inputs: ModelInputs;
   private readonly whole: Pass;
   private readonly passes: Pass[];
-  private readonly inputMean: number;
   private work = { task: UNWATCHED, done: 0, total: 1, isLong: false };
 
   constructor(
     private readonly workshop: Workshop,
     readonly model: Model,
-    frame: Frame,
+    private readonly input: { frame: Frame; mean: number },
     readonly events: LoadedEvents,
   ) {
+    const { frame } = input;
     const { sizeMultiple, tileMargin, fixedSize } = model.manifest;
     const host: StageHost = {
       graph: (step) => workshop.graph(model, step),
@@ -52,51 +55,103 @@ export class Restoration {
     this.whole = pass(tilesOf(frame, sizeMultiple, undefined)[0], VIEWS[0]);
     this.passes = VIEWS.flatMap((view) => tiles.map((tile) => pass(tile, view)));
     this.inputs = new ModelInputs(workshop, model.manifest, frame, events);
-    this.inputMean = meanOf(frame);
-    this.output = workshop.backend.createOutput(frame);
   }
 
   get tileCount(): number {
     return this.passes.length / VIEWS.length;
   }
 
-  async at(brightness: number, { views, match }: Recipe, task: Task): Promise<ImageBitmap> {
+  direction(brightness: number, recipe: Recipe): Direction {
+    return directionOf(recipe, brightness, this.input.mean);
+  }
+
+  /** Puts the mean of the recipe's views into the output. */
+  async blend(
+    brightness: number,
+    recipe: Recipe,
+    { output, weight, adds }: Share,
+    task: Task,
+  ): Promise<void> {
     const { manifest } = this.model;
-    const direction = brightness > this.inputMean ? 'brightening' : 'darkening';
-    const stagesOn = (wholeFrame: boolean): Stage[] =>
-      manifest.stages.filter(
-        (stage) => stage.wholeFrame === wholeFrame && ['always', direction].includes(stage.when),
-      );
-    const shared = this.whole.stages.connect(
-      stagesOn(true),
-      this.inputs.of(this.whole.tile, this.whole.view, brightness),
-    );
-    const runs = this.passes.slice(0, views * this.tileCount).map(({ tile, view, stages }) => {
-      const sources = new Map([...shared.values, ...this.inputs.of(tile, view, brightness)]);
-      return { tile, view, ...stages.connect(stagesOn(false), sources) };
-    });
-    const pending = [shared, ...runs].flatMap((run) => run.pending);
-    const total = costOf(pending);
-    this.work = { task, done: 0, total, isLong: total >= SLOW_COST || pending.length >= MANY_STEPS };
     const [black, white] = manifest.range;
-    const scale = 1 / (white - black) / views;
-    for (const { tile, view, values } of runs) {
-      try {
-        const planes = this.checked(await getValue(values, manifest.output), tile);
-        this.output.blend(planes, tile, { ...view, scale, offset: -black * scale, adds: view !== VIEWS[0] });
-      } finally {
-        this.inputs.endPass();
-      }
-    }
-    // Only a foreign graph is worth a readback before its picture.
-    if (manifest.provenance.weights === 'user') await this.assertFinite();
-    return this.output.finish(match, brightness);
+    const scale = weight / (white - black) / recipe.views;
+    await this.eachResult(
+      manifest.output,
+      3,
+      this.connect(brightness, recipe, task),
+      (planes, { tile, view }) =>
+        output.blend(planes, tile, {
+          ...view,
+          scale,
+          offset: -black * scale,
+          adds: adds || view !== VIEWS[0],
+        }),
+    );
+  }
+
+  /** A value of one channel at the frame's size, from the first view. */
+  async map(
+    name: string,
+    brightness: number,
+    recipe: Recipe,
+    task: Task,
+  ): Promise<Float32Array<ArrayBuffer>> {
+    const { frame } = this.input;
+    const map = new Float32Array(frame.width * frame.height);
+    await this.eachResult(
+      name,
+      1,
+      this.connect(brightness, { ...recipe, views: 1 }, task),
+      async (plane, { tile }) => pasteTile(await this.workshop.backend.read(plane), tile, map, frame),
+    );
+    return map;
   }
 
   release(): void {
     for (const { stages } of [this.whole, ...this.passes]) stages.release();
     this.inputs.release();
-    this.output.release();
+  }
+
+  private connect(brightness: number, recipe: Recipe, task: Task): (Pass & { values: Values })[] {
+    const { stages, fixedSize, name } = this.model.manifest;
+    if (recipe.views === 8 && fixedSize && fixedSize.width !== fixedSize.height) {
+      throw new Error(`${name} takes one size only, so it cannot see a turned frame. Use 1 or 4 views.`);
+    }
+    const direction = this.direction(brightness, recipe);
+    const stagesOn = (wholeFrame: boolean): ScheduledStage[] =>
+      stages
+        .filter((stage) => stage.wholeFrame === wholeFrame && ['always', direction].includes(stage.when))
+        .map((stage) => ({ stage, ...runsOf(stage, recipe) }));
+    const { whole } = this;
+    const shared = whole.stages.connect(stagesOn(true), this.inputs.of(whole.tile, whole.view, brightness));
+    const runs = this.passes.slice(0, recipe.views * this.tileCount).map((pass) => {
+      const sources = new Map([...shared.values, ...this.inputs.of(pass.tile, pass.view, brightness)]);
+      return { ...pass, ...pass.stages.connect(stagesOn(false), sources) };
+    });
+    const pending = [shared, ...runs].flatMap((run) => run.pending);
+    const total = pending.reduce((sum, { cost }) => sum + cost, 0);
+    this.work = {
+      task,
+      done: 0,
+      total: total || 1,
+      isLong: total >= SLOW_COST || pending.length >= MANY_STEPS,
+    };
+    return runs;
+  }
+
+  private async eachResult(
+    name: string,
+    channels: number,
+    runs: (Pass & { values: Values })[],
+    take: (result: Value, pass: Pass) => void | Promise<void>,
+  ): Promise<void> {
+    for (const run of runs) {
+      try {
+        await take(this.checked(await getValue(run.values, name), channels, run), run);
+      } finally {
+        this.inputs.endPass();
+      }
+    }
   }
 
   private async beforeRun({ graph, cost }: Step): Promise<void> {
@@ -109,22 +164,13 @@ export class Restoration {
     counters.graphRuns[graph] = (counters.graphRuns[graph] ?? 0) + 1;
   }
 
-  private checked(planes: Value, { padded }: Tile): Value {
-    const needed = describeShape([1, 3, padded.height, padded.width]);
+  private checked(planes: Value, channels: number, { tile, view }: Pass): Value {
+    const { width, height } = sizeInView(tile.padded, view);
+    const needed = describeShape([1, channels, height, width]);
     const { dims, type } = planes.tensor;
     if (describeShape(dims) === needed && type === 'float32') return planes;
     throw new Error(
       `${this.model.manifest.name} gave ${describeShape(dims)} of ${type} for an image of ${needed}. The output has to be float32, in the image's shape.`,
     );
-  }
-
-  private async assertFinite(): Promise<void> {
-    const planes = await this.output.planes();
-    const invalid = planes.reduce((count, value) => (Number.isFinite(value) ? count : count + 1), 0);
-    if (invalid > 0) {
-      throw new Error(
-        `${this.model.manifest.name} gave NaN or infinity in ${invalid} of its ${planes.length} output values. Check its value range, and any logarithm, root or division.`,
-      );
-    }
   }
 }

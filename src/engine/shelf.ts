@@ -1,8 +1,10 @@
-import { deleteModel, loadModels, saveModel } from '../inference/added/database';
-import { modelOfStored, type StoredModel } from '../inference/added/stored-model';
+import { deleteModel, loadModels, renameModel, saveModel } from '../inference/added/database';
+import { modelOfStored, type StoredModel, withFreeId } from '../inference/added/stored-model';
 import { BUNDLED_MODELS, type Model } from '../inference/catalogue';
+import { stepsOf } from '../inference/manifest';
 import { messageOf } from '../tasks/task';
 import type { ModelSummary } from './protocol';
+import { hasBranches, recipeOf } from './recipe';
 
 interface Entry {
   model: Model;
@@ -18,14 +20,27 @@ export class Shelf {
   );
 
   /** Without a browser store there is nothing to load. A record that does not open is left as it is. */
-  async load(): Promise<void> {
-    for (const stored of await loadModels().catch(() => [])) {
+  async load(unsaved: StoredModel[]): Promise<void> {
+    const records = await loadModels().catch(() => []);
+    for (const record of records) {
       try {
-        if (!this.isBundled(stored.id)) this.entries.set(stored.id, { model: modelOfStored(stored), stored });
+        const isTaken = (id: string): boolean =>
+          this.isBundled(id) || records.some((other) => other.id === id);
+        const stored = this.isBundled(record.id) ? withFreeId(record, isTaken) : record;
+        const model = modelOfStored(stored);
+        this.entries.set(stored.id, { model, stored });
+        if (stored !== record) await renameModel(record.id, stored);
       } catch (error) {
-        console.warn(`The stored model ${stored.id} does not open: ${messageOf(error)}`);
+        console.warn(`The stored model ${record.id} does not open: ${messageOf(error)}`);
       }
     }
+    for (const stored of unsaved) await this.put(stored, modelOfStored(stored));
+  }
+
+  unsaved(): StoredModel[] {
+    return [...this.entries.values()].flatMap(({ stored, unsaved }) =>
+      stored && unsaved !== undefined ? stored : [],
+    );
   }
 
   get(id: string): Model {
@@ -61,8 +76,8 @@ export class Shelf {
 
   summaries(): ModelSummary[] {
     return [...this.entries.values()].map(({ model: { manifest }, stored, unsaved }) => {
-      const { id, name, provenance, events, recipe, repeatLabel, stages, fixedSize } = manifest;
-      const count = Math.max(...stages.map(({ repeat }) => repeat));
+      const { id, name, provenance, events, repeatLabel, stages, fixedSize, cascade, shows } = manifest;
+      const recipe = recipeOf(manifest, {});
       return {
         id,
         name,
@@ -70,10 +85,16 @@ export class Shelf {
         events,
         recipe,
         fixedSize,
+        cascade,
+        shows,
         unsaved,
+        stepsLabel: recipe.steps > 1 ? (repeatLabel ?? 'Steps') : undefined,
+        hasBranches: hasBranches(manifest),
+        isNetwork: stages.length > 0,
+        takesB: stepsOf(manifest).some(({ inputs }) => inputs.some(({ value }) => value === 'brightness')),
         repeat:
           repeatLabel !== undefined && stored?.kind === 'checkpoint'
-            ? { label: repeatLabel, count }
+            ? { label: repeatLabel, count: recipe.steps }
             : undefined,
         json: stored?.kind === 'graphs' ? JSON.stringify(stored.manifest, undefined, 2) : undefined,
       };

@@ -23,6 +23,7 @@ export function summariseRecording(id: number, recording: Recording, report: Rep
     sensor: events?.sensor,
     hasPrompt: reference !== undefined || prompts !== undefined,
     hasReference: reference !== undefined,
+    isSee: recording.see !== undefined,
     eventOrigin: eventOrigin(recording),
     census: events && index?.census,
     indexed: index?.progress,

@@ -1,13 +1,17 @@
 import type { TimeRange } from '../events/window';
-import { NOMINAL_INTERVAL_US, type Recording } from '../formats/recording';
+import { NOMINAL_INTERVAL_US, noSuchFrame, type Recording } from '../formats/recording';
 import type { Task } from '../tasks/task';
 import type { EventOrigin } from './protocol';
 
 /** Events alone are played in slices of this length. */
 const SLICE_US = NOMINAL_INTERVAL_US;
 
-export function eventOrigin({ events, isSequence, frames }: Recording): EventOrigin {
-  return events?.origin ?? (isSequence && frames.count > 1 ? 'synthesised' : 'none');
+export function hasNeighbours({ isSequence, frames }: Recording): boolean {
+  return isSequence && frames.count > 1;
+}
+
+export function eventOrigin(recording: Recording): EventOrigin {
+  return recording.events?.origin ?? (hasNeighbours(recording) ? 'synthesised' : 'none');
 }
 
 /** The span of the frames and of the events indexed so far. Stills have none. */
@@ -26,12 +30,20 @@ export function sliceRange({ index }: Recording, position: number): TimeRange {
   return { from, to: from + SLICE_US };
 }
 
-/** Waits until indexing has passed the position and its next neighbour, if they exist. */
-export async function reachPosition(recording: Recording, position: number, task: Task): Promise<void> {
-  const isFixed = recording.frames.count > 0 && !recording.index?.findsFrames;
-  if (!isFixed) await recording.index?.until(() => positionCount(recording) > position + 1, task);
+/** Whether indexing adds positions. */
+export function isGrowing({ frames, index }: Recording): boolean {
+  return frames.count === 0 || Boolean(index?.findsFrames);
+}
+
+/** Waits until indexing has passed the position and the `reach` after it, if they exist. */
+export async function reachPosition(
+  recording: Recording,
+  position: number,
+  reach: number,
+  task: Task,
+): Promise<void> {
+  if (isGrowing(recording))
+    await recording.index?.until(() => positionCount(recording) > position + reach, task);
   const count = positionCount(recording);
-  if (position >= count) {
-    throw new Error(`There is no frame ${position}: this recording's run from 0 to ${count - 1}.`);
-  }
+  if (position >= count) throw noSuchFrame(position, count);
 }

@@ -1,8 +1,11 @@
 import { allocateEvents } from '../events/events';
-import { blankFrame } from '../imaging/frame';
+import { blankFrame, meanOf } from '../imaging/frame';
 import { hash } from '../imaging/random';
 import type { Model } from '../inference/catalogue';
 import type { Task } from '../tasks/task';
+import type { Output } from './backends/backend';
+import { NO_EVENTS } from './event-window';
+import { recipeOf } from './recipe';
 import { Restoration } from './restoration';
 import type { Workshop } from './workshop';
 
@@ -11,7 +14,7 @@ const EVENTS = 2000;
 
 /** Runs a model on noise, so that its faults show before it replaces a working one. */
 export async function tryModel(workshop: Workshop, model: Model, task: Task): Promise<void> {
-  const { fixedSize, sizeMultiple, recipe } = model.manifest;
+  const { fixedSize, sizeMultiple, events: spec, name } = model.manifest;
   // Odd multiples of two different lengths expose a size multiple that is too small.
   const height = (Math.ceil(SMALLEST_SIDE / sizeMultiple) | 1) * sizeMultiple;
   const frame = blankFrame(fixedSize ?? { width: height + 2 * sizeMultiple, height });
@@ -24,12 +27,29 @@ export async function tryModel(workshop: Workshop, model: Model, task: Task): Pr
       hash(~i) % frame.height,
       i % 2,
     ];
-  const events = workshop.backend.loadEvents({ events: noise });
-  const restoration = new Restoration(workshop, model, frame, events);
+  const { backend } = workshop;
+  const events = backend.loadEvents(spec?.rule === 'colour' ? NO_EVENTS : { events: noise });
+  const restoration = new Restoration(workshop, model, { frame, mean: meanOf(frame) }, events);
+  const output = backend.createOutput(frame);
   try {
-    (await restoration.at(0.4, { ...recipe, views: 1 }, task)).close();
+    await restoration.blend(
+      0.4,
+      recipeOf(model.manifest, { views: 1 }),
+      { output, weight: 1, adds: false },
+      task,
+    );
+    await assertFinite(output, name);
   } finally {
-    restoration.release();
-    events.release();
+    for (const each of [restoration, events, output]) each.release();
+  }
+}
+
+export async function assertFinite(output: Output, modelName: string): Promise<void> {
+  const planes = await output.planes();
+  const invalid = planes.reduce((count, value) => (Number.isFinite(value) ? count : count + 1), 0);
+  if (invalid > 0) {
+    throw new Error(
+      `${modelName} gave NaN or infinity in ${invalid} of its ${planes.length} output values. Check its value range, and any logarithm, root or division.`,
+    );
   }
 }

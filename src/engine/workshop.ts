@@ -1,15 +1,24 @@
 import type { Model, ModelFiles } from '../inference/catalogue';
 import type { Step } from '../inference/manifest';
 import type { Graph } from '../inference/value';
-import type { Backend } from './backends/backend';
+import type { Backend, LoadedEvents } from './backends/backend';
+import { NO_EVENTS } from './event-window';
 import type { Counters } from './protocol';
 
 /** What every restoration shares: the back end, its open graphs, and the counts of their work. */
 export class Workshop {
-  readonly counters: Counters = { voxelGrids: 0, graphRuns: {} };
+  readonly counters: Pick<Counters, 'voxelGrids' | 'graphRuns'> = { voxelGrids: 0, graphRuns: {} };
   private readonly graphs = new Map<ModelFiles, Map<string, Graph>>();
 
-  constructor(readonly backend: Backend) {}
+  readonly noEvents: LoadedEvents;
+
+  constructor(readonly backend: Backend) {
+    this.noEvents = backend.loadEvents(NO_EVENTS);
+  }
+
+  get openGraphs(): number {
+    return [...this.graphs.values()].reduce((count, { size }) => count + size, 0);
+  }
 
   async graph(model: Model, step: Step): Promise<Graph> {
     const open = this.graphs.get(model.files) ?? new Map<string, Graph>();

@@ -19,16 +19,21 @@ export const POLARITY_PALETTE = new Uint32Array(
   ).buffer,
 );
 
-/** Each pixel's net polarity over the window, on black. */
-export function drawPolarity({ x, y, p }: Events, size: Size): Frame {
-  const sums = new Int32Array(size.width * size.height);
+/** Each pixel's number of ON events, and of OFF events times `offWeight`. */
+export function sumEvents({ x, y, p }: Events, size: Size, offWeight: 1 | -1): Float32Array<ArrayBuffer> {
+  const sums = new Float32Array(size.width * size.height);
   for (let i = 0; i < p.length; i++) {
-    if (x[i] < size.width && y[i] < size.height) sums[y[i] * size.width + x[i]] += 2 * p[i] - 1;
+    if (x[i] < size.width && y[i] < size.height) sums[y[i] * size.width + x[i]] += p[i] ? 1 : offWeight;
   }
+  return sums;
+}
+
+/** Net polarities, on black. */
+export function drawNet(sums: Float32Array, size: Size): Frame {
   const frame = blankFrame(size);
   const pixels = new Uint32Array(frame.rgba.buffer);
   for (let i = 0; i < sums.length; i++) {
-    pixels[i] = POLARITY_PALETTE[Math.min(Math.max(sums[i], -STRONGEST), STRONGEST) + STRONGEST];
+    pixels[i] = POLARITY_PALETTE[Math.min(Math.max(Math.round(sums[i]), -STRONGEST), STRONGEST) + STRONGEST];
   }
   return frame;
 }

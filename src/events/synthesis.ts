@@ -1,5 +1,5 @@
 import { type Frame, meanOf } from '../imaging/frame';
-import { allocateEvents, type Events } from './events';
+import { allocateEvents, type Events, mergeEvents } from './events';
 import type { TimeRange } from './window';
 
 /** In 8-bit levels, after Liu et al. (2023). */
@@ -33,13 +33,25 @@ export function synthesisedTime({ from, to }: TimeRange, index: number, count: n
   return from + Math.floor(((2 * index + 1) * (to - from)) / (2 * count));
 }
 
-/** Sizes the result, so that the GPU can make and bin the events without a readback. */
-export function surveyDifference(before: Frame, after: Frame, range: TimeRange): FrameDifference {
+export function thresholdFor(frame: Frame): number {
+  return meanOf(frame) < DARK_MEAN ? DARK_THRESHOLD : NORMAL_THRESHOLD;
+}
+
+/**
+ * Sizes the result, so that the GPU can make and bin the events without a readback. At a threshold of 0
+ * the frame's brightness chooses one.
+ */
+export function surveyDifference(
+  before: Frame,
+  after: Frame,
+  range: TimeRange,
+  threshold = 0,
+): FrameDifference {
   const changes = new Uint32Array(3 * 255 + 1);
   for (let i = 0; i < before.rgba.length; i += 4) {
     changes[Math.abs(changeAt(before.rgba, after.rgba, i))]++;
   }
-  for (let step = 3 * (meanOf(before) < DARK_MEAN ? DARK_THRESHOLD : NORMAL_THRESHOLD); ; step *= 2) {
+  for (let step = 3 * (threshold || thresholdFor(before)); ; step *= 2) {
     const pixelsByCount = new Uint32Array(MOST_PER_PIXEL + 1);
     for (const [change, pixels] of changes.entries()) {
       pixelsByCount[Math.min(Math.floor(change / step), MOST_PER_PIXEL)] += pixels;
@@ -91,4 +103,20 @@ export function synthesise(difference: FrameDifference): Events {
     }
   }
   return events;
+}
+
+export function synthesiseAll(differences: FrameDifference[]): Events {
+  return mergeEvents(differences.map(synthesise));
+}
+
+/** Of consecutive intervals. */
+export function extentOfDifferences(
+  differences: FrameDifference[],
+): Pick<FrameDifference, 'count' | 'first' | 'last'> {
+  const firing = differences.filter(({ count }) => count > 0);
+  return {
+    count: firing.reduce((sum, { count }) => sum + count, 0),
+    first: firing.at(0)?.first ?? 0,
+    last: firing.at(-1)?.last ?? 0,
+  };
 }

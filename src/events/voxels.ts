@@ -8,7 +8,8 @@ import { type Events, lowerBound } from './events';
 export const VOXEL_RULES = ['sign', 'sum', 'bilinear'] as const;
 
 export interface VoxelSpec {
-  rule: (typeof VOXEL_RULES)[number];
+  /** `colour` is built from frames, not from events; see colour-events.ts. */
+  rule: (typeof VOXEL_RULES)[number] | 'colour';
   bins: number;
   /** Multiplies every cell. */
   scale: number;

@@ -29,3 +29,12 @@ export function windowRange(times: readonly number[], frame: number, kind: Windo
   const [first, end] = windowFrames(frame, kind);
   return { from: timeOf(first), to: timeOf(end) };
 }
+
+/** Stretches a window about its middle, and moves it. */
+export function adjustRange(
+  { from, to }: TimeRange,
+  { windowLength, windowOffsetMs }: { windowLength: number; windowOffsetMs: number },
+): TimeRange {
+  const growth = ((windowLength - 1) * (to - from)) / 2;
+  return { from: from - growth + 1000 * windowOffsetMs, to: to + growth + 1000 * windowOffsetMs };
+}

@@ -24,9 +24,14 @@ function nothingToOpen(entries: Entry[]): Error {
   return culprit?.problem ?? new Error(`${what} no frames, video or events.`);
 }
 
+/** The value of the `scene` decision that opens it. */
+export function sceneChoice({ label }: Scene): string {
+  return `/${label}`;
+}
+
 async function openOneOf(scenes: Scene[], report: Report, task: Task): Promise<Recording> {
   if (scenes.length === 1) return scenes[0].open(report, task);
-  const options = scenes.map(({ label }) => ({ value: `/${label}`, label }));
+  const options = scenes.map((scene) => ({ value: sceneChoice(scene), label: scene.label }));
   const chosen = report.decide({
     id: 'scene',
     label: 'Scene',
@@ -47,13 +52,21 @@ async function openOneOf(scenes: Scene[], report: Report, task: Task): Promise<R
   }
 }
 
-/** Turns whatever was dropped into one recording. The report says what was inferred on the way. */
-export async function openFiles(blobs: SourceBlob[], choices: Choices, task: Task): Promise<Opened> {
+export async function findScenesIn(
+  blobs: SourceBlob[],
+  task: Task,
+): Promise<{ scenes: Scene[]; entries: Entry[] }> {
   assertFileCount(blobs.length);
   const files = blobs.map(sourceFile).filter(({ path }) => !isLitter(path));
   const entries = await expandArchives(await classify(files, task), task);
   const scenes = await findScenes(new Drop(entries));
   if (scenes.length === 0) throw nothingToOpen(entries);
+  return { scenes, entries };
+}
+
+/** Turns whatever was dropped into one recording. The report says what was inferred on the way. */
+export async function openFiles(blobs: SourceBlob[], choices: Choices, task: Task): Promise<Opened> {
+  const { scenes, entries } = await findScenesIn(blobs, task);
   const report = new Report(choices);
   const recording = await openOneOf(scenes, report, task);
   for (const { role, problem } of entries) if (role === 'broken' && problem) report.note(problem.message);

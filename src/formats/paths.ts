@@ -44,3 +44,13 @@ export function groupBy<T, K>(items: readonly T[], keyOf: (item: T) => K): Map<K
   }
   return groups;
 }
+
+/** Any text, as part of a file name on any system. */
+export function safeName(text: string): string {
+  return (
+    text
+      .replace(/[^\p{L}\p{N}_.-]+/gu, '_')
+      .replace(/^[_.-]+|[_.]+$/g, '')
+      .slice(0, 80) || 'unnamed'
+  );
+}

@@ -1,6 +1,7 @@
 import type { Events } from '../events/events';
 import type { TimeRange, WindowKind } from '../events/window';
 import type { Frame, Size } from '../imaging/frame';
+import type { Mapping } from '../metrics/averages';
 import type { Task } from '../tasks/task';
 
 /** The spacing given to frames that have no times of their own: 25 a second. */
@@ -43,6 +44,14 @@ export interface Indexing {
   stop(): void;
 }
 
+/** A recording of SEE-600K and the normal one that it is paired with. */
+export interface SeePair {
+  group: string;
+  input: string;
+  reference: string;
+  mapping?: Mapping;
+}
+
 /** Every source takes this one form, and is read on demand. */
 export interface Recording {
   name: string;
@@ -55,6 +64,7 @@ export interface Recording {
   reference?: FrameTrack;
   /** Each frame's B, where a data set gives it in place of the reference. */
   prompts?: readonly number[];
+  see?: SeePair;
   events?: EventTrack;
   index?: Indexing;
   notes?: string[];
@@ -63,4 +73,8 @@ export interface Recording {
 
 export function nominalTimes(count: number): number[] {
   return Array.from({ length: count }, (_, index) => index * NOMINAL_INTERVAL_US);
+}
+
+export function noSuchFrame(frame: number, count: number): Error {
+  return new Error(`There is no frame ${frame}: this recording's run from 0 to ${count - 1}.`);
 }

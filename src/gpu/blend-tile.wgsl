@@ -6,6 +6,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     let kept = placeOf(i, params.keptSize);
     let place = params.keptCorner + kept.xy;
     let index = (kept.z * params.frameSize.y + place.y) * params.frameSize.x + place.x;
-    result[index] = mapped(place - params.paddedCorner, kept.z) + select(0.0, result[index], params.option == 1);
+    let value = mapped(swapped(flipped(place - params.paddedCorner)), swapped(params.paddedSize), kept.z);
+    result[index] = value + select(0.0, result[index], params.option == 1);
   }
 }

@@ -18,7 +18,7 @@ export interface GpuEvents {
   last: number;
 }
 
-export function assertWindowFits(first: number, last: number): void {
+export function assertSpanFits(first: number, last: number): void {
   if (last - first > LONGEST_WINDOW_US) {
     throw new Error("This frame's events span more than 71 minutes. Check the recording's time unit.");
   }
@@ -27,7 +27,7 @@ export function assertWindowFits(first: number, last: number): void {
 export function uploadEvents(gpu: Gpu, { t, x, y, p }: Events): GpuEvents {
   const first = t.at(0) ?? 0;
   const last = t.at(-1) ?? 0;
-  assertWindowFits(first, last);
+  assertSpanFits(first, last);
   const parts: EventBuffer[] = [];
   for (let start = 0; start < t.length; start += EVENTS_PER_BUFFER) {
     const count = Math.min(EVENTS_PER_BUFFER, t.length - start);

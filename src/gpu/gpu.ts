@@ -3,6 +3,8 @@ import { GpuPass, type PassSource } from './pass';
 /** What the passes have asked of the device. Tests assert on these, since software GPUs' times mean nothing. */
 export interface GpuCounters {
   buffersCreated: number;
+  /** Taken from the pool and not yet given back. */
+  buffersInUse: number;
   readbacks: number;
   eventsUploaded: number;
 }
@@ -18,7 +20,7 @@ function bucketOf(bytes: number): number {
 
 /** The device, with its pipelines and storage buffers kept for reuse. */
 export class Gpu {
-  readonly counters: GpuCounters = { buffersCreated: 0, readbacks: 0, eventsUploaded: 0 };
+  readonly counters: GpuCounters = { buffersCreated: 0, buffersInUse: 0, readbacks: 0, eventsUploaded: 0 };
   private readonly passes = new Map<PassSource, GpuPass>();
   private readonly spare: GPUBuffer[] = [];
 
@@ -38,6 +40,7 @@ export class Gpu {
       throw new Error(`This needs a ${needed} MiB buffer, more than the GPU allows. Use a smaller frame.`);
     }
     const size = Math.min(bucketOf(bytes), limit);
+    this.counters.buffersInUse++;
     const index = this.spare.findLastIndex((buffer) => buffer.size === size);
     if (index >= 0) return this.spare.splice(index, 1)[0];
     this.counters.buffersCreated++;
@@ -60,6 +63,7 @@ export class Gpu {
   /** Safe as soon as the work that uses the buffers is submitted, because the queue keeps order. */
   release(...buffers: GPUBuffer[]): void {
     this.spare.push(...buffers);
+    this.counters.buffersInUse -= buffers.length;
     while (this.spare.reduce((bytes, buffer) => bytes + buffer.size, 0) > SPARE_BYTES) {
       this.spare.shift()?.destroy();
     }

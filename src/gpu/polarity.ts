@@ -1,19 +1,14 @@
 import { POLARITY_PALETTE, STRONGEST } from '../events/picture';
-import { type Size, wholeOf } from '../imaging/frame';
-import type { GpuEvents } from './events';
+import type { Size } from '../imaging/frame';
 import type { Gpu } from './gpu';
 import type { PassSource } from './pass';
 import code from './polarity.wgsl?raw';
-import { sumPolarities } from './voxels';
 
 const POLARITY: PassSource = { label: 'polarity', code, constants: { STRONGEST } };
 
-/** The twin of events/picture.ts. Gives RGBA pixels. */
-export function drawPolarity(gpu: Gpu, events: GpuEvents, size: Size): GPUBuffer {
-  const area = size.width * size.height;
-  const pixels = sumPolarities(gpu, events, wholeOf(size));
+/** The twin of `drawNet` in events/picture.ts. Net polarities, as i32, become RGBA pixels in place. */
+export function colourPolarities(gpu: Gpu, sums: GPUBuffer, { width, height }: Size): void {
   const palette = gpu.upload(POLARITY_PALETTE);
-  gpu.pass(POLARITY).run(area, { area }, [palette, pixels]);
+  gpu.pass(POLARITY).run(width * height, { area: width * height }, [palette, sums]);
   gpu.release(palette);
-  return pixels;
 }

@@ -1,5 +1,10 @@
-import { type FrameDifference, MOST_PER_PIXEL, synthesisedTime } from '../events/synthesis';
-import { assertWindowFits, EVENT_BYTES, type EventBuffer, type GpuEvents } from './events';
+import {
+  extentOfDifferences,
+  type FrameDifference,
+  MOST_PER_PIXEL,
+  synthesisedTime,
+} from '../events/synthesis';
+import { assertSpanFits, EVENT_BYTES, type EventBuffer, type GpuEvents } from './events';
 import type { Gpu } from './gpu';
 import type { PassSource } from './pass';
 import code from './synthesis.wgsl?raw';
@@ -25,8 +30,7 @@ function synthesisePart(gpu: Gpu, difference: FrameDifference, origin: number): 
 /** The twin of events/synthesis.ts, for consecutive intervals. */
 export function synthesise(gpu: Gpu, differences: FrameDifference[]): GpuEvents {
   const firing = differences.filter(({ count }) => count > 0);
-  const first = firing.at(0)?.first ?? 0;
-  const last = firing.at(-1)?.last ?? 0;
-  assertWindowFits(first, last);
+  const { first, last } = extentOfDifferences(differences);
+  assertSpanFits(first, last);
   return { parts: firing.map((difference) => synthesisePart(gpu, difference, first)), first, last };
 }

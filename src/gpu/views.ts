@@ -10,7 +10,7 @@ import sharedCode from './views.wgsl?raw';
 const VIEW: PassSource = { label: 'view-tile', code: sharedCode + viewCode };
 const BLEND: PassSource = { label: 'blend-tile', code: sharedCode + blendCode };
 
-function paramsOf(tile: Tile, size: Size, { flipX, flipY, scale, offset }: Mapping): object {
+function paramsOf(tile: Tile, size: Size, { flipX, flipY, swaps, scale, offset }: Mapping): object {
   const { padded, kept } = tile;
   const pair = ({ width, height }: Size): number[] => [width, height];
   return {
@@ -21,6 +21,7 @@ function paramsOf(tile: Tile, size: Size, { flipX, flipY, scale, offset }: Mappi
     keptSize: pair(kept),
     frameSize: pair(size),
     flips: [Number(flipX), Number(flipY)],
+    swaps: Number(swaps),
     scale,
     offset,
   };

@@ -8,6 +8,7 @@ struct Params {
   keptSize: vec2u,
   frameSize: vec2u,
   flips: vec2u,
+  swaps: u32,
   scale: f32,
   offset: f32,
   // Whether padding is mirrored, or whether values are added.
@@ -24,7 +25,14 @@ fn placeOf(index: u32, size: vec2u) -> vec3u {
   return vec3u(index % size.x, (index / size.x) % size.y, index / (size.x * size.y));
 }
 
-fn mapped(place: vec2u, plane: u32) -> f32 {
-  let flipped = select(place, params.filledSize - 1 - place, params.flips == vec2u(1));
-  return tile[(plane * params.paddedSize.y + flipped.y) * params.paddedSize.x + flipped.x] * params.scale + params.offset;
+fn flipped(place: vec2u) -> vec2u {
+  return select(place, params.filledSize - 1 - place, params.flips == vec2u(1));
+}
+
+fn swapped(pair: vec2u) -> vec2u {
+  return select(pair, pair.yx, params.swaps == 1);
+}
+
+fn mapped(place: vec2u, size: vec2u, plane: u32) -> f32 {
+  return tile[(plane * size.y + place.y) * size.x + place.x] * params.scale + params.offset;
 }

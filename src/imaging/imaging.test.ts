@@ -145,7 +145,15 @@ describe('views', () => {
     ]);
   });
 
-  test('four views of fixed tiles, blended back, give the frame', () => {
+  test('a turned view has its padding below', () => {
+    const tile = { padded: { left: 0, top: 0, width: 3, height: 2 } };
+    const viewing = { ...VIEWS[5], scale: 1, offset: 0, mirrorsPadding: false };
+    expect([...viewTile(Float32Array.of(1, 2, 9, 3, 4, 9), tile, { width: 2, height: 2 }, viewing)]).toEqual([
+      2, 4, 1, 3, 0, 0,
+    ]);
+  });
+
+  test('eight views of fixed tiles, blended back, give the frame', () => {
     const side = (max) => fc.integer({ min: 8, max });
     fc.assert(
       fc.property(side(70), side(70), side(33), side(33), (width, height, tileWidth, tileHeight) => {
@@ -161,8 +169,8 @@ describe('views', () => {
             });
             blendTile(seen, tile, blended, frame, {
               ...view,
-              scale: 1 / 8,
-              offset: 1 / 8,
+              scale: 1 / 16,
+              offset: 1 / 16,
               adds: view !== VIEWS[0],
             });
           }

@@ -99,3 +99,17 @@ export function pasteTile(from: Float32Array, tile: Tile, to: Float32Array, size
     }
   }
 }
+
+/** A region of a whole frame's planes, with zeros where it leaves the frame. */
+export function cutRegion(from: Float32Array, size: Size, region: Region): Float32Array<ArrayBuffer> {
+  const channels = from.length / (size.width * size.height);
+  const filled = filledPart({ padded: region, kept: region }, size);
+  const to = new Float32Array(channels * region.width * region.height);
+  for (let channel = 0; channel < channels; channel++) {
+    for (let y = 0; y < filled.height; y++) {
+      const start = (channel * size.height + region.top + y) * size.width + region.left;
+      to.set(from.subarray(start, start + filled.width), (channel * region.height + y) * region.width);
+    }
+  }
+  return to;
+}

@@ -1,3 +1,4 @@
+import { nameOf } from '../formats/paths';
 import { type Manifest, parseManifest } from './manifest';
 
 /** Where a model's graphs and weights come from. Sessions are kept for as long as this lives. */
@@ -19,10 +20,27 @@ const graphUrls = import.meta.glob<string>('../../models/*/*.onnx', {
   query: '?url',
 });
 
-export async function download(url: string): Promise<Uint8Array<ArrayBuffer>> {
-  const response = await fetch(url);
+const PROGRESS_STEP_BYTES = 2 ** 18;
+
+export async function download(
+  url: string,
+  onBytes?: (bytes: number) => void,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const response = await fetch(url).catch((cause: unknown) => {
+    throw new Error(`${nameOf(url)} is not stored in this browser, and there is no network to download it.`, {
+      cause,
+    });
+  });
   if (!response.ok) throw new Error(`${url} could not be downloaded (status ${response.status}).`);
-  return new Uint8Array(await response.arrayBuffer());
+  let [received, reported] = [0, 0];
+  const counting = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      received += chunk.length;
+      if (received - reported > PROGRESS_STEP_BYTES) onBytes?.((reported = received));
+      controller.enqueue(chunk);
+    },
+  });
+  return new Uint8Array(await new Response(response.body?.pipeThrough(counting)).arrayBuffer());
 }
 
 const bundled = Object.entries(manifests).map(
@@ -32,7 +50,26 @@ const bundled = Object.entries(manifests).map(
   }),
 );
 
+/** The default, the challenge's baseline, its entries by rank, then the rest. */
+const ORDER = [
+  'evlux',
+  'see-net',
+  'event-scam',
+  'event-restormer',
+  'event-fuse',
+  'evlcd',
+  'refm',
+  'see-splitnet',
+  'llve-seg',
+];
+
+function placeOf({ manifest }: Model): number {
+  return [...ORDER, manifest.id].indexOf(manifest.id);
+}
+
 /** The folders of models/ that are ready to run. */
-export const BUNDLED_MODELS = bundled.filter(({ manifest }) => !manifest.checkpoint);
+export const BUNDLED_MODELS = bundled
+  .filter(({ manifest }) => !manifest.checkpoint)
+  .sort((a, b) => placeOf(a) - placeOf(b));
 /** Those that wait for a user's checkpoint. */
 export const ARCHITECTURES = bundled.filter(({ manifest }) => manifest.checkpoint);

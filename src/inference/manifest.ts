@@ -1,12 +1,14 @@
 import * as z from 'zod';
+import { COLOUR } from '../events/colour-events';
 import { VOXEL_RULES } from '../events/voxels';
 import { WINDOW_KINDS } from '../events/window';
 import { MATCH_METHODS } from '../imaging/mean-matching';
+import { VIEW_COUNTS } from '../imaging/views';
 
 /** The values that exist before any stage has run. */
 const SOURCE_VALUES = ['image', 'voxels', 'brightness', 'size'];
-/** In a repeated stage: k / repeat on its kth run, from 0. */
-export const TIME_VALUE = 'time';
+/** In a repeated stage: k / repeat on its kth run, from 0, and 1 / repeat. */
+const CLOCK_VALUES = ['time', 'timeStep'];
 
 /** A graph's input or output, and the value that it reads or writes. One name serves for both. */
 const port = z.union([
@@ -38,15 +40,27 @@ const stage = z.union([
   }),
 ]);
 
-const eventSpec = z.strictObject({
-  rule: z.enum(VOXEL_RULES),
-  bins: z.int().min(1).max(256),
-  scale: z.number().default(1),
-  window: z.enum(WINDOW_KINDS),
-  padding: z.enum(['zeros', 'mirror']).default('zeros'),
-});
+const eventSpec = z
+  .strictObject({
+    rule: z.enum([...VOXEL_RULES, 'colour']),
+    bins: z.int().min(1).max(256),
+    scale: z.number().default(1),
+    window: z.enum([...WINDOW_KINDS, 'five']),
+    padding: z.enum(['zeros', 'mirror']).default('zeros'),
+  })
+  .refine(
+    ({ rule, window, bins, scale }) =>
+      rule === 'colour' ? window === 'five' && bins === COLOUR.CHANNELS && scale === 1 : window !== 'five',
+    'The rule "colour" goes with the window "five", 30 bins and a scale of 1, and no other rule does',
+  );
 
-const recipe = z.strictObject({ match: z.enum(MATCH_METHODS), views: z.literal([1, 4]).default(1) });
+const recipe = z.strictObject({
+  match: z.enum(MATCH_METHODS),
+  views: z.literal(VIEW_COUNTS).default(1),
+  temporal: z.boolean().default(false),
+});
+/** A value of one channel at the frame's size, which the events pane offers. */
+const shown = z.strictObject({ value: z.string(), label: z.string(), as: z.enum(['polarity', 'mask']) });
 const side = z.int().min(8).max(4096);
 
 const manifest = z
@@ -65,6 +79,9 @@ const manifest = z
       })
       .optional(),
     repeatLabel: z.string().optional(),
+    /** How many networks run one after another, for the count of passes. */
+    cascade: z.int().min(1).default(1),
+    shows: z.array(shown).default([]),
     events: eventSpec.optional(),
     range: z
       .tuple([z.number(), z.number()])
@@ -80,7 +97,7 @@ const manifest = z
     output: z.string(),
     recipe,
   })
-  .superRefine(({ events, stages, output }, context) => {
+  .superRefine(({ events, stages, output, shows }, context) => {
     const known = new Set(SOURCE_VALUES.filter((name) => events !== undefined || name !== 'voxels'));
     const require = (value: string, reader: string, among: Set<string>): void => {
       if (!among.has(value)) context.addIssue(`${reader} reads "${value}", which nothing provides`);
@@ -88,13 +105,14 @@ const manifest = z
     for (const { steps, keeps } of stages) {
       const made = new Set<string>();
       for (const { graph, inputs, outputs } of steps) {
-        for (const { value } of inputs) require(value, graph, new Set([...known, ...made, TIME_VALUE]));
+        for (const { value } of inputs) require(value, graph, new Set([...known, ...made, ...CLOCK_VALUES]));
         for (const { value } of outputs) made.add(value);
       }
       for (const value of keeps) require(value, '"keeps"', made);
       for (const value of keeps) known.add(value);
     }
     require(output, 'the output', known);
+    for (const { value, label } of shows) require(value, label, known);
   });
 
 export type Manifest = z.output<typeof manifest>;
@@ -102,7 +120,6 @@ export type ManifestJson = z.input<typeof manifest>;
 export type Stage = z.output<typeof stage>;
 export type Step = z.output<typeof step>;
 export type EventSpec = z.output<typeof eventSpec>;
-export type Recipe = z.output<typeof recipe>;
 
 /** What is shown, and what `voxels()` gives, under a model that takes no events. */
 export const SEE_NET_EVENTS: EventSpec = {
@@ -123,7 +140,6 @@ function parser<T>(schema: z.ZodType<T>, what: string): (json: unknown) => T {
 
 export const parseManifest = parser(manifest, 'model.json');
 export const parseEventSpec = parser(eventSpec, 'That voxel grid');
-export const parseRecipe = parser(recipe, 'That recipe');
 
 export function stepsOf({ stages }: Manifest): Step[] {
   return stages.flatMap(({ steps }) => steps);

@@ -1,11 +1,16 @@
+import runtimeUrl from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
 import { env, InferenceSession } from 'onnxruntime-web/webgpu';
 import { messageOf } from '../tasks/task';
 import { download, type Model } from './catalogue';
 import { withInlineData } from './inline-data';
 import keepAliveUrl from './keep-alive.onnx?url';
+import { webGpuLayout } from './layout';
 import type { Step } from './manifest';
-import { externalLocations, readOnnxInfo } from './onnx-info';
+import { externalLocations, type OnnxInfo, readOnnxInfo } from './onnx-info';
 import type { Graph } from './value';
+
+/** Set by the build. A compressed response's own length says nothing of it. */
+declare const RUNTIME_BYTES: number;
 
 export type Provider = 'webgpu' | 'wasm';
 
@@ -21,6 +26,11 @@ const OPTIONS: Record<Provider, InferenceSession.SessionOptions> = {
 const GPU_ONLY = { extra: { session: { disable_cpu_ep_fallback: '1' } } };
 const UNSUPPORTED =
   /implementation for (\w+)\(|(\S+)\(-?\d+\) is not a registered|No Op registered for (\w+)/;
+
+/** Fetched here, and not by the runtime, for the sake of a progress bar. */
+export async function downloadRuntime(onProgress: (fraction: number) => void): Promise<void> {
+  env.wasm.wasmBinary = await download(runtimeUrl, (bytes) => onProgress(bytes / RUNTIME_BYTES));
+}
 
 /** Loads the runtime. Its session is never released: the last release would destroy the device. */
 export async function startRuntime(provider: Provider): Promise<void> {
@@ -49,9 +59,13 @@ function explainLoading(file: string, cause: unknown): Error {
   return new Error(`${file} ${problem.replace(/\.?$/, '.')}`, { cause });
 }
 
-async function graphBytes({ files }: Model, { graph, weights }: Step): Promise<Uint8Array> {
-  const bytes = await files.graph(graph);
-  if (externalLocations(readOnnxInfo(bytes)).length === 0) return bytes;
+async function graphBytes(
+  bytes: Uint8Array<ArrayBuffer>,
+  info: OnnxInfo,
+  { files }: Model,
+  { graph, weights }: Step,
+): Promise<Uint8Array> {
+  if (externalLocations(info).length === 0) return bytes;
   return withInlineData(bytes, (location) => {
     const data = files.data(weights + location);
     if (!data) throw new Error(`${graph} keeps its weights in ${location}. Drop that file together with it.`);
@@ -61,11 +75,14 @@ async function graphBytes({ files }: Model, { graph, weights }: Step): Promise<U
 
 /** No two calls into the runtime may overlap: that freezes the worker. */
 export async function openGraph(model: Model, step: Step, provider: Provider): Promise<Graph> {
-  const bytes = await graphBytes(model, step);
-  const options = {
-    ...OPTIONS[provider],
-    ...(provider === 'webgpu' && model.manifest.gpuOnly && GPU_ONLY),
+  const file = await model.files.graph(step.graph);
+  const info = readOnnxInfo(file);
+  const bytes = await graphBytes(file, info, model, step);
+  const onGpu = {
+    executionProviders: [{ name: 'webgpu', preferredLayout: webGpuLayout(info) }],
+    ...(model.manifest.gpuOnly && GPU_ONLY),
   };
+  const options = { ...OPTIONS[provider], ...(provider === 'webgpu' && onGpu) };
   const session = await InferenceSession.create(bytes, options).catch((cause: unknown) => {
     throw explainLoading(step.graph, cause);
   });

@@ -46,9 +46,14 @@ function bench() {
       if (state.runs.push(graph) === state.failsAt) throw new Error('Cancelled.');
     },
   });
-  const run = async (sources) => {
+  const run = async (sources, runs = 4, of = 4) => {
+    const scheduled = [
+      { stage: stages[0], runs: 1, of: 1 },
+      { stage: stages[1], runs, of },
+    ];
     const lazy = mapValues(sources, (tensor) => ({ key: String(tensor), get: async () => ({ tensor }) }));
-    return (await getValue(cache.connect(stages, new Map(Object.entries(lazy))).values, 'features')).tensor;
+    return (await getValue(cache.connect(scheduled, new Map(Object.entries(lazy))).values, 'features'))
+      .tensor;
   };
   return { state, cache, run };
 }
@@ -56,6 +61,12 @@ function bench() {
 describe('stages', () => {
   test('a repeated stage feeds itself, with the time of each round', async () => {
     expect(await bench().run({ image: 2, brightness: 100 })).toBe(20 + 400 + 0.25 + 0.5 + 0.75);
+  });
+
+  test('it can be given more rounds, or be stopped after any', async () => {
+    const { run } = bench();
+    expect(await run({ image: 2, brightness: 100 }, 2, 8)).toBe(20 + 200 + 0.125);
+    expect(await run({ image: 2, brightness: 100 }, 0, 8)).toBe(20);
   });
 
   test('only what depends on a changed value runs again', async () => {

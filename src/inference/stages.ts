@@ -1,4 +1,4 @@
-import { type Stage, type Step, TIME_VALUE } from './manifest';
+import type { Stage, Step } from './manifest';
 import { type Graph, releaseAll, type Value } from './value';
 
 /** A value that is made only if a stage has to run. Equal keys mean equal contents. */
@@ -14,6 +14,13 @@ export interface StageHost {
   scalar(value: number): Value;
   /** Called before every run of a graph. It may throw, to cancel. */
   beforeRun(step: Step): Promise<void>;
+}
+
+/** A stage that is to make the first `runs` of `of` runs. */
+export interface ScheduledStage {
+  stage: Stage;
+  runs: number;
+  of: number;
 }
 
 interface Result {
@@ -43,19 +50,19 @@ export class StageCache {
   constructor(private readonly host: StageHost) {}
 
   /** The sources with every stage's outputs added, and the runs that those need. Nothing runs yet. */
-  connect(stages: Stage[], sources: Values): { values: Values; pending: Step[] } {
+  connect(stages: ScheduledStage[], sources: Values): { values: Values; pending: Step[] } {
     const values = new Map(sources);
     const pending: Step[] = [];
-    for (const stage of stages) {
+    for (const scheduled of stages.filter(({ runs }) => runs > 0)) {
+      const { stage, runs, of } = scheduled;
       const before = new Map(values);
       const read = new Set(
         stage.steps.flatMap(({ inputs }) => inputs.map(({ value }) => before.get(value)?.key)),
       );
-      const key = `${stage.steps[0].graph}(${[...read].join()})`;
-      if (this.results.get(stage)?.key !== key)
-        pending.push(...Array<Step[]>(stage.repeat).fill(stage.steps).flat());
+      const key = `${stage.steps[0].graph} ${runs}/${of} (${[...read].join()})`;
+      if (this.results.get(stage)?.key !== key) pending.push(...Array<Step[]>(runs).fill(stage.steps).flat());
       for (const name of stage.keeps) {
-        values.set(name, { key, get: async () => find(await this.outputsOf(stage, key, before), name) });
+        values.set(name, { key, get: async () => find(await this.outputsOf(scheduled, key, before), name) });
       }
     }
     return { values, pending };
@@ -66,15 +73,20 @@ export class StageCache {
     this.results.clear();
   }
 
-  private async outputsOf(stage: Stage, key: string, values: Values): Promise<Map<string, Value>> {
+  private async outputsOf(
+    { stage, runs, of }: ScheduledStage,
+    key: string,
+    values: Values,
+  ): Promise<Map<string, Value>> {
     const cached = this.results.get(stage);
     if (cached?.key === key) return cached.kept;
     if (cached) releaseAll(cached.kept);
     this.results.delete(stage);
     const made = new Map<string, Value>();
     try {
-      for (let round = 0; round < stage.repeat; round++) {
-        replace(made, TIME_VALUE, this.host.scalar(round / stage.repeat));
+      for (let round = 0; round < runs; round++) {
+        replace(made, 'time', this.host.scalar(round / of));
+        replace(made, 'timeStep', this.host.scalar(1 / of));
         for (const step of stage.steps) await this.run(step, made, values);
       }
       const kept = new Map(stage.keeps.map((name) => [name, find(made, name)]));

@@ -1,7 +1,8 @@
-import { assertInBounds } from '../engine/degrade/settings';
+import { checked } from '../engine/checking';
+import { degradation as degradationSchema } from '../engine/degrade/settings';
 import type { Degradation } from '../engine/protocol';
 import { earlierTurns, engine } from './connection';
-import { adopt, load } from './opening';
+import { adopt, load, newRecordingId } from './opening';
 import { useStore } from './store';
 
 let waiting: Promise<void> | undefined;
@@ -15,14 +16,15 @@ export function switchDegradation(isOn: boolean): Promise<void> {
     const degradation = isOn ? { ...degradeControls, still } : undefined;
     const frameWhenOn = isAmongStills ? 0 : settings.frame;
     const frame = isOn ? frameWhenOn : (still ?? settings.frame);
-    adopt(await engine.degrade(degradation, { ...settings, frame }), frame, { degradation });
+    adopt(await engine.degrade(newRecordingId(), degradation, { ...settings, frame }), frame, {
+      degradation,
+    });
   });
 }
 
 /** Switches Degrade on. A dragged slider is served at its latest value, not at every one. */
 export function adjustDegradation(changes: Partial<Degradation>): Promise<void> {
-  const degradeControls = { ...useStore.getState().degradeControls, ...changes };
-  assertInBounds(degradeControls);
+  const degradeControls = checked(degradationSchema, { ...useStore.getState().degradeControls, ...changes });
   useStore.setState({ degradeControls });
   waiting ??= earlierTurns().then(() => {
     waiting = undefined;

@@ -1,6 +1,9 @@
+import { CASE_EXTENSION } from '../engine/keeping/case';
 import type { ModelForm, SourceBlob } from '../engine/protocol';
+import { isLitter } from '../formats/paths';
 import { engine } from './connection';
-import { showModels } from './models';
+import { takeCaseFiles } from './lab/pinning';
+import { showModels } from './model-list';
 import { load, openRecording } from './opening';
 import { refresh } from './rendering';
 import { Asked, detach, updateSettings, useStore } from './store';
@@ -13,6 +16,15 @@ let awaitingForm: SourceBlob[] = [];
 
 /** Adds and selects the models in a drop, and opens the rest as a recording. */
 async function take(files: SourceBlob[], form?: ModelForm): Promise<void> {
+  const cases = files.filter(({ path }) => path.toLowerCase().endsWith(CASE_EXTENSION));
+  // A case that was saved into a data set's folder is not what a drop of that folder means.
+  if (cases.length > 0 && files.every((file) => cases.includes(file) || isLitter(file.path)))
+    return takeCaseFiles(cases);
+  if (cases.length > 0)
+    return take(
+      files.filter((file) => !cases.includes(file)),
+      form,
+    );
   const result = files.length <= MOST_FILES_OF_A_MODEL ? await engine.addModels(files, form) : undefined;
   if (result && 'draft' in result) {
     awaitingForm = files;
@@ -21,7 +33,7 @@ async function take(files: SourceBlob[], form?: ModelForm): Promise<void> {
   }
   closeForm();
   if (result?.added === undefined) return openRecording(files);
-  showModels(result.models);
+  await showModels(result.models);
   updateSettings({ model: result.added, recipe: {} });
   const rest = result.rest.map((index) => files[index]);
   if (rest.length === 0) return undefined;

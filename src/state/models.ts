@@ -1,11 +1,8 @@
-import type { ModelSummary } from '../engine/protocol';
+import { DEFAULT_REQUEST } from '../engine/request';
 import { engine } from './connection';
+import { showModels } from './model-list';
 import { load } from './opening';
-import { DEFAULT_MODEL, updateSettings, useStore } from './store';
-
-export function showModels(models: ModelSummary[]): void {
-  useStore.setState((state) => ({ engine: state.engine && { ...state.engine, models } }));
-}
+import { updateSettings, useStore } from './store';
 
 export function setRounds(model: string, rounds: number): Promise<void> {
   return load(async () => showModels(await engine.setRepeat(model, rounds)));
@@ -13,7 +10,8 @@ export function setRounds(model: string, rounds: number): Promise<void> {
 
 export function removeModel(model: string): Promise<void> {
   return load(async () => {
-    showModels(await engine.removeModel(model));
-    if (useStore.getState().settings.model === model) updateSettings({ model: DEFAULT_MODEL, recipe: {} });
+    await showModels(await engine.removeModel(model));
+    if (useStore.getState().settings.model === model)
+      updateSettings({ model: DEFAULT_REQUEST.model, recipe: {} });
   });
 }

@@ -1,28 +1,65 @@
-import type { Decision, RecordingSummary, Source, SourceBlob } from '../engine/protocol';
+import { WHOLE_FRAME } from '../engine/look';
+import type {
+  Choices,
+  Decision,
+  Degradation,
+  RecordingSummary,
+  Source,
+  SourceBlob,
+} from '../engine/protocol';
+import { DEFAULT_REQUEST } from '../engine/request';
+import { hash } from '../imaging/random';
 import { engine, inTurn } from './connection';
 import { pause } from './playback';
 import { abandonRender, refresh } from './rendering';
-import type { Sample } from './samples';
-import { Asked, detach, reported, type State, useStore } from './store';
+import { fetchSample, type Sample } from './samples';
+import { Asked, detach, modelNamed, reported, type State, useStore } from './store';
 
-interface Opening {
+export interface Opening {
   source: Source;
   sample?: Sample;
   /** A correction keeps its place on the timeline. */
   frame: number;
 }
 
-/** The files are kept so that a correction or an answer can open them again. */
+/** The files are kept so that a correction, an answer or a new engine can open them again. */
 let current: Opening | undefined;
 let unanswered: Opening | undefined;
+let lastId = 0;
+
+export function newRecordingId(): number {
+  return ++lastId;
+}
+
+function filesOf(opening: Opening | undefined): SourceBlob[] | undefined {
+  return opening && 'files' in opening.source ? opening.source.files : undefined;
+}
+
+export function currentChoices(): Choices {
+  return current && 'files' in current.source ? current.source.choices : {};
+}
+
+/** The same for the same files, picked again in a later visit. */
+export function fingerprint(): string | undefined {
+  const files = filesOf(current);
+  let sum = 0;
+  for (const { path, blob } of files ?? []) {
+    const facts = `${path.replace(/^\.?\//, '')} ${blob.size} ${blob instanceof File && blob.lastModified}`;
+    let own = 0;
+    for (let i = 0; i < facts.length; i++) own = hash(own + facts.charCodeAt(i));
+    sum += own;
+  }
+  return files && `${files.length}-${sum.toString(36)}`;
+}
 
 export function adopt(recording: RecordingSummary, frame: number, rest: Partial<State>): void {
   useStore.setState(({ settings }) => ({
     recording,
-    settings: { ...settings, frame: Math.min(frame, Math.max(recording.frames - 1, 0)) },
+    settings: { ...settings, frame: Math.min(frame, recording.positions - 1) },
     moment: undefined,
     measurement: undefined,
     freshness: 'updating',
+    job: undefined,
     ...rest,
   }));
 }
@@ -46,43 +83,92 @@ export function load(work: () => Promise<void>): Promise<void> {
   });
 }
 
-async function open(opening: Opening): Promise<void> {
+/** Call within a turn. */
+export async function open(opening: Opening, view?: Pick<State, 'settings' | 'look'>): Promise<void> {
   const { source, sample, frame } = opening;
-  const result = await engine.open(source, { ...useStore.getState().settings, frame });
+  const result = await engine.open(newRecordingId(), source, {
+    ...(view ?? useStore.getState()).settings,
+    frame,
+  });
   if ('question' in result) {
     unanswered = opening;
     useStore.setState(result);
     throw new Asked(result.question.text);
   }
+  const isSameDrop = filesOf(opening) !== undefined && filesOf(opening) === filesOf(current);
+  const { look } = useStore.getState();
+  // A zoom, a region and scores belong to what they were made on.
+  const fresh = !isSameDrop && { look: { ...look, ...WHOLE_FRAME, region: undefined }, scores: undefined };
   current = opening;
-  adopt(result.recording, frame, { sample, degradation: source.degradation });
+  if (view) useStore.setState({ settings: view.settings, analysis: undefined });
+  adopt(result.recording, frame, {
+    sample,
+    degradation: source.degradation,
+    isLive: 'burst' in source,
+    ...fresh,
+    ...(view && { look: view.look }),
+  });
   if (source.degradation) useStore.setState({ degradeControls: source.degradation });
+}
+
+/** Opens with a link's or a pin's settings. Says whether their model is here; if not, the default one stands in. */
+export async function openView(
+  opening: Opening,
+  { settings, look }: Pick<State, 'settings' | 'look'>,
+): Promise<boolean> {
+  const hasModel = modelNamed(useStore.getState(), settings.model) !== undefined;
+  await open(opening, {
+    look,
+    settings: hasModel ? settings : { ...settings, model: DEFAULT_REQUEST.model, recipe: {} },
+  });
+  return hasModel;
+}
+
+/** Gives the engine the open recording again, or newer frames in its place. The page keeps what it shows. */
+export async function reopen(
+  source = current?.source,
+  degradation = useStore.getState().degradation,
+): Promise<void> {
+  const { recording, settings } = useStore.getState();
+  if (!current || !source || !recording) return;
+  await engine.open(recording.id, { ...source, degradation }, settings);
+  current = { ...current, source };
 }
 
 export function openRecording(files: SourceBlob[]): Promise<void> {
   return open({ source: { files, choices: {} }, frame: 0 });
 }
 
+export async function sampleOpening(
+  sample: Sample,
+  degradation: Degradation | undefined,
+  frame = 0,
+): Promise<Opening> {
+  return { source: { files: await fetchSample(sample), choices: {}, degradation }, sample, frame };
+}
+
 export function openSample(sample: Sample): Promise<void> {
-  return load(async () => {
-    const response = await fetch(`samples/${sample.file}`);
-    if (!response.ok)
-      throw new Error(`The sample ${sample.file} could not be downloaded (status ${response.status}).`);
-    const files = [{ path: sample.file, blob: await response.blob() }];
-    await open({ source: { files, choices: {}, degradation: sample.degradation }, sample, frame: 0 });
-  });
+  return load(async () => open(await sampleOpening(sample, sample.degradation)));
+}
+
+/** The open files, read another way. */
+export function reopening(
+  choices: Choices,
+  degradation: Degradation | undefined,
+  frame: number,
+  opening = current,
+): Opening {
+  const files = filesOf(opening);
+  if (!files) throw new Error('No files are open.');
+  return { ...opening, source: { files, choices, degradation }, frame };
 }
 
 function choose(opening: Opening | undefined, id: string, value: string, frame: number): Promise<void> {
-  if (!opening) throw new Error('No recording is open.');
   // What was corrected in one scene says nothing about another.
-  const choices = id === 'scene' ? { scene: value } : { ...opening.source.choices, [id]: value };
-  const degradation = opening === current && id !== 'scene' ? useStore.getState().degradation : undefined;
-  return open({
-    ...opening,
-    source: { files: opening.source.files, choices, degradation },
-    frame: id === 'scene' ? 0 : frame,
-  });
+  if (id === 'scene') return open(reopening({ scene: value }, undefined, 0, opening));
+  const earlier = opening && 'files' in opening.source ? opening.source.choices : {};
+  const degradation = opening === current ? useStore.getState().degradation : undefined;
+  return open(reopening({ ...earlier, [id]: value }, degradation, frame, opening));
 }
 
 function assertOffered(decisions: Decision[], id: string, value: string): void {

@@ -1,20 +1,40 @@
-export type PaneId = 'input' | 'events' | 'output' | 'reference';
+/** `input`, `events`, `output` and `reference`; the layers over those; and a study's cells. */
+export type PictureId = string;
+
+interface Picture {
+  bitmap: ImageBitmap;
+  /** The numbers behind a false-colour picture. */
+  values?: Float32Array;
+}
 
 /** Bitmaps stay out of the store. Each is owned here, and closed when it is replaced. */
-const pictures = new Map<PaneId, ImageBitmap | undefined>();
-const listeners = new Set<(pane: PaneId) => void>();
+const pictures = new Map<PictureId, Picture>();
+const listeners = new Set<(id: PictureId) => void>();
 
-export function pictureOf(pane: PaneId): ImageBitmap | undefined {
-  return pictures.get(pane);
+export function pictureOf(id: PictureId): ImageBitmap | undefined {
+  return pictures.get(id)?.bitmap;
 }
 
-export function showPicture(pane: PaneId, bitmap: ImageBitmap | undefined): void {
-  pictures.get(pane)?.close();
-  pictures.set(pane, bitmap);
-  for (const listener of listeners) listener(pane);
+export function valuesOf(id: PictureId): Float32Array | undefined {
+  return pictures.get(id)?.values;
 }
 
-export function watchPictures(listener: (pane: PaneId) => void): () => void {
+export function pictureCount(): number {
+  return pictures.size;
+}
+
+export function showPicture(id: PictureId, picture: ImageBitmap | Picture | undefined): void {
+  pictureOf(id)?.close();
+  if (picture)
+    pictures.set(
+      id,
+      'bitmap' in picture ? { bitmap: picture.bitmap, values: picture.values } : { bitmap: picture },
+    );
+  else pictures.delete(id);
+  for (const listener of listeners) listener(id);
+}
+
+export function watchPictures(listener: (id: PictureId) => void): () => void {
   listeners.add(listener);
   return () => listeners.delete(listener);
 }

@@ -11,10 +11,10 @@ export function pause(): void {
   useStore.setState({ isPlaying: false });
 }
 
-export function goTo(frame: number): Promise<void> {
+export function goTo(frame: number, isPreview = false): Promise<void> {
   pause();
   const last = (useStore.getState().recording?.positions ?? 1) - 1;
-  return change({ frame: Math.min(Math.max(frame, 0), last) });
+  return change({ frame: Math.min(Math.max(frame, 0), last) }, { isPreview });
 }
 
 export function step(frames: number): Promise<void> {
@@ -46,7 +46,7 @@ async function play(): Promise<void> {
 }
 
 export async function togglePlay(): Promise<void> {
-  const { isPlaying, recording } = useStore.getState();
+  const { isPlaying, isLive, recording } = useStore.getState();
   if (isPlaying) pause();
-  else if ((recording?.positions ?? 0) > 1) await play();
+  else if (!isLive && (recording?.positions ?? 0) > 1) await play();
 }

@@ -1,76 +1,112 @@
 import type { InputPictures, MomentSummary } from '../engine/protocol';
 import { CANCELLED } from '../tasks/task';
 import { engine, inTurn } from './connection';
+import { clearLayers, fetchLayers } from './layers';
 import { showPicture } from './pictures';
-import { detach, reported, updateSettings, useStore } from './store';
+import { detach, reported, type State, updateSettings, useStore } from './store';
 
 /** Scores need a readback, so they wait until the slider rests. */
 const MEASURE_AFTER_MS = 60;
+const FINISH_AFTER_MS = 250;
 
-let waiting: Promise<void> | undefined;
-let running: { isAbandoned: boolean } | undefined;
+let waiting: { done: Promise<void>; isPreview: boolean } | undefined;
+let running: { isAbandoned: boolean; followsPreview: boolean } | undefined;
 /** Cancel was pressed while another render was waiting, and is meant for that one too. */
 let skipsWaiting = false;
-let measureTimer: number | undefined;
+let restTimer: number | undefined;
 
 function showInputs(moment: MomentSummary, pictures: InputPictures | undefined): void {
   if (!pictures) return;
   for (const pane of ['input', 'events', 'reference'] as const) showPicture(pane, pictures[pane]);
   showPicture('output', undefined);
+  clearLayers();
   useStore.setState({ moment, output: undefined });
 }
 
-async function render(): Promise<void> {
-  const { settings, recording, moment: shown } = useStore.getState();
+/** Call within a turn. */
+export async function render(isPreview = false): Promise<void> {
+  const state = useStore.getState();
+  const { settings, recording, moment: shown } = state;
   if (!recording) return;
   const { moment, pictures } = await engine.seek(settings, shown?.key);
   // Within a recording the panes change together. A new one shows its input straight away.
   const showsAtOnce = !shown || recording.frames === 0;
   if (showsAtOnce) showInputs(moment, pictures);
-  if (recording.frames === 0) return;
-  const { bitmap, summary } = await engine.restore(settings).finally(() => {
+  if (recording.frames === 0) return (await fetchLayers(state, moment, false))();
+  const [{ bitmap, summary }, showLayers] = await (async () =>
+    [
+      await engine.restore({ ...settings, isPreview }),
+      await fetchLayers(state, moment, true),
+    ] as const)().finally(() => {
     if (!showsAtOnce) showInputs(moment, pictures);
   });
   showPicture('output', bitmap);
+  showLayers();
   useStore.setState({ output: summary });
   if (summary.fromReference && useStore.getState().settings.fromReference) {
     updateSettings({ brightness: summary.brightness });
   }
 }
 
-export async function measure(): Promise<void> {
-  const { output, measurement, freshness } = useStore.getState();
-  if (!output || measurement?.of === output || freshness !== 'current') return;
-  useStore.setState({ measurement: { ...(await engine.measure()), of: output } });
+export function wantsAnalysis({ panel, labTab, look }: State): boolean {
+  return look.region !== undefined || (panel === 'lab' && labTab === 'look');
 }
 
-async function renderInTurn(): Promise<void> {
-  waiting = undefined;
-  clearTimeout(measureTimer);
-  let freshness: 'current' | 'stopped' = 'stopped';
-  running = { isAbandoned: false };
+export async function measure(): Promise<void> {
+  const state = useStore.getState();
+  const { output, measurement, analysis, freshness, look } = state;
+  if (!output || freshness !== 'current') return;
+  if (measurement?.of !== output)
+    useStore.setState({ measurement: { ...(await engine.measure()), of: output } });
+  if (wantsAnalysis(state) && analysis?.of !== output) {
+    const found = await engine.lab.analyse(look.region);
+    if (useStore.getState().look.region === look.region)
+      useStore.setState({ analysis: { ...found, of: output } });
+  }
+}
+
+async function renderInTurn(own: NonNullable<typeof waiting>): Promise<void> {
+  if (waiting === own) waiting = undefined;
+  clearTimeout(restTimer);
+  let freshness: State['freshness'] = 'stopped';
+  running = {
+    isAbandoned: false,
+    followsPreview: !own.isPreview && useStore.getState().output?.isPreview === true,
+  };
   try {
     if (skipsWaiting) throw new Error(CANCELLED);
-    await render();
-    freshness = 'current';
+    await render(own.isPreview);
+    freshness = useStore.getState().output?.isPreview ? 'preview' : 'current';
   } finally {
     running = undefined;
     if (!waiting) useStore.setState({ freshness });
   }
-  measureTimer = setTimeout(() => detach(inTurn(measure)), MEASURE_AFTER_MS);
+  restTimer =
+    freshness === 'preview'
+      ? window.setTimeout(() => detach(refresh()), FINISH_AFTER_MS)
+      : window.setTimeout(() => detach(inTurn(measure)), MEASURE_AFTER_MS);
 }
 
 /** Brings the panes up to the settings. Requests made while one runs are served as one. */
-export function refresh(): Promise<void> {
+export function refresh({ isPreview = false } = {}): Promise<void> {
   useStore.setState({ freshness: 'updating' });
   skipsWaiting = false;
+  // The slider has moved on, so finishing the recipe for its last resting place is of no use.
+  if (isPreview && running?.followsPreview) abandonRender();
+  if (waiting) {
+    waiting.isPreview &&= isPreview;
+    return waiting.done;
+  }
+  const own = { isPreview, done: Promise.resolve() };
+  waiting = own;
   // A render that fails after a newer one was asked for no longer matters.
-  waiting ??= reported(() =>
-    inTurn(renderInTurn).catch(
-      (error: unknown) => (useStore.getState().engine && waiting) ?? Promise.reject(error),
-    ),
+  own.done = reported(() =>
+    inTurn(() => renderInTurn(own)).catch((error: unknown) => {
+      if (waiting === own) waiting = undefined;
+      return (useStore.getState().engine && waiting?.done) ?? Promise.reject(error);
+    }),
   );
-  return waiting;
+  return own.done;
 }
 
 /** Only long work has a share done. A short render is left to finish, so that scrubbing shows pictures. */
@@ -88,7 +124,19 @@ export function abandonRender(): boolean {
 }
 
 export function cancel(): void {
-  useStore.setState({ isPlaying: false });
-  skipsWaiting = waiting !== undefined && useStore.getState().progress !== undefined;
+  skipsWaiting =
+    waiting !== undefined && useStore.getState().progress !== undefined && !useStore.getState().job;
+  useStore.setState({ isPlaying: false, isLooping: false, job: undefined });
   detach(engine.cancel());
+}
+
+/** Runs `get` once the panes have caught up with the settings. A frame that failed is tried again. */
+export async function whenCurrent<T>(get: () => Promise<T>): Promise<T> {
+  for (;;) {
+    const read = await reported(() =>
+      inTurn(async () => (useStore.getState().freshness === 'current' ? { value: await get() } : undefined)),
+    );
+    if (read) return read.value;
+    await refresh();
+  }
 }

@@ -1,5 +1,5 @@
 import { DEFAULT_DEGRADATION } from '../engine/degrade/settings';
-import type { Degradation } from '../engine/protocol';
+import type { Degradation, SourceBlob } from '../engine/protocol';
 
 /** A clean source in public/samples, and how Degrade turns it into a test case. */
 export interface Sample {
@@ -40,3 +40,14 @@ export const SAMPLES: Sample[] = [
     degradation: { ...DEFAULT_DEGRADATION, stops: -10, noise: 2 },
   },
 ];
+
+export function urlOf({ file }: Sample): string {
+  return `samples/${file}`;
+}
+
+export async function fetchSample(sample: Sample): Promise<SourceBlob[]> {
+  const response = await fetch(urlOf(sample));
+  if (!response.ok)
+    throw new Error(`The sample ${sample.file} could not be downloaded (status ${response.status}).`);
+  return [{ path: sample.file, blob: await response.blob() }];
+}

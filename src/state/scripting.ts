@@ -7,8 +7,9 @@ import { adjustDegradation, switchDegradation } from './degrading';
 import { openFiles } from './dropping';
 import { removeModel, setRounds } from './models';
 import { correct } from './opening';
+import { pictureCount } from './pictures';
 import { pause } from './playback';
-import { refresh } from './rendering';
+import { refresh, whenCurrent } from './rendering';
 import { type Changes, change } from './settings';
 import { reported, useStore } from './store';
 
@@ -26,7 +27,7 @@ export interface Evlux {
   degrade(options: DegradeOptions | null): Promise<void>;
   recording(): Promise<RecordingSummary>;
   correct(id: string, value: string): Promise<void>;
-  counters(): Promise<Counters>;
+  counters(): Promise<Counters & { pictures: number }>;
   rawOutput(): Promise<Size & { channels: number; data: Float32Array }>;
   setRounds(model: string, rounds: number): Promise<void>;
   removeModel(model: string): Promise<void>;
@@ -47,13 +48,8 @@ function inOrder<T>(call: () => Promise<T>): Promise<T> {
   return result;
 }
 
-/** Reads once the panes have caught up with the settings. A frame that failed is tried again. */
 function readFrame<T>(get: () => Promise<T>): Promise<T> {
-  return inOrder(async () => {
-    await earlierTurns();
-    if (useStore.getState().freshness !== 'current') await refresh();
-    return reported(() => inTurn(get));
-  });
+  return inOrder(() => whenCurrent(get));
 }
 
 /** What is read about the whole recording does not depend on the current frame being readable. */
@@ -93,7 +89,8 @@ export const evlux: Evlux = {
       const { width, height } = moment;
       return { width, height, frames, backend: summary.backend, model: settings.model, models };
     }),
-  events: (from = -Infinity, to = Infinity) => readRecording(() => engine.events({ from, to })),
+  events: (from = -Infinity, to = Infinity) =>
+    readRecording(() => engine.events({ from, to }, useStore.getState().settings.events.threshold)),
   voxels: (spec = {}) => readFrame(() => engine.voxels(useStore.getState().settings, spec)),
   output: () => readFrame(() => engine.output()),
   metrics: () => readFrame(() => engine.measure()),
@@ -106,5 +103,5 @@ export const evlux: Evlux = {
   rawOutput: () => readFrame(() => engine.planes()),
   setRounds: (model, rounds) => inOrder(() => setRounds(model, rounds)),
   removeModel: (model) => inOrder(() => removeModel(model)),
-  counters: () => readRecording(() => engine.counters()),
+  counters: () => readRecording(async () => ({ ...(await engine.counters()), pictures: pictureCount() })),
 };

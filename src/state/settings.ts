@@ -1,16 +1,24 @@
-import type { Recipe, RenderRequest } from '../engine/protocol';
-import { MATCH_METHODS } from '../imaging/mean-matching';
+import { checked } from '../engine/checking';
+import {
+  type EventOptions,
+  eventOptions,
+  type RecipeChanges,
+  type RenderRequest,
+  recipeChanges,
+} from '../engine/request';
+import { noSuchFrame } from '../formats/recording';
 import { abandonRender, refresh } from './rendering';
 import { reported, updateSettings, useStore } from './store';
 
-export interface Changes {
+/** For a part of the recipe, null goes back to the model's own. */
+export type Changes = Partial<EventOptions> & {
+  [Name in keyof RecipeChanges]: RecipeChanges[Name] | null;
+} & {
   model?: string;
   frame?: number;
   brightness?: number | 'reference';
   useEvents?: boolean;
-  views?: Recipe['views'];
-  match?: Recipe['match'];
-}
+};
 
 function checkModel(model: string): Partial<RenderRequest> {
   const ids = useStore.getState().engine?.models.map(({ id }) => id) ?? [];
@@ -22,7 +30,7 @@ function checkFrame(frame: number): Partial<RenderRequest> {
   const { positions = 0, indexed } = useStore.getState().recording ?? {};
   // While a recording is being indexed, its length is not known yet.
   if (!Number.isInteger(frame) || frame < 0 || (frame >= positions && indexed === undefined)) {
-    throw new Error(`There is no frame ${frame}: this recording's run from 0 to ${positions - 1}.`);
+    throw noSuchFrame(frame, positions);
   }
   return { frame };
 }
@@ -39,35 +47,41 @@ function checkBrightness(brightness: number | 'reference'): Partial<RenderReques
   return { brightness, fromReference: false };
 }
 
-/** A recipe's changes belong to one model, and go with it. */
-function checkRecipe({ model, views, match }: Changes): Partial<RenderRequest> {
-  if (views !== undefined && ![1, 4].includes(views)) throw new Error(`views must be 1 or 4, not ${views}.`);
-  if (match !== undefined && !MATCH_METHODS.includes(match))
-    throw new Error(`match must be one of ${MATCH_METHODS.join(', ')}.`);
-  const { settings } = useStore.getState();
-  const kept = (model ?? settings.model) === settings.model ? settings.recipe : {};
-  return { recipe: { ...kept, ...(views && { views }), ...(match && { match }) } };
+function overlaid(kept: object, changes: Changes): object {
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(
+    Object.entries({ ...kept, ...Object.fromEntries(given) }).filter(([, value]) => value !== null),
+  );
 }
 
-/** Takes all the changes or none, and resolves once they are on screen. */
-export function change(changes: Changes): Promise<void> {
+/** A recipe's changes belong to one model, and go with it. */
+function checkOptions(changes: Changes): Partial<RenderRequest> {
+  const { model, recipe, events } = useStore.getState().settings;
+  return {
+    recipe: checked(recipeChanges, overlaid((changes.model ?? model) === model ? recipe : {}, changes)),
+    events: checked(eventOptions, overlaid(events, changes)),
+  };
+}
+
+/** Takes all the changes or none, and resolves once they are on screen. A slider asks for a preview. */
+export function change(changes: Changes, { isPreview = false } = {}): Promise<void> {
   const { model, frame, brightness, useEvents } = changes;
   return reported(() => {
     updateSettings({
-      ...checkRecipe(changes),
+      ...checkOptions(changes),
       ...(model !== undefined && checkModel(model)),
       ...(frame !== undefined && checkFrame(frame)),
       ...(brightness !== undefined && checkBrightness(brightness)),
-      ...(useEvents !== undefined && { useEvents }),
+      ...(useEvents !== undefined && { useEvents: Boolean(useEvents) }),
     });
     useStore.setState({ error: undefined });
     // A new B waits for the encoder at work, whose result it needs. Anything else makes that useless.
     if (model !== undefined || frame !== undefined || useEvents !== undefined) abandonRender();
-    return refresh();
+    return refresh({ isPreview });
   });
 }
 
 export function nudgeBrightness(amount: number): Promise<void> {
   const brightness = Math.round((useStore.getState().settings.brightness + amount) * 100) / 100;
-  return change({ brightness: Math.min(Math.max(brightness, 0), 1) });
+  return change({ brightness: Math.min(Math.max(brightness, 0), 1) }, { isPreview: true });
 }

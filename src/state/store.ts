@@ -1,23 +1,34 @@
 import { create } from 'zustand';
 import { DEFAULT_DEGRADATION } from '../engine/degrade/settings';
+import type { Case } from '../engine/keeping/case';
+import type { Analysis } from '../engine/lab/protocol';
+import { DEFAULT_LOOK, type Look } from '../engine/look';
 import type {
   Degradation,
   EngineSummary,
   Measurement,
   ModelDraft,
+  ModelSummary,
   MomentSummary,
   OutputSummary,
   Progress,
   Question,
   RecordingSummary,
-  RenderRequest,
 } from '../engine/protocol';
+import { DEFAULT_REQUEST, type RenderRequest } from '../engine/request';
 import { CANCELLED, messageOf } from '../tasks/task';
+import type { ScoreSheet, Study } from './lab/results';
 import type { Sample } from './samples';
+
+export type PanelId = 'recording' | 'model' | 'degrade' | 'lab' | 'demo';
+export type LabTab = 'look' | 'events' | 'compare' | 'score' | 'keep';
 
 export interface State {
   engine?: EngineSummary;
+  /** How much of the runtime has been downloaded. */
+  runtimeShare?: number;
   settings: RenderRequest;
+  look: Look;
   recording?: RecordingSummary;
   sample?: Sample;
   /** What is applied to the open recording, and what the Degrade panel is set to. */
@@ -26,36 +37,61 @@ export interface State {
   /** What the panes show. It lags the settings while `freshness` is not `current`. */
   moment?: MomentSummary;
   output?: OutputSummary;
-  freshness: 'current' | 'updating' | 'stopped';
+  freshness: 'current' | 'preview' | 'updating' | 'stopped';
   measurement?: Measurement & { of: OutputSummary };
+  analysis?: Analysis & { of: OutputSummary };
   isPlaying: boolean;
-  overlaysEvents: boolean;
   progress?: Progress;
   error?: string;
+  /** News that needs no action. */
+  notice?: string;
   question?: Question;
   /** An ONNX graph that waits for its form. */
   draft?: ModelDraft;
+
+  panel?: PanelId;
+  labTab: LabTab;
+  dialog?: 'palette' | 'help' | 'link';
+  /** The pixel under the pointer. */
+  cursor?: { x: number; y: number };
+  isDrawingRegion: boolean;
+  isFlipped: boolean;
+  study?: Study;
+  job?: Progress;
+  scores?: ScoreSheet;
+  pins: (Case & { unsaved?: string })[];
+
+  isLive: boolean;
+  /** The slide that presenter mode is at. */
+  slide?: number;
+  isLooping: boolean;
+  offline?: { isReady: boolean; missingBytes?: number; progress?: number };
 }
 
-export const DEFAULT_MODEL = 'evlux';
-
 export const useStore = create<State>(() => ({
-  settings: {
-    model: DEFAULT_MODEL,
-    frame: 0,
-    brightness: 0.45,
-    fromReference: true,
-    useEvents: true,
-    recipe: {},
-  },
+  settings: DEFAULT_REQUEST,
+  look: DEFAULT_LOOK,
   degradeControls: DEFAULT_DEGRADATION,
   freshness: 'updating',
   isPlaying: false,
-  overlaysEvents: false,
+  labTab: 'look',
+  isDrawingRegion: false,
+  isFlipped: false,
+  pins: [],
+  isLive: false,
+  isLooping: false,
 }));
 
 export function updateSettings(changes: Partial<RenderRequest>): void {
   useStore.setState(({ settings }) => ({ settings: { ...settings, ...changes } }));
+}
+
+export function modelNamed({ engine }: State, id: string | undefined): ModelSummary | undefined {
+  return engine?.models.find((model) => model.id === id);
+}
+
+export function selectedModel(state: State): ModelSummary | undefined {
+  return modelNamed(state, state.settings.model);
 }
 
 /** Ends an action that has put a question on screen. */
@@ -80,4 +116,16 @@ export function detach(action: Promise<unknown>): void {
 
 export function dismissError(): void {
   useStore.setState({ error: undefined });
+}
+
+export function dismissNotice(): void {
+  useStore.setState({ notice: undefined });
+}
+
+export function togglePanel(id: PanelId): void {
+  useStore.setState(({ panel }) => ({ panel: panel === id ? undefined : id }));
+}
+
+export function showDialog(dialog: State['dialog']): void {
+  useStore.setState({ dialog });
 }

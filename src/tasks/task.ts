@@ -44,3 +44,9 @@ export const UNWATCHED: Task = { step: () => Promise.resolve() };
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The task as one of `count` equal parts sees it. */
+export function partOf(task: Task, index: number, count: number): Task {
+  if (count === 1) return task;
+  return { step: (label, fraction = 0, isSlow) => task.step(label, (index + fraction) / count, isSlow) };
+}

@@ -5,7 +5,8 @@ from typing import Any
 
 import torch
 
-from .networks.evlux import Evlux
+from .systems.catalogue import SYSTEMS
+from .systems.system import System
 
 
 def save_checkpoint(path: Path, state: dict[str, Any]) -> None:
@@ -16,7 +17,13 @@ def save_checkpoint(path: Path, state: dict[str, Any]) -> None:
     partial.replace(path)
 
 
-def load_network(path: Path) -> Evlux:
-    network = Evlux()
-    network.load_state_dict(torch.load(path)["network"])
-    return network.eval()
+def read_checkpoint(path: Path) -> dict[str, Any]:
+    """One that names no system is the default model's."""
+    saved: dict[str, Any] = torch.load(path, map_location="cpu")
+    return {"system": "evlux", "scale": "compact", "data": "images"} | saved
+
+
+def system_of(saved: dict[str, Any]) -> System:
+    system = SYSTEMS[saved["system"]](saved["scale"])
+    system.load_state_dict(saved["network"])
+    return system.eval()

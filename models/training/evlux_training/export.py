@@ -1,51 +1,59 @@
-"""Writes a checkpoint as the three ONNX graphs that models/evlux/model.json names."""
+"""Writes a checkpoint as a model folder, to drop into the app or to ship with it."""
 
 import argparse
 from pathlib import Path
+from typing import Any
 
-import torch
-from torch import Tensor, nn
+from .checkpoints import read_checkpoint, system_of
+from .graphs import write_plan
 
-from .checkpoints import load_network
-from .networks.evlux import BINS, Evlux
-
-# Under later opsets onnxruntime-web leaves more operators to the CPU.
-OPSET = 17
-FRAME_SIZED = {"image", "voxels", "features", "output"}
-
-
-def _write(stage: nn.Module, inputs: dict[str, Tensor], output: str, path: Path) -> None:
-    torch.onnx.export(
-        stage,
-        tuple(inputs.values()),
-        path,
-        input_names=list(inputs),
-        output_names=[output],
-        dynamic_axes={name: {2: "height", 3: "width"} for name in FRAME_SIZED & {*inputs, output}},
-        opset_version=OPSET,
-        dynamo=False,
-    )
+MODELS = Path(__file__).resolve().parents[2]
+DATA_NAMES = {
+    "images": "LOL, exposure brackets and photos with simulated events",
+    "see-600k": "SEE-600K",
+    "sde": "SDE",
+    "videos": "paired videos",
+}
 
 
-@torch.no_grad()
-def export(network: Evlux, folder: Path) -> None:
-    image, voxels = torch.rand(1, 3, 24, 32), torch.zeros(1, BINS, 24, 32)
-    statistics = network.statistics(image)
-    features = network.encoder(image, voxels, statistics)
-    brightness = torch.full((1, 1, 1, 1), 0.4)
-    _write(network.statistics, {"image": image}, "statistics", folder / "statistics.onnx")
-    encode = {"image": image, "voxels": voxels, "statistics": statistics}
-    _write(network.encoder, encode, "features", folder / "encode.onnx")
-    decode = {"image": image, "features": features, "statistics": statistics}
-    _write(network.decoder, decode | {"brightness": brightness}, "output", folder / "decode.onnx")
+def _header(saved: dict[str, Any], name: str, is_shipped: bool) -> dict[str, Any]:
+    system, scale = saved["system"], saved["scale"]
+    data = DATA_NAMES[saved["data"]]
+    if system == "llve-seg" and saved["data"] == "images":
+        data = "LOL, exposure brackets, photos and darkened clips"
+    if not is_shipped:
+        description = (
+            f"{name} at the {scale} size, trained by you for {saved['step']} steps on {data}."
+        )
+        provenance = {"weights": "user", "description": description}
+        return {
+            "id": f"my-{system}-{scale}",
+            "name": f"{name}, {scale} size",
+            "provenance": provenance,
+        }
+    description = f"Our compact version of {name}, briefly trained on {data}."
+    description += " Not its authors' weights or data."
+    if system == "evlux":
+        description = f"Our compact network, trained on {data}."
+        description += " Not the published SEE-Net, and not trained on SEE-600K."
+    if system == "llve-seg":
+        description += " The paper has no B, so B is applied by mean matching."
+    return {"id": system, "provenance": {"weights": "ours", "description": description}}
+
+
+def export(checkpoint: Path, folder: Path) -> None:
+    saved = read_checkpoint(checkpoint)
+    plan = system_of(saved).plan()
+    is_shipped = folder.resolve() == MODELS / saved["system"]
+    write_plan(plan, folder, _header(saved, plan.manifest["name"], is_shipped))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, help="the system's own folder in models/ to ship it")
     arguments = parser.parse_args()
-    export(load_network(arguments.checkpoint), arguments.folder)
+    export(arguments.checkpoint, arguments.folder)
 
 
 if __name__ == "__main__":

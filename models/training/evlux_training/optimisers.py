@@ -1,26 +1,35 @@
-"""Muon for the hidden convolutions, which converge much faster under it, and AdamW for the rest."""
+"""Muon for the hidden layers, which converge much faster under it, and AdamW for the rest."""
 
 from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
-SMALLEST_MUON_SIDE = 32
+from .systems.system import System
+
+NOT_HIDDEN = ("film", "condition", "bias", "factor", "rates", "emb_", "inr_decoder")
+
+
+def _as_matrix(kernel: Tensor) -> Tensor:
+    return (kernel.permute(0, 2, 3, 1) if kernel.dim() == 4 else kernel).flatten(1)
 
 
 class Optimisers:
-    def __init__(self, network: nn.Module, weight_decay: float) -> None:
-        self.network = network
+    def __init__(self, system: System, weight_decay: float) -> None:
+        """The system's convolutions have to be channels-last."""
+        self.system = system
         self.kernels: list[nn.Parameter] = []
         others: list[nn.Parameter] = []
-        for name, parameter in network.named_parameters():
-            is_wide = parameter.dim() == 4 and len(parameter) >= SMALLEST_MUON_SIDE
-            is_hidden = is_wide and "film" not in name and "condition" not in name
+        for name, parameter in system.named_parameters():
+            is_wide = len(parameter) >= system.smallest_muon_side
+            is_dense = parameter.dim() in (2, 4) and parameter.shape[1] > 1
+            is_hidden = is_wide and is_dense and not any(word in name for word in NOT_HIDDEN)
             (self.kernels if is_hidden else others).append(parameter)
         # Muon takes matrices only, so it gets views that share the kernels' memory.
-        self.matrices = [
-            kernel.detach().permute(0, 2, 3, 1).view(len(kernel), -1) for kernel in self.kernels
-        ]
+        self.matrices = [_as_matrix(kernel.detach()) for kernel in self.kernels]
+        assert all(
+            m.data_ptr() == k.data_ptr() for m, k in zip(self.matrices, self.kernels, strict=True)
+        )
         self.parts: tuple[torch.optim.Optimizer, ...] = (
             torch.optim.Muon(
                 self.matrices, weight_decay=weight_decay, adjust_lr_fn="match_rms_adamw"
@@ -29,14 +38,13 @@ class Optimisers:
         )
 
     def step(self, learning_rate: float) -> None:
-        nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
+        nn.utils.clip_grad_norm_(self.system.parameters(), 1.0, foreach=True)
         for kernel, matrix in zip(self.kernels, self.matrices, strict=True):
-            assert kernel.grad is not None
-            matrix.grad = kernel.grad.permute(0, 2, 3, 1).reshape(len(kernel), -1)
+            matrix.grad = None if kernel.grad is None else _as_matrix(kernel.grad)
         for part in self.parts:
             part.param_groups[0]["lr"] = learning_rate
             part.step()
-        self.network.zero_grad()
+        self.system.zero_grad()
 
     def state(self) -> list[dict[str, Any]]:
         return [part.state_dict() for part in self.parts]

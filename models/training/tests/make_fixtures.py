@@ -1,14 +1,20 @@
-"""Remakes the files in e2e/fixtures that have to come from PyTorch itself."""
+"""Remakes the files in e2e/fixtures that have to come from PyTorch or the trainer.
+
+Run it as `PYTHONPATH=. python tests/make_fixtures.py`.
+"""
 
 import argparse
 import collections
 import contextlib
 import datetime
+import gzip
 import runpy
 from pathlib import Path
 
 import numpy as np
 import torch
+
+from evlux_training.data.colour_events import colour_grid, five_around
 
 EXAMPLE = Path(__file__).parents[1] / "examples/own_model.py"
 FIXTURES = Path(__file__).parents[3] / "e2e/fixtures"
@@ -62,7 +68,27 @@ def save_awkward_checkpoint(path, protocol):
     torch.save(extras | {"model": weights}, path, pickle_protocol=protocol)
 
 
+def colour_case():
+    """Five dark frames of 29 x 21 in motion, and the grids of the first and the third."""
+    rng = np.random.default_rng(0)
+    scene = rng.integers(0, 45, (16, 16, 3)).repeat(3, 0).repeat(3, 1)
+    corners = [(9, 2), (8, 5), (8, 5), (11, 3), (6, 9)]
+    frames = [scene[y : y + 21, x : x + 29] + rng.integers(0, 3, (21, 29, 3)) for y, x in corners]
+    frames = [frame.astype(np.uint8) for frame in frames]
+    grids = [colour_grid(five_around(frames, index), 2).transpose(2, 0, 1) for index in (0, 2)]
+    return np.stack(frames).tobytes(), np.stack(grids).tobytes()
+
+
+def write_colour_case():
+    frames, grids = colour_case()
+    (FIXTURES / "colour-frames.rgb").write_bytes(frames)
+    (FIXTURES / "colour-grids.f32.gz").write_bytes(gzip.compress(grids, mtime=0))
+
+
 if __name__ == "__main__":
+    write_colour_case()
+    np.save(FIXTURES / "numpy-grid.npy", np.arange(24, dtype=np.float32).reshape(2, 3, 4) / 4)
+    np.save(FIXTURES / "numpy-events.npy", np.array([[1721524695620007, 345, 259, 1], [1721524695620009, 0, 7, 0]]))
     run_example(FIXTURES).tofile(FIXTURES / "my-net-output.f32")
     export_with_dynamo(FIXTURES)
     for protocol in (2, 5):

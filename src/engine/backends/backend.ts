@@ -1,3 +1,4 @@
+import type { FrameWindow } from '../../events/colour-events';
 import type { Events } from '../../events/events';
 import type { Interval, Sensor, Simulated } from '../../events/sensor';
 import type { FrameDifference } from '../../events/synthesis';
@@ -7,12 +8,13 @@ import type { Frame, Region, Size } from '../../imaging/frame';
 import type { MatchMethod } from '../../imaging/mean-matching';
 import type { Tile } from '../../imaging/tiles';
 import type { Blending, Viewing } from '../../imaging/views';
+import { sizeInView } from '../../imaging/views';
 import type { Model } from '../../inference/catalogue';
 import type { Step } from '../../inference/manifest';
 import type { Graph, Value } from '../../inference/value';
 
 /** A window's events, or the frames from which the back end is to synthesise them. */
-export type EventWindow = { events: Events } | { differences: FrameDifference[] };
+export type EventWindow = { events: Events } | { differences: FrameDifference[] } | FrameWindow;
 
 export interface LoadedEvents {
   voxels(spec: VoxelSpec, region: Region): Value;
@@ -35,6 +37,8 @@ export interface Backend {
   readonly kind: 'webgpu' | 'cpu';
   /** The adapter's name, or why the CPU is used. */
   readonly detail: string;
+  /** A GPU that is only emulated, on which one step may take minutes. */
+  readonly isSoftware: boolean;
   /** The most float32 values that one tensor may hold. */
   readonly largestTensor: number;
   readonly counters?: GpuCounters;
@@ -52,4 +56,9 @@ export interface Backend {
 
 export function toBitmap({ rgba, width, height }: Frame): Promise<ImageBitmap> {
   return createImageBitmap(new ImageData(new Uint8ClampedArray(rgba.buffer), width, height));
+}
+
+export function dimsInView(planes: Value, { padded }: Tile, viewing: Viewing): number[] {
+  const { width, height } = sizeInView(padded, viewing);
+  return [1, planes.tensor.dims[1], height, width];
 }

@@ -2,18 +2,16 @@ import { messageOf } from '../../tasks/task';
 import type { BackendChoice } from '../protocol';
 import type { Backend } from './backend';
 import { startCpuBackend } from './cpu';
-import { adapterName, startWebGpuBackend } from './webgpu';
-
-const SOFTWARE_ADAPTER = /swiftshader|llvmpipe|lavapipe|basic render/i;
+import { isSoftware, startWebGpuBackend } from './webgpu';
 
 async function reasonAgainstWebGpu(choice: BackendChoice): Promise<string | undefined> {
   if (choice === 'cpu') return 'as requested';
+  if (choice === 'failed') return 'the GPU failed twice';
   if (!('gpu' in navigator)) return 'this browser has no WebGPU';
   const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) return 'no WebGPU adapter';
-  const isSoftware = adapter.info.isFallbackAdapter || SOFTWARE_ADAPTER.test(adapterName(adapter.info));
   // A software adapter runs networks about 150 times slower than WebAssembly does.
-  return isSoftware && choice === 'auto' ? 'WebGPU is software-only here' : undefined;
+  return isSoftware(adapter.info) && choice === 'auto' ? 'WebGPU is software-only here' : undefined;
 }
 
 export async function startBackend(

@@ -1,16 +1,23 @@
 import { Tensor } from 'onnxruntime-web/webgpu';
-import { mergeEvents } from '../../events/events';
-import { drawPolarity } from '../../events/picture';
+import { colourGrid, type FrameWindow, sumColours } from '../../events/colour-events';
+import { drawNet, sumEvents } from '../../events/picture';
 import { simulate } from '../../events/simulation';
-import { synthesise } from '../../events/synthesis';
+import { synthesiseAll } from '../../events/synthesis';
 import { voxelise } from '../../events/voxels';
 import type { Frame, Size } from '../../imaging/frame';
 import { quantise, solveTone } from '../../imaging/mean-matching';
-import { pasteTile } from '../../imaging/tiles';
+import { cutRegion, pasteTile } from '../../imaging/tiles';
 import { blendTile, changesNothing, viewTile } from '../../imaging/views';
 import { openGraph, startRuntime } from '../../inference/runtime';
 import type { Value } from '../../inference/value';
-import { type Backend, type EventWindow, type LoadedEvents, type Output, toBitmap } from './backend';
+import {
+  type Backend,
+  dimsInView,
+  type EventWindow,
+  type LoadedEvents,
+  type Output,
+  toBitmap,
+} from './backend';
 
 /** 256 MiB, which leaves the runtime's 4 GB of memory room for a graph's other tensors. */
 const LARGEST_TENSOR = 2 ** 26;
@@ -26,12 +33,23 @@ function dataOf({ tensor: { data } }: Value): Float32Array {
   return data;
 }
 
+function loadColourEvents(window: FrameWindow): LoadedEvents {
+  const grid = colourGrid(window);
+  return {
+    voxels: ({ bins }, region) =>
+      tensor(cutRegion(grid, window.size, region), [1, bins, region.height, region.width]),
+    draw: (size) => toBitmap(drawNet(sumColours(grid, -1), size)),
+    release: leaveToCollector,
+  };
+}
+
 function loadEvents(window: EventWindow): LoadedEvents {
-  const events = 'events' in window ? window.events : mergeEvents(window.differences.map(synthesise));
+  if ('frames' in window) return loadColourEvents(window);
+  const events = 'events' in window ? window.events : synthesiseAll(window.differences);
   return {
     voxels: (spec, region) =>
       tensor(voxelise(events, spec, region), [1, spec.bins, region.height, region.width]),
-    draw: (size) => toBitmap(drawPolarity(events, size)),
+    draw: (size) => toBitmap(drawNet(sumEvents(events, size, -1), size)),
     release: leaveToCollector,
   };
 }
@@ -59,12 +77,13 @@ export async function startCpuBackend(reason: string): Promise<Backend> {
   return {
     kind: 'cpu',
     detail: reason,
+    isSoftware: false,
     largestTensor: LARGEST_TENSOR,
     openGraph: (model, step) => openGraph(model, step, 'wasm'),
     tensor,
     read: (value) => Promise.resolve(dataOf(value)),
     view: (planes, tile, size, viewing) =>
-      tensor(viewTile(dataOf(planes), tile, size, viewing), planes.tensor.dims),
+      tensor(viewTile(dataOf(planes), tile, size, viewing), dimsInView(planes, tile, viewing)),
     loadEvents,
     createOutput,
     simulate: (interval, sensor) => Promise.resolve(simulate(interval, sensor)),

@@ -1,17 +1,19 @@
 import { Tensor } from 'onnxruntime-web/webgpu';
+import type { VoxelSpec } from '../../events/voxels';
+import { GpuColourEvents } from '../../gpu/colour-events';
 import { uploadEvents } from '../../gpu/events';
 import { Gpu } from '../../gpu/gpu';
 import { quantise, solveTone } from '../../gpu/mean-matching';
-import { drawPolarity } from '../../gpu/polarity';
+import { colourPolarities } from '../../gpu/polarity';
 import { Presenter } from '../../gpu/presenter';
 import { simulate } from '../../gpu/simulation';
 import { synthesise } from '../../gpu/synthesis';
 import { blendTile, viewTile } from '../../gpu/views';
-import { voxelise } from '../../gpu/voxels';
-import type { Size } from '../../imaging/frame';
+import { sumPolarities, voxelise } from '../../gpu/voxels';
+import { type Region, type Size, wholeOf } from '../../imaging/frame';
 import { openGraph, runtimeDevice, startRuntime } from '../../inference/runtime';
 import type { Value } from '../../inference/value';
-import type { Backend, EventWindow, LoadedEvents, Output } from './backend';
+import { type Backend, dimsInView, type EventWindow, type LoadedEvents, type Output } from './backend';
 
 /** An adapter may allow gigabytes in one buffer, but a network needs several of its largest at once. */
 const LARGEST_BUFFER = 2 ** 29;
@@ -23,18 +25,35 @@ function ownBuffer(gpu: Gpu, buffer: GPUBuffer, dims: readonly number[]): Value 
   };
 }
 
-function loadEvents(gpu: Gpu, presenter: Presenter, window: EventWindow): LoadedEvents {
+interface DeviceEvents {
+  grid(region: Region, spec: VoxelSpec): GPUBuffer;
+  netPolarities(size: Size): GPUBuffer;
+  release(): void;
+}
+
+function onDevice(gpu: Gpu, window: EventWindow): DeviceEvents {
+  if ('frames' in window) return new GpuColourEvents(gpu, window);
   const events = 'events' in window ? uploadEvents(gpu, window.events) : synthesise(gpu, window.differences);
   return {
+    grid: (region, spec) => voxelise(gpu, events, spec, region),
+    netPolarities: (size) => sumPolarities(gpu, events, wholeOf(size)),
+    release: () => gpu.release(...events.parts.map(({ buffer }) => buffer)),
+  };
+}
+
+function loadEvents(gpu: Gpu, presenter: Presenter, window: EventWindow): LoadedEvents {
+  const events = onDevice(gpu, window);
+  return {
     voxels: (spec, region) =>
-      ownBuffer(gpu, voxelise(gpu, events, spec, region), [1, spec.bins, region.height, region.width]),
+      ownBuffer(gpu, events.grid(region, spec), [1, spec.bins, region.height, region.width]),
     draw(size) {
-      const pixels = drawPolarity(gpu, events, size);
+      const pixels = events.netPolarities(size);
+      colourPolarities(gpu, pixels, size);
       const bitmap = presenter.present(pixels, size);
       gpu.release(pixels);
       return Promise.resolve(bitmap);
     },
-    release: () => gpu.release(...events.parts.map(({ buffer }) => buffer)),
+    release: () => events.release(),
   };
 }
 
@@ -73,6 +92,10 @@ export function adapterName({ vendor, architecture, description }: GPUAdapterInf
   return description || `${vendor} ${architecture}`.trim() || 'unnamed adapter';
 }
 
+export function isSoftware(info: GPUAdapterInfo): boolean {
+  return info.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(adapterName(info));
+}
+
 export async function startWebGpuBackend(onFault: (message: string) => void): Promise<Backend> {
   await startRuntime('webgpu');
   const device = await runtimeDevice();
@@ -84,14 +107,19 @@ export async function startWebGpuBackend(onFault: (message: string) => void): Pr
   return {
     kind: 'webgpu',
     detail: adapterName(device.adapterInfo),
+    isSoftware: isSoftware(device.adapterInfo),
     largestTensor: Math.floor(Math.min(device.limits.maxStorageBufferBindingSize, LARGEST_BUFFER) / 4),
     counters: gpu.counters,
     openGraph: (model, step) => openGraph(model, step, 'webgpu'),
     tensor: (data, dims) => ownBuffer(gpu, gpu.upload(data), dims),
     read: async ({ tensor }) => new Float32Array(await gpu.read(tensor.gpuBuffer, 4 * tensor.size)),
     view(planes, tile, size, viewing) {
-      const { gpuBuffer, size: count, dims } = planes.tensor;
-      const seen = ownBuffer(gpu, viewTile(gpu, gpuBuffer, count, tile, size, viewing), dims);
+      const { gpuBuffer, size: count } = planes.tensor;
+      const seen = ownBuffer(
+        gpu,
+        viewTile(gpu, gpuBuffer, count, tile, size, viewing),
+        dimsInView(planes, tile, viewing),
+      );
       planes.release();
       return seen;
     },

@@ -5,7 +5,7 @@ import { hash } from '../../imaging/random';
 import { shift } from '../../imaging/resample';
 import type { Backend } from '../backends/backend';
 import { cleanScene } from './scene';
-import { assertInBounds, type Degradation } from './settings';
+import type { Degradation } from './settings';
 import { SimulatedEvents } from './simulated-events';
 
 /** A test case made from clean frames: badly exposed input, simulated events and a reference. */
@@ -14,7 +14,6 @@ export async function degrade(
   degradation: Degradation,
   backend: Pick<Backend, 'simulate'>,
 ): Promise<Recording> {
-  assertInBounds(degradation);
   const scene = await cleanScene(base, degradation);
   const reference: FrameTrack = {
     count: scene.times.length,

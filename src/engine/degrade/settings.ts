@@ -1,5 +1,7 @@
+import * as z from 'zod';
 import type { Sensor } from '../../events/sensor';
 import type { Exposure } from '../../imaging/exposure';
+import { type Bounds, boundedNumber } from '../checking';
 
 export interface Degradation extends Exposure {
   /** The camera's top speed over a still, in pixels a frame. A clip keeps its own motion. */
@@ -25,12 +27,6 @@ export const DEFAULT_DEGRADATION: Degradation = {
   },
 };
 
-export interface Bounds {
-  min: number;
-  max: number;
-  step: number;
-}
-
 export const DEGRADATION_BOUNDS = {
   stops: { min: -10, max: 5, step: 0.1 },
   noise: { min: 0, max: 4, step: 0.1 },
@@ -43,12 +39,22 @@ export const DEGRADATION_BOUNDS = {
   dvs_emulator_seed: { min: 0, max: 2 ** 31 - 1, step: 1 },
 } satisfies Record<string, Bounds>;
 
-export function assertInBounds(degradation: Degradation): void {
-  const values: Record<string, unknown> = { ...degradation, ...degradation.sensor };
-  for (const [name, { min, max }] of Object.entries(DEGRADATION_BOUNDS)) {
-    const value = values[name];
-    if (!(typeof value === 'number' && value >= min && value <= max)) {
-      throw new Error(`${name} must be a number from ${min} to ${max}.`);
-    }
-  }
+function bounded(name: keyof typeof DEGRADATION_BOUNDS): z.ZodNumber {
+  return boundedNumber(name, DEGRADATION_BOUNDS[name]);
 }
+
+export const degradation: z.ZodType<Degradation> = z.object({
+  stops: bounded('stops'),
+  noise: bounded('noise'),
+  motion: bounded('motion'),
+  still: z.int().min(0).optional(),
+  sensor: z.object({
+    pos_thres: bounded('pos_thres'),
+    neg_thres: bounded('neg_thres'),
+    sigma_thres: bounded('sigma_thres'),
+    shot_noise_rate_hz: bounded('shot_noise_rate_hz'),
+    leak_rate_hz: bounded('leak_rate_hz'),
+    dvs_emulator_seed: bounded('dvs_emulator_seed'),
+    bayer: z.boolean('bayer must be true or false.'),
+  }),
+});

@@ -52,7 +52,7 @@ export async function openFolder(
   task: Task,
 ): Promise<Recording> {
   assertNoneBroken(drop, scene);
-  const { files, times, references, prompts } = await framesWithReferences(drop, scene, report);
+  const { files, times, references, prompts, see } = await framesWithReferences(drop, scene, report);
   const frames = imageTrack(files);
   const eventFiles = drop.files(scene.eventFolder, 'events');
   const toPair = { paths: files.map(({ path }) => path), isTimed: times !== undefined };
@@ -75,6 +75,7 @@ export async function openFolder(
     times: times ?? nominalTimes(files.length),
     reference: references && imageTrack(references),
     prompts,
+    see,
   };
   return pairing ? attachEvents(recording, pairing, report, task) : recording;
 }

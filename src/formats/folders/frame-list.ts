@@ -1,4 +1,5 @@
 import { folderOf, nameOf, stemOf } from '../paths';
+import type { SeePair } from '../recording';
 import type { Report } from '../report';
 import { textOf } from '../source-file';
 import type { TimeUnit } from '../table/names';
@@ -15,6 +16,7 @@ export interface FrameList {
   times?: number[];
   references?: Entry[];
   prompts?: number[];
+  see?: SeePair;
 }
 
 const TIME_LISTS = /^(images|(image_|frame_)?time(s|stamps))\.(txt|csv)$/i;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MAPPINGS } from '../../metrics/averages';
 import { reading } from '../errors';
 import { folderOf, groupBy, nameOf, naturalOrder } from '../paths';
 import type { Report } from '../report';
@@ -124,7 +125,10 @@ export async function withSeeReferences(
     return list;
   }
   const paired = references.slice(0, kept.length);
-  const picked = pickFrames(list, kept);
+  const state = (await exposuresOf(drop, place.group))?.[place.recording];
+  const mapping = MAPPINGS.find((each) => each.replace(/-normal$/, '-light') === state);
+  const see = { group: nameOf(place.group), input: place.recording, reference: chosen, mapping };
+  const picked = { ...pickFrames(list, kept), see };
   return paired[0].file
     ? { ...picked, references: paired.flatMap(({ file }) => file ?? []) }
     : { ...picked, prompts: paired.flatMap(({ mean }) => mean ?? []) };

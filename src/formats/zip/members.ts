@@ -42,3 +42,20 @@ export async function zipMembers(archive: Blob, prefix = ''): Promise<SourceFile
   assertFileCount(members.length);
   return members;
 }
+
+export interface MemberFinder {
+  find(path: string): SourceFile | undefined;
+  require(path: string): SourceFile;
+}
+
+export async function memberFinder(archive: Blob): Promise<MemberFinder> {
+  const members = new Map((await zipMembers(archive)).map((member) => [member.path, member]));
+  return {
+    find: (path) => members.get(path),
+    require(path) {
+      const member = members.get(path);
+      if (!member) throw new Error(`it lacks ${path}`);
+      return member;
+    },
+  };
+}

@@ -31,3 +31,11 @@ export async function saveModel(model: StoredModel): Promise<void> {
 export function deleteModel(id: string): Promise<void> {
   return withDatabase((database) => database.delete('models', id));
 }
+
+/** In one transaction, so that the model is never lost, nor there twice. */
+export function renameModel(oldId: string, model: StoredModel): Promise<void> {
+  return withDatabase(async (database) => {
+    const { store, done } = database.transaction('models', 'readwrite');
+    await Promise.all([store.put(model), store.delete(oldId), done]);
+  });
+}

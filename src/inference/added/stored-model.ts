@@ -72,3 +72,12 @@ export function modelOfStored(stored: StoredModel): Model {
     },
   };
 }
+
+/** A user's model keeps out of the way of a built-in one with its id, as "see-net-yours". */
+export function withFreeId(stored: StoredModel, isTaken: (id: string) => boolean): StoredModel {
+  let { id } = stored;
+  while (isTaken(id)) id += '-yours';
+  if (id === stored.id) return stored;
+  const isRenamed = stored.kind === 'graphs' && typeof stored.manifest === 'object';
+  return isRenamed ? { ...stored, id, manifest: { ...(stored.manifest as object), id } } : { ...stored, id };
+}

@@ -26,7 +26,9 @@ export function BrightnessControl(): ReactElement {
           max={1}
           step={0.005}
           value={brightness}
-          onChange={(event) => setBrightness(event.target.valueAsNumber)}
+          onChange={(event) =>
+            detach(change({ brightness: event.target.valueAsNumber }, { isPreview: true }))
+          }
         />
         <NumberField
           aria-label="Exact B"

@@ -8,7 +8,7 @@ import { ModelPicker } from './ModelPicker';
 import { Readouts } from './Readouts';
 import { Timeline } from './Timeline';
 
-export function Controls({ onMoreModels }: { onMoreModels: () => void }): ReactElement {
+export function Controls(): ReactElement {
   const useEvents = useStore((state) => state.settings.useEvents);
   return (
     <section className={styles.controls} aria-label="Controls">
@@ -16,14 +16,14 @@ export function Controls({ onMoreModels }: { onMoreModels: () => void }): ReactE
         <BrightnessControl />
         <Readouts />
       </div>
-      <div className={styles.row}>
+      <div className={styles.row} data-secondary>
         <Timeline />
         <Switch
           label="Use events"
           checked={useEvents}
           onChange={(checked) => detach(change({ useEvents: checked }))}
         />
-        <ModelPicker onMore={onMoreModels} />
+        <ModelPicker />
       </div>
     </section>
   );

@@ -5,7 +5,7 @@ import styles from './Controls.module.css';
 
 const KINDS = { ours: 'network', user: 'yours', none: 'baseline' };
 
-export function ModelPicker({ onMore }: { onMore: () => void }): ReactElement {
+export function ModelPicker(): ReactElement {
   const engine = useStore((state) => state.engine);
   const selected = useStore((state) => state.settings.model);
   const published = engine?.publications.map(({ name }) => name).join(', ');
@@ -14,7 +14,9 @@ export function ModelPicker({ onMore }: { onMore: () => void }): ReactElement {
       Model
       <select
         value={selected}
-        onChange={({ target }) => (target.value ? detach(change({ model: target.value })) : onMore())}
+        onChange={({ target }) =>
+          target.value ? detach(change({ model: target.value })) : useStore.setState({ panel: 'model' })
+        }
       >
         {engine?.models.map(({ id, name, provenance }) => (
           <option key={id} value={id}>

@@ -1,16 +1,30 @@
-import { Pause, Play, StepBack, StepForward } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { Pause, Play, Square, StepBack, StepForward } from 'lucide-react';
+import { lazy, type ReactElement, Suspense } from 'react';
 import { goTo, step, togglePlay } from '../../state/playback';
+import { stopWebcam } from '../../state/stage/webcam';
 import { detach, useStore } from '../../state/store';
 import { formatDuration } from '../format';
 import styles from './Controls.module.css';
+
+const ScoreStrip = lazy(async () => ({ default: (await import('../lab/ScoreStrip')).ScoreStrip }));
 
 export function Timeline(): ReactElement {
   const frame = useStore((state) => state.settings.frame);
   const last = useStore((state) => (state.recording?.positions ?? 1) - 1);
   const isPlaying = useStore((state) => state.isPlaying);
   const moment = useStore((state) => state.moment);
+  const isLive = useStore((state) => state.isLive);
+  const hasScores = useStore((state) => state.scores !== undefined);
   const isSingle = last === 0;
+  if (isLive) {
+    return (
+      <div className={styles.timeline}>
+        <button type="button" onClick={stopWebcam}>
+          <Square /> Stop the webcam
+        </button>
+      </div>
+    );
+  }
   return (
     <div className={styles.timeline}>
       <button
@@ -40,15 +54,18 @@ export function Timeline(): ReactElement {
       >
         <StepForward />
       </button>
-      <input
-        type="range"
-        aria-label="Frame"
-        min={0}
-        max={last}
-        value={frame}
-        disabled={isSingle}
-        onChange={(event) => detach(goTo(event.target.valueAsNumber))}
-      />
+      <div className={styles.track}>
+        <Suspense>{hasScores && <ScoreStrip />}</Suspense>
+        <input
+          type="range"
+          aria-label="Frame"
+          min={0}
+          max={last}
+          value={frame}
+          disabled={isSingle}
+          onChange={(event) => detach(goTo(event.target.valueAsNumber, true))}
+        />
+      </div>
       <span className={styles.position} title={moment?.name} data-shown-frame={moment?.frame}>
         {moment?.frame ?? frame} / {last}
         <span>{moment?.timeUs === undefined ? moment?.name : formatDuration(moment.timeUs)}</span>

@@ -5,9 +5,9 @@ import { adjustDegradation, switchDegradation } from '../../state/degrading';
 import { detach, useStore } from '../../state/store';
 import { NumberField } from '../widgets/NumberField';
 import { SidePanel } from '../widgets/SidePanel';
+import { SliderField } from '../widgets/SliderField';
 import { Switch } from '../widgets/Switch';
 import styles from './DegradePanel.module.css';
-import { DegradeSlider } from './DegradeSlider';
 
 const SENSOR_SLIDERS = [
   ['pos_thres', 'ON threshold'],
@@ -21,13 +21,13 @@ function adjust(changes: Partial<Degradation>): void {
   detach(adjustDegradation(changes));
 }
 
-export function DegradePanel({ onClose }: { onClose: () => void }): ReactElement {
+export function DegradePanel(): ReactElement {
   const isOn = useStore((state) => state.degradation !== undefined);
   const { stops, noise, motion, sensor } = useStore((state) => state.degradeControls);
   const adjustSensor = (changes: Partial<typeof sensor>): void =>
     adjust({ sensor: { ...sensor, ...changes } });
   return (
-    <SidePanel title="Degrade" onClose={onClose}>
+    <SidePanel title="Degrade">
       <p>
         Turns a clean photo or clip into a test case, with simulated events and the original as the reference.
       </p>
@@ -37,19 +37,19 @@ export function DegradePanel({ onClose }: { onClose: () => void }): ReactElement
         onChange={(checked) => detach(switchDegradation(checked))}
       />
       <h3>Frames</h3>
-      <DegradeSlider
+      <SliderField
         label="Exposure (stops)"
         {...BOUNDS.stops}
         value={stops}
         onChange={(value) => adjust({ stops: value })}
       />
-      <DegradeSlider
+      <SliderField
         label="Sensor noise"
         {...BOUNDS.noise}
         value={noise}
         onChange={(value) => adjust({ noise: value })}
       />
-      <DegradeSlider
+      <SliderField
         label="Camera motion over a still (px a frame)"
         {...BOUNDS.motion}
         value={motion}
@@ -57,7 +57,7 @@ export function DegradePanel({ onClose }: { onClose: () => void }): ReactElement
       />
       <h3>Event camera</h3>
       {SENSOR_SLIDERS.map(([name, label]) => (
-        <DegradeSlider
+        <SliderField
           key={name}
           label={label}
           code={name}

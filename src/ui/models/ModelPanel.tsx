@@ -1,24 +1,16 @@
 import type { ReactElement } from 'react';
 import type { ModelSummary, Publication } from '../../engine/protocol';
-import { removeModel, setRounds } from '../../state/models';
-import { change } from '../../state/settings';
-import { detach, useStore } from '../../state/store';
-import { AmountField, ChoiceField, Facts, Fields } from '../widgets/Fields';
-import { SidePanel } from '../widgets/SidePanel';
-import { MATCH_OPTIONS, RULE_OPTIONS, VIEW_OPTIONS, WINDOW_OPTIONS } from './options';
+import { removeModel } from '../../state/models';
 
-function SelectedModel({
-  id,
-  name,
-  provenance,
-  events,
-  recipe,
-  repeat,
-  json,
-  unsaved,
-}: ModelSummary): ReactElement {
-  const { views = recipe.views, match = recipe.match } = useStore((state) => state.settings.recipe);
-  const rule = RULE_OPTIONS.find(({ value }) => value === events?.rule)?.label;
+import { detach, selectedModel, useStore } from '../../state/store';
+import { Facts } from '../widgets/Fields';
+import { SidePanel } from '../widgets/SidePanel';
+import { COLOUR_RULE, FIVE_FRAMES, RULE_OPTIONS, WINDOW_OPTIONS } from './options';
+import { RecipeFields } from './RecipeFields';
+
+function SelectedModel(model: ModelSummary): ReactElement {
+  const { id, name, provenance, events, repeat, json, unsaved } = model;
+  const rule = [...RULE_OPTIONS, COLOUR_RULE].find(({ value }) => value === events?.rule)?.label;
   const facts: [string, string | undefined][] = [
     ['Selected', name],
     ['Id', id],
@@ -28,37 +20,13 @@ function SelectedModel({
         ? `${rule}${events.scale === 1 ? '' : ` × ${events.scale}`}, ${events.bins} bins`
         : 'Takes no events',
     ],
-    ['Event window', WINDOW_OPTIONS.find(({ value }) => value === events?.window)?.label],
+    ['Event window', [...WINDOW_OPTIONS, FIVE_FRAMES].find(({ value }) => value === events?.window)?.label],
   ];
   return (
     <>
       <Facts facts={facts} />
       <p>{provenance.description}</p>
-      <Fields>
-        {repeat && (
-          <AmountField
-            label={repeat.label}
-            min={1}
-            max={1000}
-            value={String(repeat.count)}
-            onCommit={(count) => detach(setRounds(id, Math.round(count)))}
-          />
-        )}
-        <ChoiceField
-          label="Views"
-          options={VIEW_OPTIONS}
-          value={views}
-          isChanged={views !== recipe.views}
-          onChange={(value) => detach(change({ views: value }))}
-        />
-        <ChoiceField
-          label="Mean matching"
-          options={MATCH_OPTIONS}
-          value={match}
-          isChanged={match !== recipe.match}
-          onChange={(value) => detach(change({ match: value }))}
-        />
-      </Fields>
+      <RecipeFields {...model} />
       {repeat && (
         <p>
           A checkpoint does not hold its number of {repeat.label.toLowerCase()}. Set the one that it was
@@ -93,12 +61,12 @@ function Published({ name, authors, code, download, file }: Publication): ReactE
   );
 }
 
-export function ModelPanel({ onClose }: { onClose: () => void }): ReactElement {
+export function ModelPanel(): ReactElement {
   const engine = useStore((state) => state.engine);
-  const selected = useStore((state) => engine?.models.find(({ id }) => id === state.settings.model));
+  const selected = useStore(selectedModel);
   const added = engine?.models.filter(({ provenance }) => provenance.weights === 'user') ?? [];
   return (
-    <SidePanel title="Models" onClose={onClose}>
+    <SidePanel title="Models">
       {selected && <SelectedModel {...selected} />}
       {added.length > 0 && <h3>Added in this browser</h3>}
       {added.map(({ id, name }) => (

@@ -8,6 +8,7 @@ export const MATCH_OPTIONS = [
 export const VIEW_OPTIONS = [
   { value: 1, label: 'One' },
   { value: 4, label: 'The mean of four flips' },
+  { value: 8, label: 'Eight flips and turns' },
 ] as const;
 
 export const RULE_OPTIONS = [
@@ -26,3 +27,13 @@ export const RANGE_OPTIONS = (['0 to 1', '−1 to 1', '0 to 255'] as const).map(
   value,
   label: value,
 }));
+
+export const BRANCH_OPTIONS = [
+  { value: 'auto', label: 'Low if B is above the mean' },
+  { value: 'brightening', label: 'Always the low one' },
+  { value: 'darkening', label: 'Always the high one' },
+] as const;
+
+/** LLVE-SEG's, which the form for a lone graph does not offer. */
+export const COLOUR_RULE = { value: 'colour', label: 'Synthetic, by colour and polarity' };
+export const FIVE_FRAMES = { value: 'five', label: 'Five frames' };

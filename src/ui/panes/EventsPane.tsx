@@ -1,53 +1,79 @@
-import type { ReactElement } from 'react';
-import { type EventOrigin, OFF_COLOUR, ON_COLOUR } from '../../engine/protocol';
-import { useStore } from '../../state/store';
-import { formatCount, formatDuration } from '../format';
+import type { ReactElement, ReactNode } from 'react';
+import { useShallow } from 'zustand/shallow';
+import { MOST_COUNTED } from '../../engine/look';
+import { OFF_COLOUR, ON_COLOUR } from '../../engine/protocol';
+import { HEAT } from '../../imaging/inspection';
+import { changeLook } from '../../state/lab/looking';
+import { eventView } from '../../state/layers';
+import { type State, selectedModel, useStore } from '../../state/store';
+import { eventsCaption } from './captions';
+import { Key, Ramp } from './Legend';
 import { Pane } from './Pane';
 import styles from './Panes.module.css';
 import { Picture } from './Picture';
 
-const ORIGINS: Record<EventOrigin, string> = {
-  recorded: 'recorded',
-  simulated: 'simulated',
-  synthesised: 'synthesised from the frames',
-  none: 'none',
-};
+function messageFor({ moment }: State): string | undefined {
+  if (moment?.neighbourProblem) return moment.neighbourProblem;
+  if (moment?.eventCount !== 0) return undefined;
+  if (moment.hasEmptyGrid)
+    return 'A still has no neighbouring frames, so this model runs with an empty grid.';
+  return moment.eventOrigin === 'none'
+    ? 'No events: restored from the frame alone.'
+    : 'No events in this window.';
+}
 
-function Key({ colour, label }: { colour: readonly number[]; label: string }): ReactElement {
+/** The raw events, and the maps that the model makes of them. */
+function ShownPicker(): ReactElement | null {
+  const shows = useStore((state) => selectedModel(state)?.shows);
+  const chosen = useStore((state) => (eventView(state) === 'shown' ? state.look.shown : -1));
+  if (!shows?.length) return null;
   return (
-    <span className={styles.key}>
-      <i style={{ background: `rgb(${colour.join(' ')})` }} />
-      {label}
-    </span>
+    <div className={styles.choices}>
+      <button type="button" aria-pressed={chosen < 0} onClick={() => changeLook({ events: 'polarity' })}>
+        Raw events
+      </button>
+      {shows.map(({ label }, shown) => (
+        <button
+          key={label}
+          type="button"
+          aria-pressed={chosen === shown}
+          onClick={() => changeLook({ events: 'shown', shown })}
+        >
+          {label}
+        </button>
+      ))}
+    </div>
   );
 }
 
 export function EventsPane(): ReactElement {
-  const moment = useStore((state) => state.moment);
-  const isUnused = useStore((state) => state.output?.usedEvents === false);
-  const overlay = useStore((state) => state.overlaysEvents);
-  const isEmpty = moment?.eventCount === 0;
-  const detail = moment && !isEmpty && (
+  const caption = useStore(useShallow(eventsCaption));
+  const message = useStore(messageFor);
+  const view = useStore(eventView);
+  const overlay = useStore((state) => state.look.overlay);
+  const isMask = useStore(
+    (state) => view === 'shown' && selectedModel(state)?.shows[state.look.shown].as === 'mask',
+  );
+  let legend: ReactNode = (
     <>
-      <Key colour={ON_COLOUR} label="ON" /> <Key colour={OFF_COLOUR} label="OFF" />{' '}
-      {formatCount(moment.eventCount)} in {formatDuration(moment.eventSpanUs)}
+      <Key colour={ON_COLOUR} label="ON" /> <Key colour={OFF_COLOUR} label="OFF" />
     </>
   );
-  const emptiness =
-    moment?.eventOrigin === 'none'
-      ? 'No events: restored from the frame alone.'
-      : 'No events in this window.';
+  if (view === 'counts') legend = <Ramp colours={HEAT} label={`0 to ${MOST_COUNTED}`} />;
+  if (isMask) legend = <Key colour={HEAT[HEAT.length - 1]} label="1" />;
   return (
     <Pane
-      title="Events"
-      tag={moment && ORIGINS[moment.eventOrigin] + (isUnused && !isEmpty ? ', not used' : '')}
-      detail={detail}
-      message={moment?.neighbourProblem ?? (isEmpty && emptiness)}
+      {...caption}
+      probed="event map"
+      isPhoto={overlay}
+      legend={caption.detail && legend}
+      message={message}
+      controls={<ShownPicker />}
     >
       <Picture
-        pane="events"
+        id={view === 'polarity' ? 'events' : 'event map'}
         under={overlay ? 'input' : undefined}
-        label="The net polarity of the events at each pixel"
+        label={view === 'polarity' ? 'The net polarity of the events at each pixel' : 'A map of the events'}
       />
     </Pane>
   );

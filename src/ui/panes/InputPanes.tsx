@@ -1,39 +1,39 @@
 import type { ReactElement } from 'react';
-import { describeSize } from '../../imaging/frame';
+import { useShallow } from 'zustand/shallow';
+import { urlOf } from '../../state/samples';
 import { useStore } from '../../state/store';
-import { formatStops } from '../format';
+import { inputCaption, referenceCaption } from './captions';
 import { Pane } from './Pane';
+import styles from './Panes.module.css';
 import { Picture } from './Picture';
 
 export function InputPane(): ReactElement {
-  const moment = useStore((state) => state.moment);
-  const degradation = useStore((state) => state.degradation);
+  const caption = useStore(useShallow(inputCaption));
   const hasNoFrames = useStore((state) => state.recording?.frames === 0);
-  const size =
-    moment &&
-    describeSize(moment) + (moment.reducedFrom ? `, reduced from ${describeSize(moment.reducedFrom)}` : '');
+  const showsClipping = useStore((state) => state.look.clipping);
   return (
-    <Pane
-      title="Input"
-      tag={degradation && `degraded, ${formatStops(degradation.stops)}`}
-      detail={moment?.inputMean !== undefined && `${size} · mean ${moment.inputMean.toFixed(3)}`}
-      message={hasNoFrames && 'This recording has no frames.'}
-    >
-      <Picture pane="input" label="The input frame" />
+    <Pane {...caption} probed="input" isPhoto message={hasNoFrames && 'This recording has no frames.'}>
+      <Picture id="input" label="The input frame" isPhoto />
+      {showsClipping && <Picture id="input clipping" label="The input's clipped pixels" />}
     </Pane>
   );
 }
 
+/** The sample's own file, which needs no runtime to show. */
+function Poster({ url }: { url: string }): ReactElement {
+  return url.endsWith('.webm') ? (
+    <video className={styles.poster} src={url} muted aria-label="The sample's clean clip" />
+  ) : (
+    <img className={styles.poster} src={url} alt="The sample's clean scene" />
+  );
+}
+
 export function ReferencePane(): ReactElement {
-  const mean = useStore((state) => state.moment?.referenceMean);
-  const otherSize = useStore((state) => state.moment?.referenceSize);
+  const caption = useStore(useShallow(referenceCaption));
+  const poster = useStore(({ recording, sample }) => !recording && sample && urlOf(sample));
   return (
-    <Pane
-      title="Reference"
-      tag={otherSize && `${otherSize}: another size, not scored`}
-      detail={mean !== undefined && `mean ${mean.toFixed(3)}`}
-    >
-      <Picture pane="reference" label="The reference frame" />
+    <Pane {...caption} probed="reference" isPhoto controls={poster && <Poster url={poster} />}>
+      <Picture id="reference" label="The reference frame" isPhoto />
     </Pane>
   );
 }

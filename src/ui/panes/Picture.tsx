@@ -1,45 +1,52 @@
 import { type ReactElement, useEffect, useRef } from 'react';
-import { type PaneId, pictureOf, watchPictures } from '../../state/pictures';
+import { type PictureId, pictureOf, watchPictures } from '../../state/pictures';
 import { useStore } from '../../state/store';
-import styles from './Panes.module.css';
-import { useElementSize } from './useElementSize';
 
 interface Props {
-  pane: PaneId;
+  id: PictureId;
   label: string;
-  /** A picture to show through the black of this one. */
-  under?: PaneId;
+  /** Whether the display exposure applies. It means nothing to a false-colour map. */
+  isPhoto?: boolean;
+  /** A photo to show through the black of this picture. */
+  under?: PictureId;
 }
 
-function draw(canvas: HTMLCanvasElement, pane: PaneId, under: PaneId | undefined): void {
-  const bitmap = pictureOf(pane);
+function exposureFilter(stops: number): string {
+  return stops === 0 ? 'none' : `brightness(${2 ** (stops / 2.2)})`;
+}
+
+function draw(
+  canvas: HTMLCanvasElement,
+  id: PictureId,
+  under: PictureId | undefined,
+  underFilter: string,
+): void {
+  const bitmap = pictureOf(id);
   const background = under && pictureOf(under);
   const context = canvas.getContext('2d');
   canvas.hidden = !bitmap;
   if (!bitmap || !context) return;
   const { width, height } = bitmap;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  context.globalCompositeOperation = 'copy';
-  context.drawImage(bitmap, 0, 0);
-  context.globalCompositeOperation = 'screen';
-  if (background) context.drawImage(background, 0, 0);
+  Object.assign(context, { globalCompositeOperation: 'copy', filter: 'none' }).drawImage(bitmap, 0, 0);
+  if (background)
+    Object.assign(context, { globalCompositeOperation: 'screen', filter: underFilter }).drawImage(
+      background,
+      0,
+      0,
+    );
 }
 
 /** Draws as soon as a bitmap arrives, without waiting for React. */
-export function Picture({ pane, label, under }: Props): ReactElement {
+export function Picture({ id, label, isPhoto, under }: Props): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const box = useElementSize(canvas);
-  const moment = useStore((state) => state.moment);
+  const filter = useStore(({ look }) => exposureFilter(look.exposure));
   useEffect(() => {
-    const redraw = (changed?: PaneId): void => {
-      if (canvas.current && (changed === pane || changed === under)) draw(canvas.current, pane, under);
+    const redraw = (changed: PictureId): void => {
+      if (canvas.current && (changed === id || changed === under)) draw(canvas.current, id, under, filter);
     };
-    redraw(pane);
+    redraw(id);
     return watchPictures(redraw);
-  }, [pane, under]);
-  // Enlarged pixels stay crisp; a reduced picture would alias that way.
-  const scale = moment
-    ? Math.min(box.width / moment.width, box.height / moment.height) * devicePixelRatio
-    : 1;
-  return <canvas ref={canvas} aria-label={label} className={scale >= 1 ? styles.crisp : undefined} />;
+  }, [id, under, filter]);
+  return <canvas ref={canvas} aria-label={label} style={{ filter: isPhoto ? filter : undefined }} />;
 }

@@ -4,13 +4,20 @@ import type { Size } from '../../engine/protocol';
 const GRID_PENALTY = 1.15;
 
 /** The number of columns that shows `count` pictures largest. */
-export function bestColumns(count: number, aspect: number, area: Size, headerHeight: number): number {
+export function bestColumns(
+  count: number,
+  mostColumns: number,
+  aspect: number,
+  area: Size,
+  headerHeight: number,
+): number {
   const widthIn = (columns: number): number => {
     const rows = Math.ceil(count / columns);
     const width = Math.min(area.width / columns, (area.height / rows - headerHeight) * aspect);
     return rows > 1 ? width / GRID_PENALTY : width;
   };
-  return [count, 2, 1]
-    .filter((columns) => columns <= count)
+  // Only counts that leave the last row as full as it can be.
+  return Array.from({ length: Math.max(count, 1) }, (_, rows) => Math.ceil(count / (rows + 1)) || 1)
+    .filter((columns) => columns <= mostColumns)
     .reduce((best, columns) => (widthIn(columns) > widthIn(best) ? columns : best));
 }

@@ -2,6 +2,7 @@ import { TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Decision, RecordingSummary } from '../../engine/protocol';
 import { describeSize } from '../../imaging/frame';
+import { changeLook } from '../../state/lab/looking';
 import { correct } from '../../state/opening';
 import { detach, useStore } from '../../state/store';
 import { formatCount, formatDuration } from '../format';
@@ -43,13 +44,13 @@ function DecisionRow({ id, label, value, options, isCorrected }: Decision): Reac
   );
 }
 
-export function RecordingPanel({ onClose }: { onClose: () => void }): ReactElement {
+export function RecordingPanel(): ReactElement {
   const recording = useStore((state) => state.recording);
   const credit = useStore((state) => state.sample?.credit);
-  const overlay = useStore((state) => state.overlaysEvents);
+  const overlay = useStore((state) => state.look.overlay);
 
   return (
-    <SidePanel title="Recording" onClose={onClose}>
+    <SidePanel title="Recording">
       {recording && <Facts facts={[...factsOf(recording), ['Credit', credit]]} />}
       {recording?.notes.map((note) => (
         <p key={note} className={styles.note}>
@@ -59,7 +60,7 @@ export function RecordingPanel({ onClose }: { onClose: () => void }): ReactEleme
       <Switch
         label="Show events over the frame"
         checked={overlay}
-        onChange={(overlaysEvents) => useStore.setState({ overlaysEvents })}
+        onChange={(checked) => changeLook({ overlay: checked })}
       />
       {recording?.decisions.length ? <h3>How the files were read</h3> : null}
       <Fields>

@@ -1,37 +1,58 @@
-import { type ReactElement, useState } from 'react';
+import { lazy, type ReactElement, Suspense } from 'react';
+import { useStore } from '../../state/store';
+import { Help } from '../commands/Help';
+import { useShortcuts } from '../commands/useShortcuts';
 import { Controls } from '../controls/Controls';
 import { DegradePanel } from '../degrade/DegradePanel';
+import { DemoPanel } from '../demo/DemoPanel';
+import { PresenterBar } from '../demo/PresenterBar';
 import { ModelFormDialog } from '../models/ModelFormDialog';
 import { ModelPanel } from '../models/ModelPanel';
 import { Panes } from '../panes/Panes';
 import { QuestionDialog } from '../recording/QuestionDialog';
 import { RecordingPanel } from '../recording/RecordingPanel';
-import { ErrorBanner } from './ErrorBanner';
+import { Banners } from './Banners';
 import styles from './Shell.module.css';
 import { StatusBar } from './StatusBar';
-import { type PanelId, TopBar } from './TopBar';
+import { TopBar } from './TopBar';
 import { useFileDrop } from './useFileDrop';
-import { useShortcuts } from './useShortcuts';
+
+const LabPanel = lazy(async () => ({ default: (await import('../lab/LabPanel')).LabPanel }));
+const StudyView = lazy(async () => ({ default: (await import('../lab/StudyView')).StudyView }));
+const Palette = lazy(async () => ({ default: (await import('../commands/Palette')).Palette }));
+const LinkDialog = lazy(async () => ({ default: (await import('../demo/LinkDialog')).LinkDialog }));
+
+const PANELS = {
+  recording: <RecordingPanel />,
+  model: <ModelPanel />,
+  degrade: <DegradePanel />,
+  lab: <LabPanel />,
+  demo: <DemoPanel />,
+};
+const DIALOGS = { palette: <Palette />, help: <Help />, link: <LinkDialog /> };
 
 export function App(): ReactElement {
-  const [panel, setPanel] = useState<PanelId>();
+  const panel = useStore((state) => state.panel);
+  const dialog = useStore((state) => state.dialog);
+  const study = useStore((state) => state.study);
+  const slide = useStore((state) => state.slide);
   const isDropping = useFileDrop();
   useShortcuts();
-  const close = (): void => setPanel(undefined);
   return (
-    <div className={styles.app}>
-      <TopBar panel={panel} onToggle={(id) => setPanel(id === panel ? undefined : id)} />
-      <ErrorBanner />
+    <div className={styles.app} data-presenting={slide === undefined ? undefined : ''}>
+      {slide === undefined ? <TopBar /> : <PresenterBar slide={slide} />}
+      <Banners />
       <div className={styles.stage}>
-        <Panes />
-        {panel === 'degrade' && <DegradePanel onClose={close} />}
-        {panel === 'model' && <ModelPanel onClose={close} />}
-        {panel === 'recording' && <RecordingPanel onClose={close} />}
+        <main>
+          <Suspense>{study ? <StudyView study={study} /> : <Panes />}</Suspense>
+        </main>
+        <Suspense>{panel && PANELS[panel]}</Suspense>
       </div>
-      <Controls onMoreModels={() => setPanel('model')} />
+      <Controls />
       <StatusBar />
       <QuestionDialog />
       <ModelFormDialog />
+      <Suspense>{dialog && DIALOGS[dialog]}</Suspense>
       {isDropping && <div className={styles.dropping}>Drop to open</div>}
     </div>
   );

@@ -1,12 +1,12 @@
 import type { ReactElement } from 'react';
 import type { Progress } from '../../engine/protocol';
 import { cancel } from '../../state/rendering';
-import { useStore } from '../../state/store';
+import { selectedModel, useStore } from '../../state/store';
 import { formatWait } from '../format';
 import styles from './Shell.module.css';
 
 function ProgressBar(): ReactElement | null {
-  const progress = useStore((state) => state.progress);
+  const progress = useStore((state) => state.job ?? state.progress);
   const indexed = useStore((state) => state.recording?.indexed);
   if (!progress && indexed === undefined) return null;
   const { label, fraction, secondsLeft }: Progress = progress ?? { label: 'Indexing', fraction: indexed };
@@ -33,7 +33,8 @@ export function StatusBar(): ReactElement {
     ({ recording }) =>
       recording && recording.frames > 1 && (recording.isSequence ? 'sequence' : 'unrelated stills'),
   );
-  const model = useStore((state) => engine?.models.find(({ id }) => id === state.settings.model));
+  const model = useStore(selectedModel);
+  const isReadyOffline = useStore((state) => state.offline?.isReady);
   return (
     <footer className={styles.statusBar}>
       <span data-backend={engine?.backend} title={engine?.detail}>
@@ -44,6 +45,7 @@ export function StatusBar(): ReactElement {
         {model?.provenance.description}
       </span>
       <ProgressBar />
+      {isReadyOffline && <span className={styles.offline}>Ready offline</span>}
     </footer>
   );
 }

@@ -1,17 +1,17 @@
-import { Boxes, FileUp, FolderUp, Info, SunDim } from 'lucide-react';
+import { Boxes, Command, FileUp, FlaskConical, FolderUp, Info, Presentation, SunDim } from 'lucide-react';
 import { type ChangeEvent, type ReactElement, type ReactNode, useRef } from 'react';
 import { openFiles } from '../../state/dropping';
 import { openSample } from '../../state/opening';
 import { SAMPLES } from '../../state/samples';
-import { detach, useStore } from '../../state/store';
+import { detach, showDialog, togglePanel, useStore } from '../../state/store';
 import styles from './Shell.module.css';
-
-export type PanelId = 'degrade' | 'recording' | 'model';
 
 const PANELS = [
   { id: 'recording', label: 'Recording', Icon: Info },
   { id: 'model', label: 'Models', Icon: Boxes },
   { id: 'degrade', label: 'Degrade', Icon: SunDim },
+  { id: 'lab', label: 'Lab', Icon: FlaskConical },
+  { id: 'demo', label: 'Demo', Icon: Presentation },
 ] as const;
 
 function onPick({ target }: ChangeEvent<HTMLInputElement>): void {
@@ -71,13 +71,8 @@ function SamplePicker(): ReactElement {
   );
 }
 
-export function TopBar({
-  panel,
-  onToggle,
-}: {
-  panel?: PanelId;
-  onToggle: (panel: PanelId) => void;
-}): ReactElement {
+export function TopBar(): ReactElement {
+  const panel = useStore((state) => state.panel);
   const notes = useStore(
     ({ recording }) => (recording?.notes.length ?? 0) + (recording?.census?.dropped ? 1 : 0),
   );
@@ -99,8 +94,9 @@ export function TopBar({
           key={id}
           type="button"
           aria-label={label}
+          title={label}
           aria-expanded={panel === id}
-          onClick={() => onToggle(id)}
+          onClick={() => togglePanel(id)}
         >
           <Icon /> <span className={styles.wide}>{label}</span>
           {id === 'recording' && notes > 0 && (
@@ -110,6 +106,15 @@ export function TopBar({
           )}
         </button>
       ))}
+      <button
+        type="button"
+        className={styles.commands}
+        aria-label="Commands"
+        title="Commands (Ctrl+K)"
+        onClick={() => showDialog('palette')}
+      >
+        <Command />
+      </button>
     </header>
   );
 }

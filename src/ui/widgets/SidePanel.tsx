@@ -1,19 +1,24 @@
 import { X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { useStore } from '../../state/store';
 import styles from './SidePanel.module.css';
 
 interface Props {
   title: string;
-  onClose: () => void;
+
   children: ReactNode;
 }
 
-export function SidePanel({ title, onClose, children }: Props): ReactElement {
+export function SidePanel({ title, children }: Props): ReactElement {
   return (
     <aside className={styles.panel} aria-label={title}>
       <header>
         <h2>{title}</h2>
-        <button type="button" aria-label={`Close ${title}`} onClick={onClose}>
+        <button
+          type="button"
+          aria-label={`Close ${title}`}
+          onClick={() => useStore.setState({ panel: undefined })}
+        >
           <X />
         </button>
       </header>

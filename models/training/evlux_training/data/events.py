@@ -1,6 +1,6 @@
 """Event grids for a still: a simulated camera, and the app's frame-difference synthesis.
 
-Grids are H x W x 64 int8, the sign of each bin's polarity sum.
+Grids are H x W x 64 int8, each bin's polarity sum.
 """
 
 from typing import NamedTuple
@@ -9,12 +9,12 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from ..networks.evlux import BINS
 from .exposure import log_uniform
 from .sources import Floats, Pixels, to_floats
 
 type Grid = NDArray[np.int8]
 
+BINS = 64
 STEPS = 12
 LUMA = np.array([0.299, 0.587, 0.114], dtype=np.float32)
 
@@ -172,8 +172,7 @@ def simulate(
     grid.reshape(-1)[noise] += signs
     hot = rng.integers(height * width, size=int(sensor.hot_pixel_share * height * width))
     grid.reshape(-1, BINS)[hot] += rng.random((hot.size, BINS)) < rng.random((hot.size, 1))
-    signed: Grid = grid.clip(-1, 1)
-    return signed
+    return grid
 
 
 def _spread_table(bins: int) -> Grid:

@@ -1,4 +1,4 @@
-"""What the two phases of training are made of."""
+"""What the phases of training are made of."""
 
 from typing import NamedTuple
 
@@ -15,3 +15,9 @@ class Mix(NamedTuple):
 BROAD = Mix((0.28, 0.15, 0.35, 0.13, 0.09), (0.2, 0.72), 0.0)
 # Under the broad mix alone the network learns to doubt events, and takes little from good ones.
 EVENT_HEAVY = Mix((0.17, 0.07, 0.62, 0.08, 0.06), (0.12, 0.84), 0.8)
+# A few minutes are too short for two phases, so the papers' systems get one in between.
+BALANCED = Mix((0.22, 0.13, 0.48, 0.10, 0.07), (0.14, 0.79), 0.55)
+BRIGHTENING = BALANCED._replace(kinds=(0.27, 0.01, 0.58, 0.13, 0.01))
+DARKENING = BALANCED._replace(kinds=(0.01, 0.52, 0.01, 0.16, 0.30))
+# LLVE-SEG makes its own events, and meets mostly dark frames.
+EVENTLESS = Mix((0.47, 0.08, 0.25, 0.16, 0.04), (1, 0), 0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from ..networks.statistics import FrameStatistics
+from ..networks.statistics import FrameStatistics, moments
 from .events import LUMA
 from .exposure import Exposure, log_uniform, random_overexposure, random_underexposure
 from .mixes import Mix
@@ -24,9 +24,17 @@ class Scene:
     target_gain: float
     brightness: float
     statistics: Floats
+    moments: Floats
     weight: float
     # None for a real pair.
     exposure: Exposure | None
+
+
+def describe(image: Pixels) -> tuple[Floats, Floats]:
+    """The frame's statistics and its moments."""
+    planes = torch.from_numpy(to_floats(image[: len(image) // 4 * 4, : image.shape[1] // 4 * 4]))
+    frame = planes.permute(2, 0, 1)[None]
+    return STATISTICS(frame)[0].numpy(), moments(frame)[0].numpy()
 
 
 def _grey(image: Pixels) -> Pixels:
@@ -68,6 +76,14 @@ def _gain_for(histogram: Floats, brightness: float) -> float:
     return float(np.interp(brightness, means, gains))
 
 
+def random_exposure(kind: str, rng: np.random.Generator) -> Exposure:
+    if kind == "bright":
+        return random_overexposure(rng)
+    if kind == "dark":
+        return random_underexposure(rng, 0.018, 0.18)
+    return random_underexposure(rng, 0.16, 0.45 if rng.random() < 0.65 else 1)
+
+
 def random_scene(sources: Sources, mix: Mix, rng: np.random.Generator) -> Scene:
     kind = str(rng.choice(list(WEIGHTS), p=mix.kinds))
     exposure = None
@@ -77,12 +93,7 @@ def random_scene(sources: Sources, mix: Mix, rng: np.random.Generator) -> Scene:
         image, clean = _real_pair(sources.bright_pairs, rng, may_dim=False)
     else:
         clean = _photo(sources, rng)
-        if kind == "bright":
-            exposure = random_overexposure(rng)
-        elif kind == "dark":
-            exposure = random_underexposure(rng, 0.018, 0.18)
-        else:
-            exposure = random_underexposure(rng, 0.16, 0.45 if rng.random() < 0.65 else 1)
+        exposure = random_exposure(kind, rng)
         image = exposure.apply(clean, rng)
 
     counts = np.bincount(clean[::3, ::3].ravel(), minlength=256)
@@ -90,5 +101,4 @@ def random_scene(sources: Sources, mix: Mix, rng: np.random.Generator) -> Scene:
     is_prompted = rng.random() < (0.12 if exposure is None else 0.25)
     gain = _gain_for(histogram, rng.uniform(0.05, 0.9)) if is_prompted else 1.0
     brightness = float(np.minimum(gain * np.arange(256) / 255, 1) @ histogram)
-    statistics = STATISTICS(torch.from_numpy(to_floats(image)).permute(2, 0, 1)[None])[0].numpy()
-    return Scene(image, clean, gain, brightness, statistics, WEIGHTS[kind], exposure)
+    return Scene(image, clean, gain, brightness, *describe(image), WEIGHTS[kind], exposure)

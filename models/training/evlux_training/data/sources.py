@@ -1,10 +1,11 @@
 """Finds and loads the image sets, and keeps training, validation and test apart."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+import av
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -24,10 +25,17 @@ class Sources:
     dark_pairs: list[Pair]
     bright_pairs: list[Pair]
     photos: list[Pixels]
+    clips: list[list[Pixels]] = field(default_factory=list)
 
 
 def read_image(path: Path) -> Pixels:
     return np.array(Image.open(path).convert("RGB"))
+
+
+def read_clip(path: Path) -> list[Pixels]:
+    with av.open(path) as container:
+        frames = container.decode(video=0)
+        return [np.asarray(frame.to_ndarray(format="rgb24"), dtype=np.uint8) for frame in frames]
 
 
 def to_floats(pixels: Pixels) -> Floats:
@@ -65,16 +73,21 @@ def load_sources(root: Path, split: Split) -> Sources:
     sice = _share(_scene_folders(root / "over-train/sice"), split)
     photo_sets = ("bsds500", "urban100", "text-and-charts")
     photos = [path for name in photo_sets for path in sorted((root / "photos" / name).iterdir())]
+    clips = sorted(path for path in root.glob("clips/*/*.mp4") if path.parent.name != "vid4")
     return Sources(
-        dark_pairs, _bracket_pairs(hdrps + sice), [read_image(p) for p in _share(photos, split)]
+        dark_pairs,
+        _bracket_pairs(hdrps + sice),
+        [read_image(path) for path in _share(photos, split)],
+        [read_clip(path) for path in _share(clips, split)],
     )
 
 
 def load_test_sources(root: Path) -> Sources:
-    """LOL eval15, Empa and Kodak24. Only `evaluate` may call this."""
+    """LOL eval15, Empa, Kodak24 and Vid4, which are for scoring alone."""
     lol = root / "pairs-test/lol-eval15"
     return Sources(
         [(read_image(p), read_image(lol / "high" / p.name)) for p in sorted(lol.glob("low/*"))],
         _bracket_pairs(_scene_folders(root / "over-test/empa")),
         [read_image(path) for path in sorted((root / "photos/kodak24").iterdir())],
+        [read_clip(path) for path in sorted(root.glob("clips/vid4/*.mp4"))],
     )

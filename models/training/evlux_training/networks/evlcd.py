@@ -4,12 +4,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .evlcd_blocks import AttentionStack, Film, Guide, Mdta, Residual, conv
+from .blocks import channels_innermost, conv
+from .evlcd_blocks import AttentionStack, Film, Guide, Mdta, Residual, Size
 
-BINS = 64
-WIDTH = 48
-DEPTHS = (2, 4)
-CONDITION = 256
 BOX_SIZES = (4, 8, 16)
 INJECTION = 0.1
 
@@ -19,10 +16,10 @@ def rectified(*layers: nn.Module) -> nn.Sequential:
 
 
 class ColourPyramid(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.projections = nn.ModuleList(rectified(conv(6, 32, 1)) for _ in BOX_SIZES)
-        self.aggregator = rectified(conv(96, 32, 1))
+        self.projections = nn.ModuleList(rectified(conv(6, width, 1)) for _ in BOX_SIZES)
+        self.aggregator = rectified(conv(len(BOX_SIZES) * width, width, 1))
 
     def forward(self, image: Tensor) -> Tensor:
         scales = []
@@ -30,7 +27,9 @@ class ColourPyramid(nn.Module):
             moments = functional.pad(
                 torch.cat([image, image * image], dim=1), (size // 2, size // 2 - 1) * 2
             )
-            mean, square = torch.split(functional.avg_pool2d(moments, size, stride=1), 3, dim=1)
+            for box in ((size, 1), (1, size)):
+                moments = functional.avg_pool2d(moments, box, stride=1)
+            mean, square = torch.split(moments, 3, dim=1)
             deviation = torch.sqrt(functional.relu(square - mean * mean) + 1e-8)
             scales.append(projection(torch.cat([mean, deviation], dim=1)))
         result: Tensor = self.aggregator(torch.cat(scales, dim=1))
@@ -46,49 +45,51 @@ class TemporalMixer(nn.Module):
 
     def forward(self, voxels: Tensor) -> Tensor:
         # One filter at a time: together they would be 512 channels wide.
-        series = voxels.flatten(2)[:, None]
+        series = voxels.contiguous().flatten(2)[:, None]
         total = series
         for offset, layer, reach in ((0, self.conv_k3, 1), (4, self.conv_k5, 2)):
             for i in range(4):
                 filtered = functional.conv2d(series, layer.weight[i : i + 1], padding=(reach, 0))
-                total = (
-                    total
-                    + functional.relu(filtered) * self.proj.weight[:, offset + i : offset + i + 1]
+                total = total + functional.relu(filtered) * self.proj.weight[0, offset + i].type_as(
+                    filtered
                 )
-        return total.reshape(voxels.shape)
+        return channels_innermost(total.reshape(voxels.shape))
 
 
 class UNet(nn.Module):
     """Holds the weights. A level's list is ordered as the checkpoint numbers it."""
 
-    def __init__(self) -> None:
+    def __init__(self, size: Size) -> None:
         super().__init__()
-        levels = [(WIDTH << level, depth) for level, depth in enumerate(DEPTHS)]
-        self.img_head, self.ev_img_align = conv(3, WIDTH, 3), conv(2 * WIDTH, WIDTH, 1)
+        top = size.width
+
+        def attention(level: int) -> AttentionStack:
+            return AttentionStack(top << level, size.attention_depths[level], size)
+
+        def guide(level: int) -> Guide:
+            return Guide(top << level, size.guide_depths[level])
+
+        down, up = [(0, top), (1, 2 * top)], [(1, 2 * top), (0, top)]
+        self.img_head: nn.Module = conv(3, top, 3)
+        self.ev_img_align = conv(2 * top, top, 1)
         self.encoder_layers = nn.ModuleList(
-            nn.ModuleList(
-                [AttentionStack(w, n), conv(w, 2 * w, 4, 2), conv(w, 2 * w, 4, 2), Guide(w, n)]
-            )
-            for w, n in levels
+            nn.ModuleList([attention(n), conv(w, 2 * w, 4, 2), conv(w, 2 * w, 4, 2), guide(n)])
+            for n, w in down
         )
-        self.enc_inject = nn.ModuleList(conv(WIDTH, w, 1, bias=True) for w, _ in levels)
-        self.bottleneck_lcd, self.bottleneck = Guide(4 * WIDTH, 6), AttentionStack(4 * WIDTH, 4)
-        self.bot_inject = conv(WIDTH, 4 * WIDTH, 1, bias=True)
-        self.film_bot = Film(CONDITION, 4 * WIDTH)
+        self.enc_inject = nn.ModuleList(conv(top, w, 1, bias=True) for _, w in down)
+        self.bottleneck_lcd, self.bottleneck = guide(2), attention(2)
+        self.bot_inject = conv(top, 4 * top, 1, bias=True)
+        self.film_bot = Film(size.condition, 4 * top)
         self.decoder_layers = nn.ModuleList(
             nn.ModuleList(
-                [
-                    nn.ConvTranspose2d(2 * w, w, 2, 2),
-                    conv(2 * w, w, 1),
-                    Guide(w, n),
-                    AttentionStack(w, n),
-                ]
+                [nn.ConvTranspose2d(2 * w, w, 2, 2), conv(2 * w, w, 1), guide(n), attention(n)]
             )
-            for w, n in reversed(levels)
+            for n, w in up
         )
-        self.dec_inject = nn.ModuleList(conv(WIDTH, w, 1, bias=True) for w, _ in reversed(levels))
-        self.film_dec = nn.ModuleList(Film(CONDITION, w) for w, _ in reversed(levels))
-        self.mapping, self.mdta_out = conv(WIDTH, 3, 3), Mdta(WIDTH)
+        self.dec_inject = nn.ModuleList(conv(top, w, 1, bias=True) for _, w in up)
+        self.film_dec = nn.ModuleList(Film(size.condition, w) for _, w in up)
+        self.mapping: nn.Module = conv(top, 3, 3)
+        self.mdta_out = Mdta(top)
 
 
 def _guide(module: nn.Module) -> Guide:
@@ -96,46 +97,67 @@ def _guide(module: nn.Module) -> Guide:
     return module
 
 
+def blend_exposures(image: Tensor, maps: Tensor) -> Tensor:
+    over, under, normal, gain, negative_gain = torch.split(maps, 1, dim=1)
+    darkened = 1 - ((1 - image) * negative_gain).clamp(0, 1)
+    return under * (image * gain).clamp(0, 1) + over * darkened + normal * image
+
+
+def badly_exposed(maps: Tensor) -> Tensor:
+    return maps[:, :1] + maps[:, 1:2]
+
+
 class EvLcd(nn.Module):
     """Its methods are the pieces that the app runs in turn; see published/evlcd.py."""
 
-    def __init__(self) -> None:
+    def __init__(self, size: Size, stride: int = 1) -> None:
+        """`stride` is the pixels a side to one of the U-Net's top features."""
         super().__init__()
-        self.lcd_pyramid = ColourPyramid()
-        mask_layers = *rectified(conv(35, 64, 3), conv(64, 32, 3)), conv(32, 3, 1, bias=True)
-        self.lcd_mask = nn.ModuleDict({"net": nn.Sequential(*mask_layers)})
-        self.dual_illum = nn.ModuleDict({"encoder": rectified(conv(3, 24, 3), conv(24, 24, 3))})
+        width, colours, light = size.width, size.colour_width, size.illumination_width
+        self.lcd_pyramid = ColourPyramid(colours)
+        mask_layers = rectified(conv(3 + colours, 2 * colours, 3), conv(2 * colours, colours, 3))
+        self.lcd_mask = nn.ModuleDict({"net": mask_layers.append(conv(colours, 3, 1, bias=True))})
+        encoder = rectified(conv(3, light, 3), conv(light, light, 3))
+        self.dual_illum = nn.ModuleDict({"encoder": encoder})
         for head in ("under_dec", "over_dec"):
-            self.dual_illum[head] = rectified(conv(24, 24, 3), conv(24, 1, 1, bias=True))
+            self.dual_illum[head] = rectified(conv(light, light, 3), conv(light, 1, 1, bias=True))
         self.temporal_mixer = TemporalMixer()
+        entries = (
+            conv(size.bins, width, 2 + stride, stride),
+            *(conv(width, width, 3, 2) for _ in "12"),
+        )
         self.ev_encoder = nn.ModuleDict(
             {
-                f"scale_{level}": rectified(conv(inputs, WIDTH, 3, stride)).append(Residual(WIDTH))
-                for level, (inputs, stride) in enumerate(((BINS, 1), (WIDTH, 2), (WIDTH, 2)))
+                f"scale_{n}": rectified(each).append(Residual(width))
+                for n, each in enumerate(entries)
             }
         )
         self.struct_branch = nn.ModuleDict(
-            {name: rectified(conv(WIDTH, WIDTH, 3)) for name in ("sf_h", "sf_h2", "sf_h4")}
+            {name: rectified(conv(width, width, 3)) for name in ("sf_h", "sf_h2", "sf_h4")}
         )
-        prompt_layers = nn.Linear(1, 128), nn.GELU(), nn.Linear(128, CONDITION), nn.GELU()
+        half = size.condition // 2
+        prompt_layers = nn.Linear(1, half), nn.GELU(), nn.Linear(half, size.condition), nn.GELU()
         self.nl_stats_mlp = nn.ModuleDict({"mlp": nn.Sequential(*prompt_layers)})
-        self.unet = UNet()
+        self.unet = UNet(size)
+
+    def exposure_maps(self, image: Tensor) -> Tensor:
+        """The over, under and normal shares, then the gains on the image and on its negative."""
+        shares = self.lcd_mask["net"](torch.cat([image, self.lcd_pyramid(image)], dim=1))
+        gains = [
+            1 + self.dual_illum[head](self.dual_illum["encoder"](values))
+            for head, values in (("under_dec", image), ("over_dec", 1 - image))
+        ]
+        return torch.cat([shares.float().softmax(dim=1), *gains], dim=1)
 
     def base(self, image: Tensor) -> tuple[Tensor, Tensor]:
         """The image corrected without events or B, and the mask of its badly exposed parts."""
-        shares = self.lcd_mask["net"](torch.cat([image, self.lcd_pyramid(image)], dim=1))
-        over, under, normal = shares.softmax(dim=1).split(1, dim=1)
-
-        def brighten(values: Tensor, head: str) -> Tensor:
-            gain: Tensor = 1 + self.dual_illum[head](self.dual_illum["encoder"](values))
-            return (values * gain).clamp(0, 1)
-
-        corrected = under * brighten(image, "under_dec") + over * (
-            1 - brighten(1 - image, "over_dec")
-        )
-        return corrected + normal * image, over + under
+        maps = self.exposure_maps(image)
+        return blend_exposures(image, maps), badly_exposed(maps)
 
     def events(self, image: Tensor, voxels: Tensor) -> tuple[Tensor, ...]:
+        return self.join(self.unet.img_head(image), voxels)
+
+    def join(self, head: Tensor, voxels: Tensor) -> tuple[Tensor, ...]:
         """The U-Net's first features, then the events and their structure at its three levels."""
         encoded = [self.temporal_mixer(voxels)]
         for stage in self.ev_encoder.values():
@@ -147,7 +169,7 @@ class EvLcd(nn.Module):
         guides = [encoded[1]]
         for level in self.unet.encoder_layers:
             guides.append(level.get_submodule("2")(guides[-1]))
-        head = functional.leaky_relu(self.unet.img_head(image), 0.1)
+        head = functional.leaky_relu(head, 0.1)
         return self.unet.ev_img_align(torch.cat([head, guides[0]], dim=1)), *guides, *structure
 
     def encoder_term(self, level: int, events: Tensor, structure: Tensor, mask: Tensor) -> Tensor:

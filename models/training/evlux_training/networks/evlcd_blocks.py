@@ -1,32 +1,27 @@
 """The blocks of EvLCD's U-Net, under their published parameter names."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-HEAD_WIDTH = 48
+from .blocks import across_channels, channel_attention, channels_innermost, conv, depthwise
 
 
-def conv(inputs: int, outputs: int, size: int, stride: int = 1, bias: bool = False) -> nn.Conv2d:
-    return nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=bias)
+class Size(NamedTuple):
+    """The defaults are the published network's."""
 
-
-def depthwise(width: int) -> nn.Conv2d:
-    return nn.Conv2d(width, width, 3, padding=1, groups=width, bias=False)
-
-
-def across_channels(layer: nn.Module, x: Tensor) -> Tensor:
-    result: Tensor = layer(x.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
-    return result
-
-
-def channel_attention(rows: Tensor, columns: Tensor, values: Tensor, scale: Tensor) -> Tensor:
-    """Each argument is heads x channels x pixels."""
-    # Added, not clamped: a clamp exports a float64 constant, which onnxruntime-web cannot load.
-    rows, columns = (
-        each / ((each * each).sum(dim=-1, keepdim=True).sqrt() + 1e-12) for each in (rows, columns)
-    )
-    return (rows @ columns.transpose(-2, -1) * scale).softmax(dim=-1) @ values
+    width: int = 48
+    # From the top level to the bottom.
+    attention_depths: tuple[int, int, int] = (2, 4, 4)
+    guide_depths: tuple[int, int, int] = (2, 4, 6)
+    ff_ratio: int = 4
+    condition: int = 256
+    colour_width: int = 32
+    illumination_width: int = 24
+    bins: int = 64
+    scrambles: bool = True
 
 
 class Residual(nn.Module):
@@ -39,7 +34,8 @@ class Residual(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         normalised, plain = self.conv1(x).split(self.split, dim=1)
-        hidden = self.conv2(functional.leaky_relu(torch.cat([self.norm(normalised), plain], dim=1)))
+        joined = torch.cat([channels_innermost(self.norm(normalised)), plain], dim=1)
+        hidden = self.conv2(functional.leaky_relu(joined))
         gate = torch.sigmoid(self.eca_conv(hidden.mean(dim=(2, 3))[:, None]))
         return functional.leaky_relu(hidden * gate.reshape(-1, 2 * self.split, 1, 1) + x)
 
@@ -56,14 +52,14 @@ class Guide(nn.Module):
     def guidance(self, events: Tensor, mask: Tensor, level: int) -> Tensor:
         if level:
             mask = functional.interpolate(mask, scale_factor=0.5**level, mode="bilinear")
-        result: Tensor = mask * self.ev_proj(self.ev_blocks(events))
+        result: Tensor = mask.type_as(events) * self.ev_proj(self.ev_blocks(events))
         return result
 
 
 class Attention(nn.Module):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, head_width: int, scrambles: bool) -> None:
         super().__init__()
-        self.width, self.heads = width, width // HEAD_WIDTH
+        self.width, self.heads, self.scrambles = width, width // head_width, scrambles
         self.rescale = nn.Parameter(torch.ones(self.heads, 1, 1))
         self.to_q, self.to_k, self.to_v = (nn.Linear(width, width, bias=False) for _ in range(3))
         self.proj = nn.Linear(width, width)
@@ -73,23 +69,26 @@ class Attention(nn.Module):
         count, _, height, width = x.shape
         query, key, value = (
             functional.conv2d(x, layer.weight[:, :, None, None]).reshape(
-                count, self.heads, HEAD_WIDTH, -1
+                count, self.heads, self.width // self.heads, -1
             )
             for layer in (self.to_q, self.to_k, self.to_v)
         )
-        mixed = channel_attention(key, query, value, self.rescale).reshape(x.shape)
+        mixed = channels_innermost(
+            channel_attention(key, query, value, self.rescale).reshape(x.shape)
+        )
         # The published network reads planar values back as interleaved; its weights expect that.
-        scrambled = value.reshape(count, height, width, self.width).permute(0, 3, 1, 2)
+        if self.scrambles:
+            value = value.reshape(count, height, width, self.width).permute(0, 3, 1, 2)
         projected = functional.conv2d(mixed, self.proj.weight[:, :, None, None], self.proj.bias)
-        result: Tensor = x + projected + self.pos_emb(scrambled)
+        result: Tensor = x + projected + self.pos_emb(channels_innermost(value.reshape(x.shape)))
         return result
 
 
 class FeedForward(nn.Module):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, ratio: int) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)
-        wide = 4 * width
+        wide = ratio * width
         layers = conv(width, wide, 1), nn.GELU(), depthwise(wide), nn.GELU(), conv(wide, width, 1)
         self.fn = nn.ModuleDict({"net": nn.Sequential(*layers)})
 
@@ -99,10 +98,15 @@ class FeedForward(nn.Module):
 
 
 class AttentionStack(nn.Module):
-    def __init__(self, width: int, depth: int) -> None:
+    def __init__(self, width: int, depth: int, size: Size) -> None:
         super().__init__()
         self.blocks = nn.Sequential(
-            *(nn.Sequential(Attention(width), FeedForward(width)) for _ in range(depth))
+            *(
+                nn.Sequential(
+                    Attention(width, size.width, size.scrambles), FeedForward(width, size.ff_ratio)
+                )
+                for _ in range(depth)
+            )
         )
 
     def forward(self, x: Tensor) -> Tensor:
@@ -139,7 +143,8 @@ class Mdta(nn.Module):
         query = self.q_dw(self.q_pw(normalised)).flatten(2)
         key = self.k_dw(self.k_pw(normalised)).flatten(2)
         value = self.v_dw(self.v_pw(normalised)).flatten(2)
-        x = x + self.proj(channel_attention(query, key, value, self.temperature).reshape(x.shape))
+        mixed = channel_attention(query, key, value, self.temperature).reshape(x.shape)
+        x = x + self.proj(channels_innermost(mixed))
         hidden = self.ffn_dw(self.ffn_pw1(across_channels(self.norm2, x)))
         result: Tensor = x + self.ffn_pw2(functional.gelu(hidden))
         return result

@@ -68,3 +68,10 @@ class FrameStatistics(nn.Module):
             ],
             dim=1,
         )
+
+
+def moments(image: Tensor) -> Tensor:
+    """The mean, the standard deviation and the three channel means, as N x 5 x 1 x 1."""
+    mean = _average(image)
+    deviation = torch.sqrt(_average((image - mean) * (image - mean)) + 1e-10)
+    return torch.cat([mean, deviation, image.mean(dim=(2, 3), keepdim=True)], dim=1)

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from ..networks.evlcd import BINS, EvLcd
-from .plan import Plan, Stage, Step
+from ..networks.evlcd import EvLcd
+from ..networks.evlcd_blocks import Size
+from ..plan import Plan, Stage, Step
 
 PUBLISHED = {
     "authors": "team ACVLab-LCY",
@@ -14,7 +15,7 @@ PUBLISHED = {
 
 
 def evlcd_plan() -> Plan:
-    network = EvLcd()
+    network = EvLcd(Size())
     encode = [
         Step("base", network.base, "image", "base mask"),
         Step(
@@ -46,7 +47,7 @@ def evlcd_plan() -> Plan:
         "checkpoint": {"unused": r"^struct_branch\.edge_", "published": PUBLISHED},
         "events": {
             "rule": "sum",
-            "bins": BINS,
+            "bins": Size().bins,
             "scale": 0.2,
             "window": "around",
             "padding": "mirror",

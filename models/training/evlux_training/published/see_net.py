@@ -2,10 +2,10 @@
 
 from torch.nn.functional import hardswish
 
+from ..networks import see_net
 from ..networks.see_net import BINS, WINDOW, SeeNet
-from .plan import Plan, Stage, Step
+from ..plan import Plan, Stage, Step
 
-ROUNDS = 10
 PUBLISHED = {
     "authors": "Lu et al.",
     "code": "https://github.com/yunfanLu/SEE",
@@ -15,7 +15,8 @@ PUBLISHED = {
 
 
 def see_net_plan(is_wide: bool) -> Plan:
-    network = SeeNet(128, 7) if is_wide else SeeNet(96, 5)
+    size = see_net.WIDE if is_wide else see_net.PUBLISHED
+    network = SeeNet(size)
 
     def layer(name: str, source: str, result: str) -> list[Step]:
         modules = [f"scn_1.{name}.model.blocks.{index}" for index in range(4)]
@@ -45,7 +46,7 @@ def see_net_plan(is_wide: bool) -> Plan:
     ]
     stages = [
         Stage(start, "events inside mask z features"),
-        Stage(one_round, "features", ROUNDS),
+        Stage(one_round, "features", size.rounds),
         Stage([Step("decode", network.decode, "features brightness", "output")], "output"),
     ]
     manifest = {

@@ -1,0 +1,12 @@
+/** The page can reach only its own origin. `blob:` and `data:` never leave the browser. */
+export const CONTENT_SECURITY_POLICY = [
+  "default-src 'self' blob: data:",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "style-src 'self'",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');
+
+/** A worker takes its policy from its own response. The HDF5 library links its filters with eval. */
+export const WORKER_POLICY = "default-src 'self' blob: data:; script-src 'self' 'unsafe-eval'";

@@ -1,0 +1,75 @@
+"""Patches from paired recordings, read from disk as they are needed."""
+
+from pathlib import Path
+
+import numpy as np
+
+from . import events
+from .colour_events import NORMAL_THRESHOLD, colour_grid, threshold_for
+from .patches import Patch, crop
+from .recordings import Pairing, read_events
+from .scenes import describe
+from .sources import Pixels, read_image, to_floats
+from .voxels import GridSpec, Voxels, from_sums, polarity_sums
+
+# Crops start at multiples of this, which keeps the Bayer pattern's phase.
+ALIGNMENT = 4
+
+
+class RecordedPatches:
+    def __init__(self, pairings: list[Pairing], spec: GridSpec, seed: int) -> None:
+        self.spec = spec
+        self.seed = seed
+        self.pairings = pairings
+        self.ends = np.cumsum([len(pairing.inputs) for pairing in pairings])
+
+    def _patch(self, pairing: Pairing, index: int, size: int, rng: np.random.Generator) -> Patch:
+        image, reference = read_image(pairing.inputs[index]), read_image(pairing.references[index])
+        if image.shape != reference.shape or min(image.shape[:2]) < size:
+            raise SystemExit(
+                f"{pairing.inputs[index]} and its reference need one size, of {size} pixels a side "
+                "or more. --patch sets that least size."
+            )
+        top, left = (
+            ALIGNMENT * int(rng.integers((n - size) // ALIGNMENT + 1)) for n in image.shape[:2]
+        )
+
+        def around(paths: list[Path], reach: int) -> list[Pixels | None]:
+            return [
+                crop(read_image(paths[i]), top, left, size) if 0 <= i < len(paths) else None
+                for i in range(index - reach, index + reach + 1)
+            ]
+
+        voxels: Voxels
+        target_voxels = None
+        if self.spec.rule == "colour":
+            voxels = colour_grid(around(pairing.inputs, 2), threshold_for(image))
+            target_voxels = colour_grid(around(pairing.references, 2), NORMAL_THRESHOLD)
+        elif pairing.events is not None:
+            table = read_events(pairing.events[index]) - np.array([0, left, top, 0])
+            voxels = from_sums(polarity_sums(table, size, size, self.spec.bins), self.spec)
+        else:
+            frames = [frame for frame in around(pairing.inputs, 1) if frame is not None]
+            # A lone frame is compared with itself, which gives no events.
+            sums = events.synthesise(
+                frames if len(frames) > 1 else frames * 2, threshold_for(image)
+            )
+            voxels = from_sums(sums, self.spec)
+        return Patch(
+            to_floats(crop(image, top, left, size)),
+            voxels.astype(np.float32),
+            to_floats(crop(reference, top, left, size)),
+            *describe(image),
+            brightness=float(reference.mean()) / 255,
+            target_voxels=target_voxels,
+        )
+
+    def draw(self, step: int, count: int, size: int) -> list[Patch]:
+        rng = np.random.default_rng([self.seed, 4, step])
+        patches = []
+        for number in rng.integers(self.ends[-1], size=count):
+            which = int(np.searchsorted(self.ends, number, side="right"))
+            pairing = self.pairings[which]
+            index = int(number - self.ends[which]) + len(pairing.inputs)
+            patches.append(self._patch(pairing, index, size, rng))
+        return patches

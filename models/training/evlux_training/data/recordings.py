@@ -1,0 +1,134 @@
+"""Data sets of paired recordings: SEE-600K, SDE, and folders of dark and well-lit video frames."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
+from numpy.typing import NDArray
+
+IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff"}
+INPUT_NAMES = ("low", "input", "lq")
+REFERENCE_NAMES = ("normal", "high", "gt")
+
+
+class Pairing(NamedTuple):
+    """A recording's frames, each with its reference and the event files of its window."""
+
+    inputs: list[Path]
+    references: list[Path]
+    # None where no camera recorded events.
+    events: list[list[Path]] | None
+    # None where only the frames can tell.
+    direction: str | None = None
+
+
+def _natural(path: Path) -> list[str]:
+    return [part.zfill(24) if part.isdigit() else part for part in re.split(r"(\d+)", path.name)]
+
+
+def _files(folder: Path, suffixes: set[str]) -> list[Path]:
+    wanted = (path for path in folder.iterdir() if path.suffix.lower() in suffixes)
+    return sorted((path for path in wanted if not path.name.startswith(".")), key=_natural)
+
+
+def _frames(folder: Path) -> list[Path]:
+    return [path for path in _files(folder, IMAGE_SUFFIXES) if not path.stem.endswith("_vis")]
+
+
+def _time(path: Path) -> int:
+    return int(path.stem.split("_")[0])
+
+
+def _see_group(group: Path) -> Iterator[Pairing]:
+    """As SEE's loader does, this pairs by position within the registered spans."""
+    spans = json.loads((group / "registrate_result.json").read_text())
+    states = {
+        name: state if isinstance(state, str) else state["exposure_state"]
+        for name, state in json.loads((group / "exposure_state.json").read_text()).items()
+        if name in spans and (group / name).is_dir()
+    }
+
+    def registered(name: str) -> list[Path]:
+        start, end = (float(spans[name][f"{edge}_timestamp"]) for edge in ("start", "end"))
+        return [f for f in _frames(group / name / "frame_event") if start <= _time(f) <= end]
+
+    for name, state in states.items():
+        inputs = registered(name)
+        by_start = {_time(f): f for f in _files(group / name / "frame_event", {".npy"})}
+        times = [_time(frame) for frame in _frames(group / name / "frame_event")]
+        earlier = dict(zip(times[1:], times, strict=False))
+        windows = [
+            [by_start[t] for t in (earlier.get(_time(frame)), _time(frame)) if t in by_start]
+            for frame in inputs
+        ]
+        direction = {"low-light": "brightening", "high-light": "darkening"}.get(state)
+        for other in (
+            other for other in states if other != name and states[other] == "normal-light"
+        ):
+            references = registered(other)
+            count = min(len(inputs), len(references))
+            yield Pairing(inputs[:count], references[:count], windows[:count], direction)
+
+
+def see_600k(root: Path) -> Iterator[Pairing]:
+    for registration in sorted(root.rglob("registrate_result.json")):
+        yield from _see_group(registration.parent)
+
+
+def _paired_folders(root: Path) -> Iterator[tuple[Path, list[Path], list[Path]]]:
+    """Finds both `scene/low` beside `scene/normal`, and `input/scene` beside `GT/scene`."""
+    for parent, names, _ in sorted(root.walk(follow_symlinks=True)):
+        folders = {name.lower(): parent / name for name in names}
+        dark = next((folders[name] for name in INPUT_NAMES if name in folders), None)
+        lit = next((folders[name] for name in REFERENCE_NAMES if name in folders), None)
+        if not dark or not lit:
+            continue
+        for folder in (dark, *sorted(path for path in dark.iterdir() if path.is_dir())):
+            inputs, twin = _frames(folder), lit / folder.relative_to(dark)
+            references = _frames(twin) if twin.is_dir() else []
+            if len(inputs) != len(references):
+                raise SystemExit(
+                    f"{folder} has {len(inputs)} frames, but {twin} has {len(references)}."
+                )
+            if inputs:
+                yield folder, inputs, references
+
+
+def sde(root: Path) -> Iterator[Pairing]:
+    for folder, inputs, references in _paired_folders(root):
+        # The one with "event" in its name is the whole stream again.
+        files = [path for path in _files(folder, {".npz"}) if "event" not in path.stem.lower()]
+        if len(files) not in (len(inputs), len(inputs) - 1):
+            raise SystemExit(f"{folder} has {len(inputs)} frames, but {len(files)} event files.")
+        windows = [files[max(index - 1, 0) : index + 1] for index in range(len(inputs))]
+        yield Pairing(inputs, references, windows, "brightening")
+
+
+def videos(root: Path) -> Iterator[Pairing]:
+    return (Pairing(inputs, references, None) for _, inputs, references in _paired_folders(root))
+
+
+FINDERS: dict[str, Callable[[Path], Iterator[Pairing]]] = {
+    "see-600k": see_600k,
+    "sde": sde,
+    "videos": videos,
+}
+
+
+def read_events(paths: list[Path]) -> NDArray[np.float64]:
+    """The columns t, x, y, p. Like SEE's loader, this skips the data set's empty files."""
+    tables = [np.zeros((0, 4))]
+    for path in paths:
+        table = np.load(path)["arr_0"] if path.suffix.lower() == ".npz" else np.load(path)
+        if table.dtype.names:
+            table = structured_to_unstructured(
+                table[["timestamp", "x", "y", "polarity"]], np.float64
+            )
+        if table.size and (table.ndim != 2 or table.shape[1] != 4):
+            raise SystemExit(f"{path} is {table.shape}, but events are N x 4: t, x, y, p.")
+        tables.append(table.reshape(-1, 4).astype(np.float64))
+    return np.concatenate(tables)

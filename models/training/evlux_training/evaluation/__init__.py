@@ -1,0 +1,1 @@
+"""Scores exported models, as the app runs them."""

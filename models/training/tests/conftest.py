@@ -1,0 +1,16 @@
+import numpy as np
+import pytest
+import torch
+
+from evlux_training.data.sources import Sources
+
+# The tensors are tiny, and the browser's tests may be running beside these.
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="session")
+def sources():
+    rng = np.random.default_rng(0)
+    photo = rng.integers(40, 200, (20, 20, 3), dtype=np.uint8).repeat(8, 0).repeat(8, 1)
+    clip = [np.roll(photo, shift, axis=1) for shift in range(6)]
+    return Sources([(photo // 8, photo)], [(photo + 55, photo)], [photo], [clip])

@@ -1,0 +1,60 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import type { Plugin } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
+import { MODEL_CACHE, MODEL_LIST } from '../src/state/stage/offline-names.ts';
+
+const ALWAYS_CACHED = [
+  'src/inference/keep-alive.onnx',
+  ...readdirSync('models/evlux').map((name) => `models/evlux/${name}`),
+].map((path) => readFileSync(path));
+
+/** Graphs that load on demand go to models/. They are told by content, since equal files are emitted once. */
+export function assetFileNames({ names, source }: { names: string[]; source: string | Uint8Array }): string {
+  const isOnDemand =
+    names[0]?.endsWith('.onnx') && !ALWAYS_CACHED.some((file) => file.equals(Buffer.from(source)));
+  return `${isOnDemand ? 'models' : 'assets'}/[name]-[hash][extname]`;
+}
+
+function listModelFiles(): Plugin {
+  return {
+    name: 'list-model-files',
+    enforce: 'post',
+    generateBundle(_, bundle) {
+      const files = Object.values(bundle).flatMap((file) =>
+        file.type === 'asset' && file.fileName.startsWith('models/')
+          ? { url: file.fileName, bytes: file.source.length }
+          : [],
+      );
+      this.emitFile({ type: 'asset', fileName: MODEL_LIST, source: JSON.stringify(files) });
+    },
+  };
+}
+
+export function offline(): Plugin[] {
+  const pwa = VitePWA({
+    injectRegister: false,
+    manifest: {
+      name: 'Evlux',
+      short_name: 'Evlux',
+      description: 'Event-guided brightness restoration, computed in your browser.',
+      theme_color: '#1c1c1c',
+      background_color: '#101010',
+      icons: [
+        { src: 'icon.svg', sizes: 'any', type: 'image/svg+xml' },
+        { src: 'icon-512.png', sizes: '512x512', type: 'image/png' },
+      ],
+    },
+    workbox: {
+      globPatterns: ['**/*'],
+      globIgnores: ['models/**'],
+      maximumFileSizeToCacheInBytes: 2 ** 26,
+      ignoreURLParametersMatching: [/./],
+      navigateFallback: null,
+      // The first visit's page is served from the cache at once. Later versions wait for their turn.
+      clientsClaim: true,
+      inlineWorkboxRuntime: true,
+      runtimeCaching: [{ urlPattern: /\.onnx$/, handler: 'CacheFirst', options: { cacheName: MODEL_CACHE } }],
+    },
+  });
+  return [listModelFiles(), ...pwa];
+}

@@ -1,0 +1,122 @@
+/** Which events a model gets with a frame: its own window, as the user has moved it or a study spoils it. */
+import { COLOUR } from '../events/colour-events';
+import { allocateEvents, type Events, eventsBetween } from '../events/events';
+import { delayWithin, shuffleTimes } from '../events/spoiling';
+import { synthesiseAll, thresholdFor } from '../events/synthesis';
+import { adjustRange, type TimeRange, type WindowKind, windowFrames, windowRange } from '../events/window';
+import type { Recording } from '../formats/recording';
+import { type Frame, type Size, sameSize } from '../imaging/frame';
+import type { EventSpec } from '../inference/manifest';
+import type { Task } from '../tasks/task';
+import type { EventWindow } from './backends/backend';
+import { fitEvents, fitFrame } from './fitting';
+import type { EventOptions, Spoiling } from './request';
+import { differencesBetween, readNeighbour, synthesisedBetween } from './synthesised';
+import { eventOrigin, hasNeighbours } from './timeline';
+
+export const NO_EVENTS: EventWindow = { events: allocateEvents(0) };
+/** No two of these were neighbours before, and the middle frame stays. */
+const SHUFFLED_FRAMES = [3, 0, 2, 4, 1];
+
+export interface WindowSpec extends EventOptions {
+  position: number;
+  window: EventSpec['window'];
+  spoiling?: Spoiling;
+}
+
+/** The frame as it was read, and the size at which it is restored. */
+interface Fit {
+  original: Frame;
+  size: Size;
+}
+
+/** The frame farthest from this one, on a timeline that wraps round. */
+export function foreignPosition(position: number, count: number): number {
+  return (position + Math.floor(count / 2)) % count;
+}
+
+export function eventsOf(window: Exclude<EventWindow, { frames: unknown }>): Events {
+  return 'events' in window ? window.events : synthesiseAll(window.differences);
+}
+
+async function fiveFrames(recording: Recording, spec: WindowSpec, fit: Fit): Promise<EventWindow> {
+  if (!hasNeighbours(recording)) return NO_EVENTS;
+  const first = spec.position - (spec.spoiling === 'delayed' ? 3 : 2);
+  const frames: (Frame | undefined)[] = [];
+  for (let index = first; index < first + COLOUR.FRAMES; index++) {
+    const { frame } = await readNeighbour(recording.frames, index);
+    frames.push(frame && sameSize(frame, fit.original) ? fitFrame(frame, fit.size) : undefined);
+  }
+  return {
+    frames: spec.spoiling === 'shuffled' ? SHUFFLED_FRAMES.map((index) => frames[index]) : frames,
+    size: fit.size,
+    threshold: spec.threshold || thresholdFor(fit.original),
+  };
+}
+
+/** Events with a clock of their own can only be cut, within their own span. */
+async function recordedWindow(
+  recording: Recording,
+  spec: WindowSpec & { window: WindowKind },
+  range: TimeRange | undefined,
+  task: Task,
+): Promise<Events> {
+  const { events: track, times } = recording;
+  const own = (await track?.ofFrame(spec.position, spec.window, task)) ?? allocateEvents(0);
+  if (!track || !range) return own;
+  const usual = windowRange(times, spec.position, spec.window);
+  const isOnFramesClock = hasNeighbours(recording) && own.t.every((t) => t >= usual.from && t < usual.to);
+  if (isOnFramesClock) return track.between(range, task);
+  const { from, to } = adjustRange({ from: own.t.at(0) ?? 0, to: (own.t.at(-1) ?? 0) + 1 }, spec);
+  const cut = eventsBetween(own, from, to);
+  return spec.spoiling === 'delayed' ? delayWithin(cut) : cut;
+}
+
+/** The window's times, unless it is the model's own. */
+function movedRange({ times }: Recording, spec: WindowSpec & { window: WindowKind }): TimeRange | undefined {
+  const isDelayed = spec.spoiling === 'delayed';
+  if (spec.windowLength === 1 && spec.windowOffsetMs === 0 && !isDelayed) return undefined;
+  const { from, to } = adjustRange(windowRange(times, spec.position, spec.window), spec);
+  const previous = windowRange(times, spec.position, 'before');
+  const delay = isDelayed ? previous.to - previous.from : 0;
+  return { from: from - delay, to: to - delay };
+}
+
+export async function readWindow(
+  recording: Recording,
+  asked: WindowSpec,
+  fit: Fit,
+  task: Task,
+): Promise<EventWindow> {
+  const { window, spoiling, threshold } = asked;
+  if (spoiling === 'foreign') {
+    const position = foreignPosition(asked.position, recording.frames.count);
+    const original = await recording.frames.read(position);
+    return readWindow(recording, { ...asked, position, spoiling: undefined }, { ...fit, original }, task);
+  }
+  if (window === 'five') return fiveFrames(recording, asked, fit);
+  const spec = { ...asked, window };
+  const range = movedRange(recording, spec);
+  const fitted = (events: Events): EventWindow => ({ events: fitEvents(events, fit.original, fit.size) });
+  let found: EventWindow;
+  if (eventOrigin(recording) !== 'synthesised')
+    found = fitted(await recordedWindow(recording, spec, range, task));
+  else if (range) found = fitted(await synthesisedBetween(recording, range, threshold, task));
+  else {
+    const span = windowFrames(spec.position, window);
+    found = { differences: await differencesBetween(recording, span, threshold, fit.size) };
+  }
+  return spoiling === 'shuffled' && !('frames' in found) ? { events: shuffleTimes(eventsOf(found)) } : found;
+}
+
+/** From this frame to the next, whatever the settings. The last frame has only the interval before it. */
+export async function eventsInOwnInterval(
+  recording: Recording,
+  position: number,
+  task: Task,
+): Promise<number> {
+  const kind = position < recording.frames.count - 1 ? 'after' : 'before';
+  if (recording.events) return (await recording.events.ofFrame(position, kind, task)).t.length;
+  const [difference] = await differencesBetween(recording, windowFrames(position, kind), 0);
+  return difference?.count ?? 0;
+}

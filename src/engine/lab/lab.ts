@@ -1,0 +1,123 @@
+import { transfer } from 'comlink';
+import type { Frame, Region } from '../../imaging/frame';
+import { type Task, UNWATCHED } from '../../tasks/task';
+import type { Context } from '../context';
+import type { SubmissionSpec } from '../keeping/submission';
+import type { Look } from '../look';
+import type { Pipeline } from '../pipeline';
+import type { Order, RenderRequest } from '../request';
+import { analyse, errorMap, eventMap, measureRegion, overlaysOf } from './inspecting';
+import type { Analysis, Job, JobUpdate, Overlays, ScoringSpec, ValueMap, Variant } from './protocol';
+import { scoring } from './scoring';
+
+export type JobSpec =
+  | ({ kind: 'scoring' } & ScoringSpec)
+  | ({ kind: 'submission' } & SubmissionSpec)
+  | { kind: 'video'; request: RenderRequest; description: string };
+
+function handOver<T>(result: T, ...bitmaps: (ImageBitmap | undefined)[]): T {
+  return transfer(
+    result,
+    bitmaps.filter((bitmap) => bitmap !== undefined),
+  );
+}
+
+/** The worker's interface for looking and measuring. */
+export class Lab {
+  private study?: { pipeline: Pipeline; first?: Frame };
+  private job?: { steps: Job; task: Task };
+
+  constructor(private readonly context: Context) {}
+
+  overlays(look: Look): Promise<Overlays> {
+    return this.context.run(async () => {
+      const overlays = await overlaysOf(this.context.parts.pipeline, look);
+      return handOver(overlays, overlays.error?.bitmap, overlays.inputClipping, overlays.outputClipping);
+    });
+  }
+
+  eventMap(request: RenderRequest, look: Look): Promise<ValueMap> {
+    return this.context.run(async (task) => {
+      const { manifest } = this.context.shelf.get(request.model);
+      const map = await eventMap(this.context.parts.pipeline, { request, manifest }, look, task);
+      return handOver(map, map.bitmap);
+    });
+  }
+
+  analyse(region?: Region): Promise<Analysis> {
+    return this.context.run(() => analyse(this.context.parts.pipeline, region));
+  }
+
+  /** One picture of a study. With `changeGain`, it is also compared with the picture that `base` gives. */
+  variant(order: Order, options: { region?: Region; base?: Order; changeGain: number }): Promise<Variant> {
+    return this.context.run(async (task) => {
+      const { recording } = this.context.session;
+      this.study ??= { pipeline: this.context.lend() };
+      const { study } = this;
+      const restore = async (each: Order): ReturnType<Pipeline['restore']> => {
+        await study.pipeline.seek(recording, each, task);
+        return study.pipeline.restore(each, task);
+      };
+      if (options.base && !study.first) {
+        (await restore(options.base)).bitmap.close();
+        study.first = await study.pipeline.output();
+      }
+      const result = await restore(order);
+      const { moment } = study.pipeline;
+      const output = await study.pipeline.output();
+      const map =
+        options.base && study.first && (await errorMap(output, study.first, 'absolute', options.changeGain));
+      const change = map && {
+        ...map,
+        mean: map.values.reduce((sum, value) => sum + value, 0) / map.values.length,
+      };
+      const measurement = await study.pipeline.measure();
+      const region = measureRegion(output, moment, options.region);
+      return handOver(
+        { ...result, moment: moment.summary, measurement, region, change },
+        result.bitmap,
+        change?.bitmap,
+      );
+    });
+  }
+
+  endStudy(): Promise<void> {
+    return this.context.run(() => {
+      if (this.study) this.context.takeBack(this.study.pipeline);
+      this.study = undefined;
+      return Promise.resolve();
+    });
+  }
+
+  /** A job runs a step at a time, as the page asks, so that the panes stay alive beside it. */
+  startJob(spec: JobSpec): Promise<void> {
+    return this.context.run(async () => {
+      const task: Task = { step: (...step) => (this.job?.task ?? UNWATCHED).step(...step) };
+      await this.job?.steps.return();
+      this.job = { steps: await this.stepsOf(spec, task), task: UNWATCHED };
+    });
+  }
+
+  /** Undefined once the job has ended. */
+  advanceJob(): Promise<JobUpdate | undefined> {
+    return this.context.run(async (task) => {
+      if (!this.job) throw new Error('The engine had to restart, which stopped the job. Run it again.');
+      this.job.task = task;
+      const { done, value } = await this.job.steps.next();
+      return done ? undefined : value;
+    });
+  }
+
+  endJob(): Promise<void> {
+    return this.context.run(async () => {
+      await this.job?.steps.return();
+      this.job = undefined;
+    });
+  }
+
+  private async stepsOf(spec: JobSpec, task: Task): Promise<Job> {
+    if (spec.kind === 'scoring') return scoring(this.context, spec, task);
+    if (spec.kind === 'video') return (await import('../keeping/video')).video(this.context, spec, task);
+    return (await import('../keeping/submission')).submission(this.context, spec, task);
+  }
+}

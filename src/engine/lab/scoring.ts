@@ -1,0 +1,85 @@
+import type { Recording } from '../../formats/recording';
+import { meanOf } from '../../imaging/frame';
+import { blockErrors, flickerBetween } from '../../metrics/flicker';
+import { score } from '../../metrics/scores';
+import { CANCELLED, messageOf, type Task } from '../../tasks/task';
+import type { Context } from '../context';
+import type { Pipeline } from '../pipeline';
+import type { RenderRequest } from '../request';
+import { scorableReference } from './inspecting';
+import type { Job, ScoreRow, ScoringSpec } from './protocol';
+import { listTakes, type Take } from './takes';
+
+/** One model's way through the frames. */
+interface Lane {
+  request: RenderRequest;
+  pipeline: Pipeline;
+  lastErrors?: Float64Array;
+}
+
+async function scoreFrame(
+  lane: Lane,
+  take: Take,
+  recording: Recording,
+  frame: number,
+  task: Task,
+): Promise<ScoreRow> {
+  const { pipeline } = lane;
+  const order = { ...lane.request, frame, fromReference: true };
+  const moment = await pipeline.seek(recording, order, task);
+  const reference = scorableReference(pipeline.moment);
+  if (!reference) throw new Error('its reference has another size');
+  const { bitmap, summary } = await pipeline.restore(order, task);
+  bitmap.close();
+  const output = await pipeline.output();
+  const errors = blockErrors(output, reference);
+  const flicker =
+    recording.isSequence && lane.lastErrors ? flickerBetween(lane.lastErrors, errors) : undefined;
+  lane.lastErrors = errors;
+  const { eventCount, eventSpanUs, inputMean = 0 } = moment;
+  return {
+    model: order.model,
+    take: take.label,
+    choices: take.choices,
+    scene: take.see?.group || (recording.isSequence ? take.label : `${take.label}/${moment.name}`),
+    mapping: take.see?.mapping ?? (inputMean < summary.brightness ? 'low-normal' : 'high-normal'),
+    frame,
+    name: moment.name,
+    brightness: summary.brightness,
+    mean: meanOf(output),
+    ...score(output, reference),
+    eventOrigin: moment.eventOrigin,
+    eventsPerSecond: eventCount && eventSpanUs ? (1e6 * eventCount) / eventSpanUs : eventCount && undefined,
+    flicker,
+    passes: summary.passes,
+    isReduced: moment.reducedFrom !== undefined,
+  };
+}
+
+/** Every frame gets its reference's mean as B. A frame counts only if every model has scored it. */
+export async function* scoring(context: Context, { scope, requests, every }: ScoringSpec, task: Task): Job {
+  const takes = yield* listTakes(context.session, scope, task);
+  const total = takes.reduce((count, { names }) => count + Math.ceil(names.length / every), 0);
+  let done = 0;
+  for (const take of takes) {
+    const { recording, close } = await take.open();
+    const lanes = requests.map((request): Lane => ({ request, pipeline: context.lend() }));
+    try {
+      if (!recording.reference) yield { skipped: `${take.label} has no reference frames.` };
+      for (let frame = 0; recording.reference && frame < take.names.length; frame += every) {
+        const rows: ScoreRow[] = [];
+        let skipped: string | undefined;
+        try {
+          for (const lane of lanes) rows.push(await scoreFrame(lane, take, recording, frame, task));
+        } catch (error) {
+          if (messageOf(error) === CANCELLED) throw error;
+          skipped = `${take.label}, frame ${frame}: ${messageOf(error)}`;
+        }
+        yield { fraction: ++done / total, ...(skipped ? { skipped } : { rows }) };
+      }
+    } finally {
+      for (const { pipeline } of lanes) context.takeBack(pipeline);
+      close?.();
+    }
+  }
+}

@@ -1,0 +1,33 @@
+/** An excerpt is a zip of a few frames, their references and their events, as the app had read them. */
+import * as z from 'zod';
+
+export const CONTENTS = 'excerpt.json';
+
+/** What one release writes, every later one must open. */
+export const contents = z.object({
+  formatVersion: z.literal(1),
+  name: z.string(),
+  /** The first frame's place in the whole recording. */
+  first: z.int().min(0),
+  isSequence: z.boolean(),
+  hasReference: z.boolean(),
+  eventOrigin: z.enum(['recorded', 'simulated']).optional(),
+  frames: z
+    .array(
+      z.object({
+        name: z.string(),
+        timeUs: z.number(),
+        prompt: z.number().min(0).max(1).optional(),
+        /** Its events file holds the window around it. The other two windows are that file's start and end. */
+        eventsBefore: z.int().min(0).default(0),
+        eventsAfter: z.int().min(0).default(0),
+      }),
+    )
+    .min(1),
+});
+
+export type Contents = z.output<typeof contents>;
+
+export function pathOf(kind: 'frames' | 'references' | 'events' | 'surroundings', index = 0): string {
+  return `${kind}/${index}.${kind === 'frames' || kind === 'references' ? 'png' : 'bin'}`;
+}

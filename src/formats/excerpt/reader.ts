@@ -1,0 +1,62 @@
+import { BYTES_PER_EVENT, type Events, sliceEvents } from '../../events/events';
+import type { WindowKind } from '../../events/window';
+import { assertWindowFits, gatherEvents } from '../gather';
+import { imageTrack } from '../image/reader';
+import type { EventTrack, FrameTrack, Recording } from '../recording';
+import { readBytes, type SourceFile, textOf } from '../source-file';
+import { type MemberFinder, memberFinder } from '../zip/members';
+import { CONTENTS, type Contents, contents, pathOf } from './contents';
+
+async function readColumns(file: SourceFile): Promise<Events> {
+  const count = file.size / BYTES_PER_EVENT;
+  if (!Number.isInteger(count)) throw new Error(`The case's ${file.path} is damaged.`);
+  assertWindowFits(count);
+  const { buffer } = await readBytes(await file.open());
+  return {
+    t: new Float64Array(buffer, 0, count),
+    x: new Uint16Array(buffer, 8 * count, count),
+    y: new Uint16Array(buffer, 10 * count, count),
+    p: new Uint8Array(buffer, 12 * count, count),
+  };
+}
+
+function eventTrack({ frames, eventOrigin }: Contents, members: MemberFinder): EventTrack | undefined {
+  if (!eventOrigin) return undefined;
+  const ofFrame = async (frame: number, window: WindowKind): Promise<Events> => {
+    const around = await readColumns(members.require(pathOf('events', frame)));
+    const { eventsBefore, eventsAfter } = frames[frame];
+    const count = around.t.length;
+    return sliceEvents(
+      around,
+      window === 'after' ? count - eventsAfter : 0,
+      window === 'before' ? eventsBefore : count,
+    );
+  };
+  const surroundings = members.find(pathOf('surroundings'));
+  const parts = surroundings
+    ? [() => readColumns(surroundings)]
+    : frames.map((_, frame) => () => ofFrame(frame, frame === 0 ? 'around' : 'after'));
+  return { origin: eventOrigin, ofFrame, between: (range, task) => gatherEvents(parts, range, task) };
+}
+
+export async function openExcerpt(zip: Blob): Promise<Recording> {
+  const members = await memberFinder(zip);
+  const parsed = contents.safeParse(JSON.parse(await textOf(members.require(CONTENTS))));
+  if (!parsed.success) throw new Error(`The case's ${CONTENTS} is damaged.`);
+  const { name, first, isSequence, hasReference, frames } = parsed.data;
+  const track = (kind: 'frames' | 'references'): FrameTrack => ({
+    ...imageTrack(frames.map((_, index) => members.require(pathOf(kind, index)))),
+    name: (index) => frames[index].name,
+  });
+  const prompts = frames.flatMap(({ prompt }) => prompt ?? []);
+  return {
+    name,
+    format: `Excerpt from frame ${first} on`,
+    isSequence,
+    frames: track('frames'),
+    times: frames.map(({ timeUs }) => timeUs),
+    reference: hasReference ? track('references') : undefined,
+    prompts: prompts.length === frames.length ? prompts : undefined,
+    events: eventTrack(parsed.data, members),
+  };
+}

@@ -1,0 +1,62 @@
+import { proxy, type Remote, wrap } from 'comlink';
+import type { Engine } from '../engine/engine';
+import type { EngineSummary, Notice, StartOptions } from '../engine/protocol';
+import { messageOf } from '../tasks/task';
+
+export interface Loss {
+  kind: 'gpu' | 'frozen' | 'crashed';
+  detail: string;
+}
+
+/** One life of the engine. */
+export class EngineWorker {
+  readonly remote: Remote<Engine>;
+  readonly started: Promise<EngineSummary>;
+  loss?: Loss;
+  /** Seconds since it last showed a sign of life. */
+  silence = 0;
+  private readonly worker = new Worker(new URL('../engine/worker.ts', import.meta.url), { type: 'module' });
+  private hasStarted = false;
+
+  constructor(
+    options: Omit<StartOptions, 'lock'>,
+    onNotice: (notice: Notice) => void,
+    private readonly onLoss: () => void,
+  ) {
+    const lock = `evlux-engine-${Math.random()}`;
+    this.remote = wrap<Engine>(this.worker);
+    this.worker.addEventListener('message', () => (this.silence = 0));
+    const listen = (notice: Notice): void => {
+      this.silence = 0;
+      if ('fault' in notice) this.lose({ kind: 'gpu', detail: notice.fault });
+      else if ('holdsLock' in notice)
+        void navigator.locks.request(lock, () => this.lose({ kind: 'crashed', detail: 'its worker ended' }));
+      else if (!this.loss) onNotice(notice);
+    };
+    const failedToLoad = new Promise<never>((_, reject) => {
+      this.worker.addEventListener('error', ({ message }) => {
+        if (this.hasStarted) this.lose({ kind: 'crashed', detail: message });
+        else reject(new Error('its worker did not load'));
+      });
+    });
+    this.started = Promise.race([this.remote.start({ ...options, lock }, proxy(listen)), failedToLoad]).then(
+      (summary) => {
+        this.hasStarted = true;
+        return summary;
+      },
+      (cause: unknown) => {
+        throw new Error(
+          `Evlux could not start: ${messageOf(cause).replace(/\.$/, '')}. Reload to try again.`,
+          { cause },
+        );
+      },
+    );
+  }
+
+  lose(loss: Loss): void {
+    if (this.loss) return;
+    this.loss = loss;
+    this.worker.terminate();
+    this.onLoss();
+  }
+}

@@ -1,0 +1,40 @@
+import type { Scope, ScoreRow, Variant } from '../../engine/lab/protocol';
+import type { Choices, Degradation } from '../../engine/protocol';
+import type { RenderRequest } from '../../engine/request';
+
+export type StudySpec =
+  | { kind: 'models'; models: string[] }
+  | { kind: 'brightnesses'; values: number[] }
+  | { kind: 'sweep' }
+  | { kind: 'ablation' };
+
+export interface StudyCell {
+  /** Its picture's id. The map of its change has the same, followed by " change". */
+  id: string;
+  title: string;
+  /** A sweep's outputs without mean matching are only plotted. */
+  isHidden?: boolean;
+  result?: Omit<Variant, 'bitmap' | 'change'> & { meanChange?: number };
+  /** Why there is no result. */
+  problem?: string;
+}
+
+export interface Study {
+  spec: StudySpec;
+  cells: StudyCell[];
+  isFinished: boolean;
+}
+
+export interface ScoreSheet {
+  scope: Scope;
+  every: number;
+  requests: RenderRequest[];
+  /** Of the recording that was open, whose timeline the rows of that scope belong to. */
+  recordingId: number;
+  /** How to open that recording again, and what an export says of it. */
+  origin: { choices: Choices; degradation?: Degradation };
+  source: object;
+  rows: ScoreRow[];
+  skipped: string[];
+  isFinished: boolean;
+}

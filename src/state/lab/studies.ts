@@ -1,0 +1,157 @@
+/** Several restorations of the current frame, side by side. A study follows the settings while it is open. */
+import type { Order } from '../../engine/request';
+import { CANCELLED, messageOf } from '../../tasks/task';
+import { engine, inTurn } from '../connection';
+import { showPicture } from '../pictures';
+import { pause } from '../playback';
+import { detach, modelNamed, type State, selectedModel, useStore } from '../store';
+import type { StudyCell, StudySpec } from './results';
+
+export const SWEEP = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
+export const MOST_CELLS = 12;
+
+interface Planned extends Omit<StudyCell, 'id'> {
+  changes: Partial<Order>;
+}
+
+function ablationPlan(state: State): Planned[] {
+  const isAlone = (state.recording?.frames ?? 0) < 2;
+  return [
+    { title: 'Its own events', changes: { useEvents: true } },
+    { title: 'No events', changes: { useEvents: false } },
+    { title: 'Shuffled in time', changes: { useEvents: true, spoiling: 'shuffled' } },
+    { title: 'Delayed', changes: { useEvents: true, spoiling: 'delayed' } },
+    {
+      title: 'Another frame’s',
+      changes: { useEvents: true, spoiling: 'foreign' },
+      problem: isAlone ? 'This recording has no other frame.' : undefined,
+    },
+  ];
+}
+
+function planOf(spec: StudySpec, state: State): Planned[] {
+  const { recipe, model: selected } = state.settings;
+  const at = (brightness: number): Planned => ({
+    title: `B ${brightness}`,
+    changes: { brightness, fromReference: false },
+  });
+  if (spec.kind === 'ablation') return ablationPlan(state);
+  if (spec.kind === 'brightnesses') return spec.values.map(at);
+  if (spec.kind === 'models') {
+    return spec.models.map((model) => ({
+      title: modelNamed(state, model)?.name ?? model,
+      changes: { model, recipe: model === selected ? recipe : {} },
+    }));
+  }
+  const own = recipe.match ?? selectedModel(state)?.recipe.match ?? 'none';
+  return SWEEP.map(at).flatMap(({ title, changes }) => [
+    { title, changes: { ...changes, recipe: { ...recipe, match: own === 'none' ? 'gain' : own } } },
+    { title, changes: { ...changes, recipe: { ...recipe, match: 'none' } }, isHidden: true },
+  ]);
+}
+
+/** Changes whenever the study's pictures would. */
+function keyOf({ study, settings, recording, look }: State): string | undefined {
+  if (!study) return undefined;
+  const setsB = study.spec.kind === 'sweep' || study.spec.kind === 'brightnesses';
+  const followsReference = settings.fromReference && recording?.hasPrompt;
+  const brightness = setsB ? undefined : followsReference ? 'reference' : settings.brightness;
+  return JSON.stringify([
+    study.spec,
+    { ...settings, brightness, fromReference: undefined },
+    recording?.id,
+    look.region,
+    look.errorGain,
+  ]);
+}
+
+function clearCells(): void {
+  for (const { id } of useStore.getState().study?.cells ?? []) {
+    for (const each of [id, `${id} change`]) showPicture(each, undefined);
+  }
+}
+
+function updateCell(index: number, changes: Partial<StudyCell>): void {
+  useStore.setState(({ study }) => ({
+    study: study && { ...study, cells: study.cells.with(index, { ...study.cells[index], ...changes }) },
+  }));
+}
+
+let runs = 0;
+
+async function run(spec: StudySpec): Promise<void> {
+  const id = ++runs;
+  const state = useStore.getState();
+  const plan = planOf(spec, state);
+  clearCells();
+  const cells = plan.map(({ title, isHidden, problem }, index) => ({
+    title,
+    isHidden,
+    problem,
+    id: `study ${index}`,
+  }));
+  useStore.setState({ study: { spec, cells, isFinished: false } });
+  const base = spec.kind === 'ablation' ? { ...state.settings, useEvents: true } : undefined;
+  const options = { region: state.look.region, changeGain: state.look.errorGain, base };
+  let isCancelled = false;
+  for (const [index, { changes, problem }] of plan.entries()) {
+    if (problem) continue;
+    try {
+      await inTurn(async () => {
+        if (id !== runs) return;
+        if (isCancelled) throw new Error(CANCELLED);
+        const { bitmap, change, ...result } = await engine.lab.variant(
+          { ...state.settings, ...changes },
+          options,
+        );
+        if (id !== runs) return [bitmap, change?.bitmap].forEach((each) => each?.close());
+        showPicture(cells[index].id, bitmap);
+        showPicture(`${cells[index].id} change`, change);
+        updateCell(index, { result: { ...result, meanChange: change?.mean } });
+      });
+    } catch (error) {
+      isCancelled = messageOf(error) === CANCELLED;
+      if (id === runs) updateCell(index, { problem: messageOf(error) });
+    }
+    if (id !== runs) return;
+  }
+  await inTurn(() => engine.lab.endStudy());
+  if (id === runs) useStore.setState(({ study }) => ({ study: study && { ...study, isFinished: true } }));
+}
+
+export function startStudy(spec: StudySpec): void {
+  const state = useStore.getState();
+  if (!state.recording?.frames) return useStore.setState({ error: 'A comparison needs frames.' });
+  if (spec.kind === 'ablation' && !selectedModel(state)?.events) {
+    return useStore.setState({
+      error: `${selectedModel(state)?.name} takes no events, so there is nothing to ablate.`,
+    });
+  }
+  pause();
+  clearCells();
+  served = undefined;
+  useStore.setState({ study: { spec, cells: [], isFinished: false }, error: undefined });
+}
+
+export function closeStudy(): void {
+  runs++;
+  served = undefined;
+  clearCells();
+  useStore.setState({ study: undefined });
+  detach(inTurn(() => engine.lab.endStudy()));
+}
+
+let served: string | undefined;
+
+export function followStudy(): void {
+  useStore.subscribe((state) => {
+    const { study, isPlaying, isLive, slide, recording } = state;
+    if (!study) return;
+    if (isPlaying || isLive || slide !== undefined || !recording?.frames) return closeStudy();
+    if (keyOf(state) === served) return;
+    served = keyOf(state);
+    // What the last run kept was for other settings.
+    detach(inTurn(() => engine.lab.endStudy()));
+    detach(run(study.spec));
+  });
+}

@@ -1,0 +1,90 @@
+/** A view as the text after the # of an address. It never holds anything from a user's files. */
+import * as z from 'zod';
+import { type Degradation, degradation } from '../../engine/degrade/settings';
+import { DEFAULT_LOOK, type Look, look } from '../../engine/look';
+import { DEFAULT_REQUEST, type RenderRequest, renderRequest } from '../../engine/request';
+import { SAMPLES, type Sample } from '../samples';
+
+export interface Linked {
+  /** Undefined for a view of the user's own files. */
+  sample?: Sample;
+  degradation?: Degradation;
+  /** The model is `yours` for one that the user added. */
+  settings: RenderRequest;
+  look: Look;
+}
+
+export const OWN_MODEL = 'yours';
+
+/** As `name:value` pairs, of those that differ from the defaults. */
+function packed(values: object, defaults: object = {}): string {
+  const usual = new Map(Object.entries(defaults));
+  return Object.entries(values)
+    .filter(([name, value]) => value !== undefined && value !== usual.get(name))
+    .map(([name, value]) => `${name}:${value}`)
+    .join();
+}
+
+function unpacked(text: string | null): Record<string, unknown> {
+  const pairs = (text ? text.split(',') : []).map((pair) => pair.split(':'));
+  const valueOf = (word = ''): unknown =>
+    /^(true|false|-?\d[\d.e+-]*)$/.test(word) ? JSON.parse(word) : word;
+  return Object.fromEntries(pairs.map(([name, value]) => [name, valueOf(value)]));
+}
+
+function flat({ sensor, ...rest }: Degradation): object {
+  return { ...rest, ...sensor };
+}
+
+export function writeLink({
+  sample,
+  degradation: applied,
+  settings,
+  look: { region, ...view },
+}: Linked): string {
+  const fields = {
+    sample: sample?.id ?? 'none',
+    model: settings.model,
+    frame: settings.frame || '',
+    B: settings.fromReference ? 'reference' : settings.brightness,
+    recipe: packed(settings.recipe),
+    events: packed({ use: settings.useEvents, ...settings.events }, { use: true, ...DEFAULT_REQUEST.events }),
+    degrade: sample && (applied ? packed(flat(applied), flat(sample.degradation)) : 'off'),
+    view: packed(view, DEFAULT_LOOK),
+    region: region && packed(region),
+    // Last, so that a link that was cut short shows as such.
+    v: 1,
+  };
+  return Object.entries(fields)
+    .filter(([, value]) => value !== undefined && value !== '')
+    .map(([name, value]) => `${name}=${String(value).replaceAll('+', '')}`)
+    .join('&');
+}
+
+/** Throws if it is damaged. */
+export function readLink(text: string): Linked {
+  const fields = new URLSearchParams(text);
+  z.literal('1').parse(fields.get('v'));
+  const sampleId = z.enum(['none', ...SAMPLES.map(({ id }) => id)]).parse(fields.get('sample'));
+  const sample = SAMPLES.find(({ id }) => id === sampleId);
+  const { use = true, ...events } = unpacked(fields.get('events'));
+  const fromReference = fields.get('B') === 'reference';
+  const settings = renderRequest.parse({
+    model: fields.get('model'),
+    frame: Number(fields.get('frame')),
+    brightness: fromReference ? DEFAULT_REQUEST.brightness : Number(fields.get('B') || undefined),
+    fromReference,
+    useEvents: use,
+    recipe: renderRequest.shape.recipe.strict().parse(unpacked(fields.get('recipe'))),
+    events: renderRequest.shape.events.strict().parse({ ...DEFAULT_REQUEST.events, ...events }),
+  });
+  const changed = sample &&
+    fields.get('degrade') !== 'off' && { ...flat(sample.degradation), ...unpacked(fields.get('degrade')) };
+  const region = fields.has('region') ? unpacked(fields.get('region')) : undefined;
+  return {
+    sample,
+    degradation: changed ? degradation.parse({ ...changed, sensor: changed }) : undefined,
+    settings,
+    look: look.strict().parse({ ...DEFAULT_LOOK, ...unpacked(fields.get('view')), region }),
+  };
+}

@@ -1,0 +1,95 @@
+import { DEFAULT_LOOK } from '../../engine/look';
+import { returnToPin } from '../lab/pinning';
+import { openSample } from '../opening';
+import { SAMPLES } from '../samples';
+import { change } from '../settings';
+import { detach, type State, useStore } from '../store';
+
+const SWEEP_MS = 10_000;
+const SWEEP = { middle: 0.42, reach: 0.3 };
+const LEAST_STEP_MS = 30;
+
+export interface Slide {
+  title: string;
+  note?: string;
+  show(): Promise<void>;
+}
+
+/** The samples, then the pins. */
+export function slidesOf({ pins }: Pick<State, 'pins'>): Slide[] {
+  return [
+    ...SAMPLES.map((sample) => ({
+      title: sample.name,
+      show() {
+        // A pin's view must not carry over.
+        useStore.setState({ look: DEFAULT_LOOK });
+        return openSample(sample);
+      },
+    })),
+    ...pins.map(({ id, names, note }) => ({
+      title: `${names.recording} · ${names.frame}`,
+      note,
+      show: () => returnToPin(id),
+    })),
+  ];
+}
+
+let wakeLock: Promise<WakeLockSentinel> | undefined;
+
+/** A hidden page loses its lock, so this is asked again whenever it comes back. */
+function keepAwake(): void {
+  if (useStore.getState().slide === undefined || document.hidden || !isSecureContext) return;
+  wakeLock = navigator.wakeLock.request('screen');
+  detach(wakeLock);
+}
+
+export function followPresenting(): void {
+  document.addEventListener('visibilitychange', keepAwake);
+  document.addEventListener('fullscreenchange', () => document.fullscreenElement ?? stopPresenting());
+}
+
+/** It starts on whatever is open. That is slide −1 unless it is a sample. */
+export function startPresenting(): void {
+  const { sample } = useStore.getState();
+  useStore.setState({ slide: SAMPLES.findIndex(({ id }) => id === sample?.id), panel: undefined });
+  // An iPhone has no full screen, and presents in its window.
+  if (document.fullscreenEnabled) detach(document.documentElement.requestFullscreen());
+  keepAwake();
+}
+
+export function stopPresenting(): void {
+  useStore.setState({ slide: undefined, isLooping: false });
+  if (document.fullscreenElement) detach(document.exitFullscreen());
+  if (wakeLock) detach(wakeLock.then((lock) => lock.release()));
+}
+
+export function stepSlide(direction: 1 | -1): Promise<void> {
+  const state = useStore.getState();
+  const slides = slidesOf(state);
+  const from = Math.max(state.slide ?? -1, direction > 0 ? -1 : 0);
+  const slide = (from + direction + slides.length) % slides.length;
+  useStore.setState({ slide });
+  return slides[slide].show();
+}
+
+let loops = 0;
+
+/** Sweeps B, then goes on to the next slide. No failure stops it. */
+export async function toggleLoop(): Promise<void> {
+  if (useStore.getState().isLooping) return useStore.setState({ isLooping: false });
+  if (useStore.getState().slide === undefined) startPresenting();
+  useStore.setState({ isLooping: true });
+  const id = ++loops;
+  let began = performance.now();
+  while (id === loops && useStore.getState().isLooping) {
+    const phase = (performance.now() - began) / SWEEP_MS;
+    const brightness = Number((SWEEP.middle + SWEEP.reach * Math.sin(2 * Math.PI * phase)).toFixed(3));
+    const movesOn = phase >= 1 && !useStore.getState().isLive;
+    const step = movesOn ? stepSlide(1) : change({ brightness }, { isPreview: true });
+    await Promise.all([
+      step.catch(() => undefined),
+      new Promise((resolve) => setTimeout(resolve, LEAST_STEP_MS)),
+    ]);
+    if (movesOn) began = performance.now();
+  }
+}

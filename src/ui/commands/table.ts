@@ -1,0 +1,169 @@
+/** Every command, once. The keys, the palette, the help and the panels' buttons all read this. */
+import { EXPOSURE_BOUNDS, type Look, WHOLE_FRAME } from '../../engine/look';
+import { DEFAULT_REQUEST } from '../../engine/request';
+import { exportFigure, exportNpy, exportPng, exportVideo } from '../../state/lab/exporting';
+import { changeLook, setRegion, zoomBy } from '../../state/lab/looking';
+import { pinCase } from '../../state/lab/pinning';
+import { scoreFrames } from '../../state/lab/scoring';
+import { closeStudy, startStudy } from '../../state/lab/studies';
+import { openSample } from '../../state/opening';
+import { goTo, step, togglePlay } from '../../state/playback';
+import { cancel } from '../../state/rendering';
+import { SAMPLES } from '../../state/samples';
+import { change, nudgeBrightness } from '../../state/settings';
+import { startPresenting, stepSlide, stopPresenting, toggleLoop } from '../../state/stage/presenting';
+import { startWebcam, stopWebcam } from '../../state/stage/webcam';
+import {
+  detach,
+  dismissError,
+  dismissNotice,
+  type State,
+  showDialog,
+  togglePanel,
+  useStore,
+} from '../../state/store';
+import { drawFigure } from '../lab/figure';
+import { actualSize } from '../panes/placement';
+
+export interface Command {
+  id: string;
+  label: string;
+  /** On a button, where there is less room. */
+  short?: string;
+  /** As `KeyboardEvent.key` has them. `Ctrl+` stands for ⌘ too. */
+  keys?: string[];
+  run(state: State): unknown;
+  /** For a command that lasts as long as its key is held. */
+  release?(): void;
+  isAvailable?(state: State): unknown;
+  isOn?(state: State): boolean;
+}
+
+const FAST_STEP = 10;
+const ZOOM_STEP = 1.5;
+const NEXT_ERROR_MAP: Record<Look['output'], Look['output']> = {
+  picture: 'absolute',
+  wipe: 'absolute',
+  absolute: 'signed',
+  signed: 'picture',
+};
+
+const isPresenting = ({ slide }: State): boolean => slide !== undefined;
+const hasFrames = ({ recording }: State): unknown => recording?.frames;
+const hasTimeline = ({ isLive }: State): boolean => !isLive;
+
+function expose({ look }: State, stops: number): void {
+  changeLook({
+    exposure: Math.min(Math.max(look.exposure + stops, EXPOSURE_BOUNDS.min), EXPOSURE_BOUNDS.max),
+  });
+}
+
+/** One thing at a time, the most pressing first. */
+function goBack(state: State): void {
+  if (isPresenting(state)) stopPresenting();
+  else if (state.study?.isFinished && !state.error && !state.job) closeStudy();
+  useStore.setState({ isDrawingRegion: false });
+  cancel();
+  dismissError();
+  dismissNotice();
+}
+
+// biome-ignore format: a row a command
+const GROUPS: Record<string, Command[]> = {
+  Presenting: [
+    { id: 'present', label: 'Presenter mode', keys: ['p'], isOn: isPresenting, run: (state) => (isPresenting(state) ? stopPresenting() : startPresenting()) },
+    { id: 'next-slide', label: 'Next sample or pin', keys: ['PageDown', 'ArrowRight', 'ArrowDown'], isAvailable: isPresenting, run: () => stepSlide(1) },
+    { id: 'previous-slide', label: 'Previous sample or pin', keys: ['PageUp', 'ArrowLeft', 'ArrowUp'], isAvailable: isPresenting, run: () => stepSlide(-1) },
+    // A clicker's start button sends F5, which would reload the page.
+    { id: 'loop', label: 'Loop a sweep of B, unattended', short: 'Unattended loop', keys: ['u', 'F5'], isOn: ({ isLooping }) => isLooping, run: toggleLoop },
+    { id: 'webcam', label: 'Webcam', isOn: ({ isLive }) => isLive, run: ({ isLive }) => (isLive ? stopWebcam() : startWebcam()) },
+    { id: 'link', label: 'Link and QR code', keys: ['q'], run: () => showDialog('link') },
+  ],
+  Playing: [
+    { id: 'play', label: 'Play or pause', keys: [' '], isAvailable: hasTimeline, run: togglePlay },
+    { id: 'next', label: 'Next frame', keys: ['ArrowRight', '.'], isAvailable: hasTimeline, run: () => step(1) },
+    { id: 'previous', label: 'Previous frame', keys: ['ArrowLeft', ','], isAvailable: hasTimeline, run: () => step(-1) },
+    { id: 'forward', label: 'Ten frames on', keys: ['Shift+ArrowRight'], isAvailable: hasTimeline, run: () => step(FAST_STEP) },
+    { id: 'back', label: 'Ten frames back', keys: ['Shift+ArrowLeft'], isAvailable: hasTimeline, run: () => step(-FAST_STEP) },
+    { id: 'first', label: 'First frame', keys: ['Home'], isAvailable: hasTimeline, run: () => goTo(0) },
+    { id: 'last', label: 'Last frame', keys: ['End'], isAvailable: hasTimeline, run: () => goTo(Infinity) },
+    { id: 'brighter', label: 'Raise B by 0.01', keys: [']'], run: () => nudgeBrightness(0.01) },
+    { id: 'darker', label: 'Lower B by 0.01', keys: ['['], run: () => nudgeBrightness(-0.01) },
+    { id: 'use-events', label: 'Use events, or not', keys: ['v'], run: ({ settings }) => change({ useEvents: !settings.useEvents }) },
+  ],
+  Looking: [
+    { id: 'zoom-in', label: 'Zoom in', keys: ['+', '='], run: () => zoomBy(ZOOM_STEP) },
+    { id: 'zoom-out', label: 'Zoom out', keys: ['-'], run: () => zoomBy(1 / ZOOM_STEP) },
+    { id: 'fit', label: 'Fit the frame', short: 'Fit', keys: ['f'], run: () => changeLook(WHOLE_FRAME) },
+    { id: 'actual-size', label: 'Actual size', short: '1:1', keys: ['0'], run: ({ look }) => zoomBy(actualSize.zoom / look.zoom, look, 0.01) },
+    { id: 'flip', label: 'Flip the output, while held', keys: ['c'], run: () => useStore.setState({ isFlipped: true }), release: () => useStore.setState({ isFlipped: false }) },
+    { id: 'wipe', label: 'Wipe', keys: ['w'], run: ({ look }) => changeLook({ output: look.output === 'wipe' ? 'picture' : 'wipe' }) },
+    { id: 'error', label: 'Error map: absolute, signed, off', keys: ['d'], run: ({ look }) => changeLook({ output: NEXT_ERROR_MAP[look.output] }) },
+    { id: 'clipping', label: 'Mark clipping', keys: ['x'], run: ({ look }) => changeLook({ clipping: !look.clipping }) },
+    { id: 'overlay', label: 'Events over the frame', keys: ['o'], run: ({ look }) => changeLook({ overlay: !look.overlay }) },
+    { id: 'expose-up', label: 'Raise the display exposure', keys: ['e'], run: (state) => expose(state, 0.5) },
+    { id: 'expose-down', label: 'Lower the display exposure', keys: ['E'], run: (state) => expose(state, -0.5) },
+    { id: 'expose-reset', label: 'Reset the display exposure', keys: ['r'], run: () => changeLook({ exposure: 0 }) },
+    { id: 'reset-events', label: 'Reset the window and threshold', short: 'Reset', run: () => change(DEFAULT_REQUEST.events) },
+  ],
+  Measuring: [
+    { id: 'draw-region', label: 'Draw a region (or Shift-drag)', short: 'Draw a region', keys: ['m'], isOn: (state) => state.isDrawingRegion, run: (state) => useStore.setState({ isDrawingRegion: !state.isDrawingRegion }) },
+    { id: 'clear-region', label: 'Clear the region', keys: ['M'], isAvailable: ({ look }) => look.region, run: () => setRegion(undefined) },
+    { id: 'sweep', label: 'Sweep B', keys: ['s'], isAvailable: hasFrames, run: () => startStudy({ kind: 'sweep' }) },
+    { id: 'ablate', label: 'Ablate the events', keys: ['a'], isAvailable: hasFrames, run: () => startStudy({ kind: 'ablation' }) },
+    { id: 'score', label: 'Score this recording', isAvailable: ({ recording }) => recording?.hasReference, run: () => showLab('score', scoreFrames('recording', 1)) },
+  ],
+  Keeping: [
+    { id: 'pin', label: 'Pin this case', keys: ['n'], isAvailable: hasFrames, run: () => showLab('keep', pinCase('')) },
+    { id: 'export-figure', label: 'Export a comparison figure', short: 'Figure', isAvailable: hasFrames, run: () => exportFigure(drawFigure) },
+    { id: 'export-output', label: 'Export the output as PNG', short: 'Output PNG', isAvailable: hasFrames, run: () => exportPng('output') },
+    { id: 'export-input', label: 'Export the input as PNG', short: 'Input PNG', isAvailable: hasFrames, run: () => exportPng('input') },
+    { id: 'export-events', label: 'Export the events as PNG', short: 'Events PNG', run: () => exportPng('events') },
+    { id: 'export-reference', label: 'Export the reference as PNG', short: 'Reference PNG', isAvailable: ({ recording }) => recording?.hasReference, run: () => exportPng('reference') },
+    { id: 'export-video', label: 'Export the restored clip as MP4', short: 'Restored clip', isAvailable: ({ recording, job }) => recording?.isSequence && recording.frames > 1 && !job, run: exportVideo },
+    { id: 'export-voxels', label: 'Export the voxels as npy', short: 'Voxels npy', run: () => exportNpy('voxels') },
+    { id: 'export-event-list', label: 'Export the events as npy', short: 'Events npy', run: () => exportNpy('events') },
+  ],
+  Evlux: [
+    { id: 'panel-lab', label: 'Lab', keys: ['l'], run: () => togglePanel('lab') },
+    { id: 'panel-recording', label: 'Recording details', keys: ['i'], run: () => togglePanel('recording') },
+    { id: 'panel-model', label: 'Models and recipes', run: () => togglePanel('model') },
+    { id: 'panel-degrade', label: 'Degrade and the simulator', short: 'Simulator settings', run: () => togglePanel('degrade') },
+    { id: 'palette', label: 'Find a command', keys: ['Ctrl+k'], run: () => showDialog('palette') },
+    { id: 'help', label: 'Keys', keys: ['?'], run: () => showDialog('help') },
+    { id: 'escape', label: 'Cancel, dismiss or go back', keys: ['Escape'], run: goBack },
+  ],
+};
+
+function showLab(labTab: State['labTab'], work: Promise<void>): Promise<void> {
+  useStore.setState({ panel: 'lab', labTab });
+  return work;
+}
+
+/** Where two share a key, the first that is available has it. */
+export function commandGroups({ engine }: Pick<State, 'engine'>): [string, Command[]][] {
+  const models = (engine?.models ?? []).map(
+    ({ id, name }, index): Command => ({
+      id: `model-${id}`,
+      label: name,
+      keys: index < 9 ? [String(index + 1)] : undefined,
+      run: () => change({ model: id }),
+    }),
+  );
+  const samples = SAMPLES.map(
+    (sample): Command => ({ id: `sample-${sample.id}`, label: sample.name, run: () => openSample(sample) }),
+  );
+  return Object.entries({ ...GROUPS, Models: models, Samples: samples });
+}
+
+export function allCommands(state: Pick<State, 'engine'>): Command[] {
+  return commandGroups(state).flatMap(([, commands]) => commands);
+}
+
+export function canRun(command: Command, state: State): boolean {
+  return !command.isAvailable || Boolean(command.isAvailable(state));
+}
+
+export function execute(command: Command): void {
+  detach(Promise.resolve(command.run(useStore.getState())));
+}

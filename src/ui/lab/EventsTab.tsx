@@ -1,0 +1,79 @@
+import type { ReactElement } from 'react';
+import { type EventOptions, WINDOW_BOUNDS } from '../../engine/request';
+import { changeLook } from '../../state/lab/looking';
+import { eventView } from '../../state/layers';
+import { change } from '../../state/settings';
+import { detach, selectedModel, useStore } from '../../state/store';
+import { CommandButtons } from '../commands/CommandButtons';
+import { ChoiceField, Fields } from '../widgets/Fields';
+import { SliderField } from '../widgets/SliderField';
+import { Switch } from '../widgets/Switch';
+
+const VIEWS = [
+  { value: 'polarity', label: 'Net polarity' },
+  { value: 'counts', label: 'Counts' },
+  { value: 'bin', label: 'One voxel bin' },
+  { value: 'shown', label: 'The model’s own map' },
+] as const;
+
+function OptionSlider({
+  name,
+  label,
+  disabled,
+}: {
+  name: keyof EventOptions;
+  label: string;
+  disabled: boolean;
+}): ReactElement {
+  const value = useStore((state) => state.settings.events[name]);
+  const set = (amount: number): void =>
+    detach(change({ [name]: name === 'threshold' ? Math.round(amount) : amount }, { isPreview: true }));
+  return (
+    <SliderField label={label} {...WINDOW_BOUNDS[name]} value={value} disabled={disabled} onChange={set} />
+  );
+}
+
+export function EventsTab(): ReactElement {
+  const look = useStore((state) => state.look);
+  const view = useStore(eventView);
+  const model = useStore(selectedModel);
+  const origin = useStore((state) => state.moment?.eventOrigin);
+  const lastBin = (model?.events?.bins ?? 64) - 1;
+  const hasWindow = origin !== 'none' && model?.events?.window !== 'five';
+  return (
+    <>
+      <Fields>
+        <ChoiceField
+          label="Events as"
+          options={VIEWS.slice(0, model?.shows.length ? 4 : 3)}
+          value={view}
+          onChange={(events) => changeLook({ events })}
+        />
+      </Fields>
+      {view === 'bin' && (
+        <SliderField
+          label="Bin"
+          min={0}
+          max={lastBin}
+          step={1}
+          value={Math.min(look.bin, lastBin)}
+          onChange={(bin) => changeLook({ bin: Math.round(bin) })}
+        />
+      )}
+      <Switch
+        label="Show events over the frame"
+        checked={look.overlay}
+        onChange={(overlay) => changeLook({ overlay })}
+      />
+      <h3>What the model gets</h3>
+      <OptionSlider name="windowLength" label="Window length (× the model’s)" disabled={!hasWindow} />
+      <OptionSlider name="windowOffsetMs" label="Window offset (ms)" disabled={!hasWindow} />
+      <OptionSlider
+        name="threshold"
+        label="Synthesis threshold (levels; 0 is automatic)"
+        disabled={origin !== 'synthesised'}
+      />
+      <CommandButtons ids={['reset-events', 'panel-degrade']} />
+    </>
+  );
+}

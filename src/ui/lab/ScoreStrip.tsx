@@ -1,0 +1,45 @@
+import { type ReactElement, useMemo } from 'react';
+import { rowsOf } from '../../state/lab/score-sheet';
+import { isOnTimeline } from '../../state/lab/scoring';
+import { goTo } from '../../state/playback';
+import { detach, useStore } from '../../state/store';
+import { PLOT_COLOURS, Plot, type PlotData } from './Plot';
+
+function pick(frame: number): void {
+  detach(goTo(frame));
+}
+
+/** The scores of the recording on screen, above its slider. */
+export function ScoreStrip(): ReactElement | null {
+  const scores = useStore((state) => state.scores);
+  const recording = useStore((state) => state.recording);
+  const degradation = useStore((state) => state.degradation);
+  const data = useMemo((): PlotData | undefined => {
+    if (!scores || !recording || recording.frames < 2) return undefined;
+    const [rows, rival] = scores.requests.map((_, index) =>
+      rowsOf(scores, index).filter((row) => isOnTimeline(row, { scores, recording, degradation })),
+    );
+    if (rows.length === 0) return undefined;
+    const psnrOf = (of: typeof rows): PlotData['lines'][number] => ({
+      label: `PSNR, ${of[0].model}`,
+      colour: PLOT_COLOURS.first,
+      values: of.map(({ psnr }) => psnr),
+      isDashed: of === rival,
+    });
+    const rates = rows.map(({ eventsPerSecond }) => eventsPerSecond && eventsPerSecond / 1e6);
+    return {
+      x: { label: 'Frame', values: rows.map(({ frame }) => frame), range: [0, recording.frames - 1] },
+      lines: [
+        ...(rival ? [rows, rival] : [rows]).map(psnrOf),
+        { label: 'Million events/s', colour: PLOT_COLOURS.second, values: rates, scale: 'rate' },
+        {
+          label: 'Flicker',
+          colour: PLOT_COLOURS.third,
+          values: rows.map(({ flicker }) => flicker),
+          scale: 'flicker',
+        },
+      ],
+    };
+  }, [scores, recording, degradation]);
+  return data ? <Plot label="Scores along the timeline" data={data} isStrip onPick={pick} /> : null;
+}

@@ -1,0 +1,72 @@
+import type { Study, StudyCell } from '../../state/lab/results';
+import type { PictureId } from '../../state/pictures';
+import { type State, selectedModel } from '../../state/store';
+import { formatSigned } from '../format';
+import {
+  type Caption,
+  cellCaption,
+  joined,
+  ORIGINS,
+  outputCaption,
+  referenceCaption,
+} from '../panes/captions';
+
+export interface Shown extends Caption {
+  id: PictureId;
+  isPhoto: boolean;
+  message?: string;
+}
+
+const TITLES = {
+  models: 'Models',
+  brightnesses: 'Values of B',
+  sweep: 'B sweep',
+  ablation: 'Event ablation',
+};
+
+export function studyCaption(state: State, { spec, cells }: Study): Caption {
+  if (spec.kind === 'models') return { title: TITLES.models };
+  const first = cells.find(({ result }) => result)?.result;
+  const { tag = selectedModel(state)?.name, detail } = first ? outputCaption(state, first.summary) : {};
+  const events =
+    first && (first.summary.usedEvents ? `events ${ORIGINS[first.moment.eventOrigin]}` : 'no events');
+  // Where the cells differ in B, the first one's is no fact about them all.
+  return {
+    title: TITLES[spec.kind],
+    tag,
+    detail: joined([spec.kind === 'ablation' ? detail : detail?.replace(/^B [\d.]+ · /, ''), events]),
+  };
+}
+
+function changeOf(cell: StudyCell, base: StudyCell, gain: number): Shown {
+  const [own, first] = [cell, base].map(({ result }) => (result?.region ?? result?.measurement)?.psnr);
+  return {
+    id: `${cell.id} change`,
+    title: `Change: ${cell.title.toLowerCase()}`,
+    tag: own !== undefined && first !== undefined ? `${formatSigned(own - first, 2)} dB` : undefined,
+    detail:
+      cell.result && `mean ${cell.result.meanChange?.toFixed(2)} · 0 to ${Math.round(255 / gain)} levels`,
+    isPhoto: false,
+  };
+}
+
+/** An ablation shows its outputs, and under each the map of how far it is from the first. */
+export function studyPictures(state: State, { spec, cells }: Study): Shown[] {
+  const outputs = cells
+    .filter(({ isHidden }) => !isHidden)
+    .map(
+      (cell): Shown => ({
+        ...cellCaption(state, cell),
+        id: cell.id,
+        isPhoto: true,
+        message: cell.problem ?? (cell.result ? undefined : 'Restoring…'),
+      }),
+    );
+  const reference = state.recording?.hasReference
+    ? [{ ...referenceCaption(state), id: 'reference', isPhoto: true }]
+    : [];
+  if (spec.kind === 'sweep') return outputs;
+  if (spec.kind !== 'ablation') return [...outputs, ...reference];
+  const changes = cells.slice(1).map((cell) => changeOf(cell, cells[0], state.look.errorGain));
+  return [...outputs, { title: 'Events', id: 'events', isPhoto: false }, ...changes];
+}

@@ -1,0 +1,30 @@
+import { type ReactElement, useSyncExternalStore } from 'react';
+import { type PictureId, pictureOf, valuesOf, watchPictures } from '../../state/pictures';
+import { useStore } from '../../state/store';
+import type { Point } from './placement';
+
+const probe = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+
+function valueAt(id: PictureId, { x, y }: Point): string {
+  const bitmap = pictureOf(id);
+  if (!bitmap || !probe || x >= bitmap.width || y >= bitmap.height) return '';
+  const value = valuesOf(id)?.[y * bitmap.width + x];
+  if (value !== undefined) return String(Number(value.toFixed(2)));
+  probe.drawImage(bitmap, x, y, 1, 1, 0, 0, 1, 1);
+  return probe.getImageData(0, 0, 1, 1).data.subarray(0, 3).join(' ');
+}
+
+/** The picture's own value, whatever the display exposure. */
+export function CursorReadout({ id }: { id: PictureId }): ReactElement | null {
+  const cursor = useStore((state) => state.cursor);
+  const value = useSyncExternalStore(watchPictures, () => (cursor ? valueAt(id, cursor) : ''));
+  if (!cursor || !value) return null;
+  return (
+    <span data-cursor-readout>
+      <small>
+        {cursor.x}, {cursor.y}
+      </small>{' '}
+      {value}
+    </span>
+  );
+}

@@ -1,0 +1,153 @@
+/** What each picture is, in words. The panes and the exported figure share them. */
+import type { EventOrigin, Measurement, OutputSummary } from '../../engine/protocol';
+import { describeSize } from '../../imaging/frame';
+import type { StudyCell } from '../../state/lab/results';
+import { eventView } from '../../state/layers';
+import { modelNamed, type State, selectedModel } from '../../state/store';
+import { formatCount, formatDuration, formatStops } from '../format';
+
+export interface Caption {
+  title: string;
+  /** What the picture is, in a word or two. */
+  tag?: string;
+  detail?: string;
+}
+
+export const ORIGINS: Record<EventOrigin, string> = {
+  recorded: 'recorded',
+  simulated: 'simulated',
+  synthesised: 'synthesised from the frames',
+  none: 'none',
+};
+const WEIGHTS = { ours: 'our weights', user: 'your weights', none: 'baseline' };
+const MATCHING = {
+  none: 'not mean matched',
+  gain: 'mean matched',
+  gamma: 'mean matched',
+  shift: 'mean shifted',
+};
+const DIRECTIONS = { brightening: 'low model', darkening: 'high model' };
+
+export function joined(parts: unknown[], separator = ' · '): string {
+  return parts.filter((part) => typeof part === 'string' && part).join(separator);
+}
+
+export function inputCaption({ moment, degradation, isLive }: State): Caption {
+  const reduced = moment?.reducedFrom ? `, reduced from ${describeSize(moment.reducedFrom)}` : '';
+  return {
+    title: 'Input',
+    tag: joined(
+      [isLive && 'live webcam', degradation && `degraded, ${formatStops(degradation.stops)}`],
+      ', ',
+    ),
+    detail:
+      moment?.inputMean === undefined
+        ? undefined
+        : `${describeSize(moment)}${reduced} · mean ${moment.inputMean.toFixed(3)}`,
+  };
+}
+
+export function referenceCaption({ moment }: State): Caption {
+  return {
+    title: 'Reference',
+    tag: moment?.referenceSize && `${moment.referenceSize}: another size, not scored`,
+    detail: moment?.referenceMean === undefined ? undefined : `mean ${moment.referenceMean.toFixed(3)}`,
+  };
+}
+
+export function eventsCaption(state: State): Caption {
+  const { moment, output, look, settings } = state;
+  if (!moment) return { title: 'Events' };
+  const { eventCount, eventSpanUs = 0, colourEvents, eventOrigin } = moment;
+  const model = selectedModel(state);
+  const bins = model?.events?.bins ?? 64;
+  const { windowLength, windowOffsetMs } = settings.events;
+  const views = {
+    polarity: undefined,
+    counts: 'counts',
+    bin: `bin ${Math.min(look.bin, bins - 1)} of ${bins}`,
+    shown: model?.shows.at(look.shown)?.label.toLowerCase(),
+  };
+  const isUnused = output?.usedEvents === false && eventCount !== 0;
+  return {
+    title: 'Events',
+    tag: ORIGINS[eventOrigin] + (isUnused ? ', not used' : ''),
+    detail: joined([
+      views[eventView(state)],
+      eventCount && `${formatCount(eventCount)} in ${formatDuration(eventSpanUs)}`,
+      colourEvents && `${colourEvents.frames} frames, threshold ${colourEvents.threshold}`,
+      !colourEvents && (windowLength !== 1 || windowOffsetMs !== 0) && 'window changed',
+    ]),
+  };
+}
+
+function recipeFacts(state: State, output: OutputSummary): unknown[] {
+  const { recipe, frames, passes, direction, fixedTiles = 0, isPreview } = output;
+  const { cascade = 1, stepsLabel, isNetwork, takesB } = modelNamed(state, output.model) ?? {};
+  const factors = joined(
+    [
+      cascade > 1 && `${cascade} stages`,
+      recipe.views > 1 && `${recipe.views} views`,
+      frames > 1 && `${frames} frames`,
+    ],
+    ' × ',
+  );
+  const stop = recipe.stopAfter < recipe.steps ? `${recipe.stopAfter} of ` : '';
+  return [
+    isPreview && 'preview',
+    passes > 1 ? `${passes} passes (${factors})` : recipe.temporal && !isPreview && '1 pass',
+    stepsLabel &&
+      `${stop}${recipe.steps} ${stepsLabel.replace(/^(?!Euler)./, (letter) => letter.toLowerCase())}`,
+    direction && DIRECTIONS[direction] + (recipe.branch === 'auto' ? '' : ', pinned'),
+    fixedTiles > 1 && `${fixedTiles} tiles`,
+    isNetwork && !takesB
+      ? recipe.match === 'none'
+        ? 'takes no B'
+        : 'B by mean matching alone'
+      : MATCHING[recipe.match],
+  ];
+}
+
+export function outputCaption(state: State, output = state.output): Caption {
+  const model = modelNamed(state, output?.model);
+  return {
+    title: 'Output',
+    tag: model && `${model.name}, ${WEIGHTS[model.provenance.weights]}`,
+    detail:
+      output &&
+      joined([
+        `B ${output.brightness.toFixed(3)}${output.fromReference ? ' from reference' : ''}`,
+        ...recipeFacts(state, output),
+      ]),
+  };
+}
+
+/** What the wipe, the flip and the error maps hold the output against. */
+export function comparand({ look, recording, moment }: State): 'input' | 'reference' {
+  return look.against === 'reference' && recording?.hasReference && !moment?.referenceSize
+    ? 'reference'
+    : 'input';
+}
+
+export function errorCaption(state: State): string {
+  const { output, errorGain } = state.look;
+  const top = Math.round(255 / errorGain);
+  return output === 'signed'
+    ? `output − ${comparand(state)}, ±${top} levels`
+    : `|output − ${comparand(state)}|, 0 to ${top} levels`;
+}
+
+export function scoresText({ psnr, ssim, mean }: Measurement): string {
+  return psnr === undefined ? `mean ${mean.toFixed(3)}` : `${psnr.toFixed(2)} dB · SSIM ${ssim?.toFixed(3)}`;
+}
+
+export function cellCaption(state: State, { title, result }: StudyCell): Caption {
+  if (!result) return { title };
+  const { tag, detail } = outputCaption(state, result.summary);
+  const isModels = state.study?.spec.kind === 'models';
+  const scores = result.region ? `region: ${scoresText(result.region)}` : scoresText(result.measurement);
+  const origin = result.summary.usedEvents ? `${result.moment.eventOrigin} events` : 'no events';
+  return isModels
+    ? { title, tag: tag?.slice(title.length + 2), detail: joined([scores, origin, detail]) }
+    : { title, detail: scores };
+}
