@@ -7,7 +7,7 @@ import { sameSize } from '../../src/imaging/frame';
 import { npyFile } from '../../src/testing/array-files';
 import { png } from '../../src/testing/image-files';
 import { paint, seededRandom } from '../../src/testing/synthetic';
-import { dataPath, expect, test, writeFiles } from '../support/app';
+import { dataPath, expect, PAPER_SYSTEMS, test, writeFiles } from '../support/app';
 
 const DARKENED = [0.05, 0.01, 0.003];
 const MILDLY_DARKENED = 0.125;
@@ -137,7 +137,16 @@ test('LOL eval15: at least 25.5 dB and 0.83', async ({ baseline: app }) => {
   expect(evlux.ssim).toBeGreaterThanOrEqual(0.83);
 });
 
-test('Empa: at least 21 dB', async ({ baseline: app }) => {
+for (const model of PAPER_SYSTEMS) {
+  test(`LOL eval15: ${model} scores in the browser what the table says`, { tag: '@report' }, async ({ baseline: app }) => {
+    const scores = await scoreFolder(app, dataPath('images/pairs-test/lol-eval15'), 15, { model });
+    print(`LOL eval15, ${model}`, scores);
+    const { psnr, ssim } = JSON.parse(readFileSync(`models/${model}/scores.json`, 'utf8')).scores['real dark'];
+    expect(scores).toEqual({ psnr: expect.closeTo(psnr, 1), ssim: expect.closeTo(ssim, 2) });
+  });
+}
+
+test('Empa: at least 21 dB', { tag: '@report' }, async ({ baseline: app }) => {
   const root = dataPath('images/over-test/empa');
   const pairs = readdirSync(root, { recursive: true }).filter((path) => /over\d\.jpg$/.test(path));
   const files = pairs.flatMap((path, index) => [
@@ -163,7 +172,7 @@ async function scoreDarkened(app, conditions) {
   return means;
 }
 
-test("darkened Kodak24: a scene's own events give at least 2 dB over another scene's", async ({
+test("darkened Kodak24: a scene's own events give at least 2 dB over another scene's", { tag: '@report' }, async ({
   baseline: app,
 }) => {
   const [own, other] = await scoreDarkened(app, [
@@ -183,7 +192,7 @@ test('darkened Kodak24: without events it still beats gain', { tag: '@report' },
   expect(none.psnr).toBeGreaterThan(gain.psnr);
 });
 
-test('mildly darkened Kodak24: no worse than gain, with events or without', async ({ baseline: app }) => {
+test('mildly darkened Kodak24: no worse than gain, with events or without', { tag: '@report' }, async ({ baseline: app }) => {
   kodak ??= await loadKodak(app);
   const folder = darkenKodak(MILDLY_DARKENED)(ownEvents);
   const { evlux, gain } = await scoreAllModels(app, 'Mildly darkened Kodak24', folder, 24);

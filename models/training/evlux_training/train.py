@@ -16,7 +16,7 @@ STEPS = {
     "see-net": 1600,
     "event-scam": 2600,
     "event-restormer": 1600,
-    "event-fuse": 4500,
+    "event-fuse": 3000,
     "evlcd": 3000,
     "refm": 4000,
     "see-splitnet": 1950,

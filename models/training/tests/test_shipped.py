@@ -40,6 +40,12 @@ def test_a_challenge_system_meets_its_targets(model):
     assert psnr(model, "darkened") >= psnr(model, "darkened, another scene's events") + 0.5
 
 
+def test_the_default_model_meets_its_targets():
+    assert psnr("evlux", "real over-exposed") >= 21
+    assert psnr("evlux", "darkened") >= psnr("evlux", "darkened, another scene's events") + 2
+    assert psnr("evlux", "mildly darkened") >= psnr("gain", "mildly darkened")
+
+
 def test_llve_seg_meets_its_targets():
     best_baseline = max(psnr(baseline, "darkened video") for baseline in ("gain", "gamma"))
     assert psnr("llve-seg", "darkened video") >= best_baseline + 3

@@ -39,8 +39,9 @@ export function exportScores(sheet: ScoreSheet, format: 'csv' | 'json'): void {
     ]);
     const models = requests.map((request) => describeRequest(state, request));
     const content = {
-      formatVersion: 1,
-      software: 'Evlux',
+      // Not "formatVersion", which marks a dropped JSON file as a model.
+ scoresVersion: 1,
+ software: 'Evlux',
       source,
       ...method,
       models,

@@ -27,8 +27,8 @@ export function addressOf(state: State): string {
   return new URL(`#${writeLink(linkedOf(state))}`, location.origin + location.pathname).href;
 }
 
-function readAddress(): Linked & { notice?: string } {
-  const text = location.hash.slice(1);
+function readAddress(address: string): Linked & { notice?: string } {
+ const text = new URL(address).hash.slice(1);
   const stored = loadPreferences();
   if (!text) return { ...FIRST_VIEW, ...stored };
   try {
@@ -51,8 +51,8 @@ function readAddress(): Linked & { notice?: string } {
   }
 }
 
-export function openAddress(): Promise<void> {
-  const { sample = SAMPLES[0], degradation, notice, ...linked } = readAddress();
+export function openAddress(address = location.href): Promise<void> {
+  const { sample = SAMPLES[0], degradation, notice, ...linked } = readAddress(address);
   const isFirst = !useStore.getState().engine;
   // Shown before the engine is up, and the user's to change from then on.
   if (isFirst) useStore.setState({ sample, ...linked });
@@ -87,5 +87,5 @@ export function followAddress(): void {
     if (hasChanged) timer ??= window.setTimeout(write, WRITE_AFTER_MS);
   });
   addEventListener('beforeunload', write);
-  addEventListener('hashchange', () => detach(openAddress()));
+  addEventListener('hashchange', ({ newURL }) => detach(openAddress(newURL)));
 }

@@ -21,20 +21,20 @@ export function Palette(): ReactElement {
         <Menu.Input placeholder="Find a command" />
         <Menu.List>
           <Menu.Empty>No such command.</Menu.Empty>
-          {commandGroups(state).map(([heading, commands]) => (
-            <Menu.Group key={heading} heading={heading}>
-              {commands.filter(isOffered).map((command) => (
-                <Menu.Item
-                  key={command.id}
-                  value={`${command.label} ${command.id}`}
-                  onSelect={() => choose(command)}
-                >
-                  {command.label}
-                  <Keys keys={command.keys} />
-                </Menu.Item>
-              ))}
-            </Menu.Group>
-          ))}
+          {commandGroups(state).flatMap(([heading, commands]) =>
+            commands.filter(isOffered).map((command) => (
+              <Menu.Item
+                key={command.id}
+                value={`${command.label} (${heading})`}
+                onSelect={() => choose(command)}
+              >
+                <span>
+                  {command.label} <small>{heading}</small>
+                </span>
+                <Keys keys={command.keys} />
+              </Menu.Item>
+            )),
+          )}
         </Menu.List>
       </Menu>
       <footer>

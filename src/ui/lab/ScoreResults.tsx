@@ -32,12 +32,13 @@ export function ScoreResults({ sheet }: { sheet: ScoreSheet }): ReactElement {
   const [measure, setMeasure] = useState<Measure>('psnr');
   const models = useStore((state) => state.engine?.models);
   const columns = useMemo(() => averagesIn(sheet, measure), [sheet, measure]);
-  const { count, scenes, worst } = useMemo(() => {
+  const { count, scenes, takes, worst } = useMemo(() => {
     const rows = rowsOf(sheet, 0);
     const sorted = rows.toSorted((a, b) => (measure === 'l1' ? -1 : 1) * (a[measure] - b[measure]));
     return {
       count: rows.length,
       scenes: new Set(rows.map(({ scene }) => scene)).size,
+      takes: new Set(rows.map(({ take }) => take)).size,
       worst: sorted.slice(0, WORST_SHOWN),
     };
   }, [sheet, measure]);
@@ -108,9 +109,7 @@ export function ScoreResults({ sheet }: { sheet: ScoreSheet }): ReactElement {
           <li key={`${row.take} ${row.frame}`}>
             <button type="button" title={row.name} onClick={() => detach(jumpTo(row))}>
               <b>{row[measure].toFixed(digits)}</b>
-              <span>
-                frame {row.frame}, {sheet.scope === 'dataset' ? row.take : row.name}
-              </span>
+              <span>{takes > 1 ? `${row.take}, frame ${row.frame}` : `Frame ${row.frame}, ${row.name}`}</span>
             </button>
           </li>
         ))}

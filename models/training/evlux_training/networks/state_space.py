@@ -10,6 +10,8 @@ from .blocks import ChannelNorm, depthwise
 
 # The app's limit on a frame's side.
 LONGEST_SIDE = 8192
+# Training on patches cannot teach a memory that is much longer than they are.
+LEAST_RATE = 0.1
 
 
 def scan(decay: Tensor, drive: Tensor, longest: int) -> Tensor:
@@ -40,16 +42,21 @@ class SelectiveScan(nn.Module):
             self.step.bias.copy_(torch.linspace(-2, 0, width))
 
     def _both_ways(self, decay: Tensor, drive: Tensor) -> Tensor:
-        backward = torch.arange(drive.shape[1] - 1, -1, -1, device=drive.device)
+        times = torch.arange(drive.shape[1], device=drive.device)
+        backward = drive.shape[1] - 1 - times
         decays, drives = (torch.cat([x, x.index_select(1, backward)]) for x in (decay, drive))
-        states = scan(decays, drives, self.longest)
+        # Zero-order hold from a settled state: each state is then a weighted mean of its inputs,
+        # and is no larger at the end of a frame's row than at the end of a patch's.
+        later = times.clamp(max=1).type_as(decay)[:, None, None]
+        states = scan(decays, (1 - decays * later) * drives, self.longest)
         return states[: drive.shape[0]] + states[drive.shape[0] :].index_select(1, backward)
 
     def forward(self, x: Tensor) -> Tensor:
         step = functional.softplus(self.step(x))
         enter, leave = torch.split(self.maps(x)[..., None], self.states, dim=3)
-        decay = torch.exp(-step[:, :, :, None] * self.log_rates.exp().type_as(x)).flatten(3)
-        drive = ((step * x)[:, :, :, None] * enter).flatten(3)
+        rates = step[:, :, :, None] * self.log_rates.exp().type_as(x)
+        decay = torch.exp(-LEAST_RATE - rates).flatten(3)
+        drive = (x[:, :, :, None] * enter).flatten(3)
         along_rows = self._both_ways(decay.transpose(1, 2), drive.transpose(1, 2)).transpose(1, 2)
         states = (self._both_ways(decay, drive) + along_rows).reshape(*x.shape[:3], self.states, -1)
         return (states * leave).sum(dim=3) + self.direct.type_as(x) * x
