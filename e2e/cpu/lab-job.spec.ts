@@ -102,7 +102,7 @@ test('a whole job: score two models, study the worst frame, pin it, reload, and 
   await expect(page.getByRole('textbox', { name: 'Note on' })).toHaveValue(NOTE);
   const pin = page.getByRole('list', { name: 'Pins' }).getByRole('button').first();
   await pin.click();
-  await expect(page.getByRole('contentinfo')).toContainText('Excerpt');
+  await expect(page.getByRole('contentinfo')).toContainText('Excerpt from frame 0 on');
   expect(largestDifference((await app.call('output')).rgb, rgb)).toBe(0);
   await app.pick(folder);
   await pin.click();
@@ -169,6 +169,17 @@ test("a case file reopens in another browser, with the user's model and a moved 
   await other.open({ [name]: bytes });
   expect((await other.call('info')).models.filter((id) => id.startsWith('mine'))).toEqual(['mine']);
   await expect(other.open({ [name]: bytes.subarray(0, 900) })).rejects.toThrow('damaged');
+  await app.open({ 'a.png': png(scene(40, 30)) });
+  await app.call('degrade', { stops: -4 });
+  await app.call('set', { frame: 12 });
+  await app.button('Pin').click();
+  const degraded = await app.download(() =>
+    page.getByRole('button', { name: 'Save the case file of a.png' }).click(),
+  );
+  await other.open({ [degraded.name]: degraded.bytes });
+  await expect(other.pane('Input')).toContainText('degraded, −4 stops');
+  await other.openLab('Keep');
+  expect((await other.download('Input PNG')).name).toBe('a-frame12-input.png');
   await other.page.close();
 });
 

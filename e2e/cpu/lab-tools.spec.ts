@@ -144,7 +144,7 @@ test('a sweep, the grids, the palette and the clip', async ({ baseline: app, pag
   await page.keyboard.press('Control+k');
   await page.getByPlaceholder('Find a command').fill('sweep b');
   await page.keyboard.press('Enter');
- const response = page.getByRole('table', { name: 'The response to B' });
+  const response = page.getByRole('table', { name: 'The response to B' });
   await expect(response.getByRole('row', { name: /^Matched/ }).getByRole('cell')).toContainText([
     '0.000',
     '0.000',

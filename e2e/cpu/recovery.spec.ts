@@ -25,6 +25,11 @@ test('without any browser store, a killed or frozen worker costs nothing: not th
   const kill = (worker) => worker.evaluate(() => setTimeout(close));
   expect(await expectSamePictureDespite(app, kill, 'The engine crashed')).toBe(0);
 
+  await kill(page.workers().at(-1));
+  await expect(page.getByRole('status')).toContainText('crashed');
+  await app.call('output');
+  await expect(app.readout('Achieved mean'), 'after a loss at rest').toHaveText(/\d/);
+
   const freeze = async (worker) => {
     await worker.evaluate(() => {
       self.createImageBitmap = () => new Promise(() => undefined);

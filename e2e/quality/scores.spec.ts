@@ -138,10 +138,14 @@ test('LOL eval15: at least 25.5 dB and 0.83', async ({ baseline: app }) => {
 });
 
 for (const model of PAPER_SYSTEMS) {
-  test(`LOL eval15: ${model} scores in the browser what the table says`, { tag: '@report' }, async ({ baseline: app }) => {
+  test(`LOL eval15: ${model} scores in the browser what the table says`, { tag: '@report' }, async ({
+    baseline: app,
+  }) => {
     const scores = await scoreFolder(app, dataPath('images/pairs-test/lol-eval15'), 15, { model });
     print(`LOL eval15, ${model}`, scores);
-    const { psnr, ssim } = JSON.parse(readFileSync(`models/${model}/scores.json`, 'utf8')).scores['real dark'];
+    const { psnr, ssim } = JSON.parse(readFileSync(`models/${model}/scores.json`, 'utf8')).scores[
+      'real dark'
+    ];
     expect(scores).toEqual({ psnr: expect.closeTo(psnr, 1), ssim: expect.closeTo(ssim, 2) });
   });
 }
@@ -172,9 +176,9 @@ async function scoreDarkened(app, conditions) {
   return means;
 }
 
-test("darkened Kodak24: a scene's own events give at least 2 dB over another scene's", { tag: '@report' }, async ({
-  baseline: app,
-}) => {
+test("darkened Kodak24: a scene's own events give at least 2 dB over another scene's", {
+  tag: '@report',
+}, async ({ baseline: app }) => {
   const [own, other] = await scoreDarkened(app, [
     ['own events', ownEvents],
     ["another scene's events", otherEvents],
@@ -192,7 +196,9 @@ test('darkened Kodak24: without events it still beats gain', { tag: '@report' },
   expect(none.psnr).toBeGreaterThan(gain.psnr);
 });
 
-test('mildly darkened Kodak24: no worse than gain, with events or without', { tag: '@report' }, async ({ baseline: app }) => {
+test('mildly darkened Kodak24: no worse than gain, with events or without', { tag: '@report' }, async ({
+  baseline: app,
+}) => {
   kodak ??= await loadKodak(app);
   const folder = darkenKodak(MILDLY_DARKENED)(ownEvents);
   const { evlux, gain } = await scoreAllModels(app, 'Mildly darkened Kodak24', folder, 24);

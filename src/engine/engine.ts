@@ -58,7 +58,7 @@ export class Engine {
     return context.run(async () => {
       await downloadRuntime((fraction) => notify({ runtimeShare: fraction }));
       const backend = await startBackend(choice, (fault) => context.fail(fault));
-      context.begin(new Workshop(backend));
+      context.begin(new Workshop(backend, (isDownloading) => notify({ isDownloading })));
       await context.shelf.load(unsaved);
       const { kind, detail, isSoftware } = backend;
       return {

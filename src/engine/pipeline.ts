@@ -155,21 +155,24 @@ export class Pipeline {
     return shot.restoration(model, order.useEvents).map(value, brightness, recipe, task);
   }
 
-  async voxels(order: Order, changes: Partial<VoxelSpec>, task: Task): Promise<Grid> {
+  /** All the bins, or one. */
+  async voxels(order: Order, changes: Partial<VoxelSpec>, task: Task, bin?: number): Promise<Grid> {
     const { moment, events } = this.require().shot;
     const { width, height } = moment.summary;
     const spec = parseEventSpec({
       ...(this.shelf.get(order.model).manifest.events ?? SEE_NET_EVENTS),
       ...changes,
     });
-    const data = new Float32Array(spec.bins * width * height);
+    const [first, channels] = bin === undefined ? [0, spec.bins] : [Math.min(bin, spec.bins - 1), 1];
+    const data = new Float32Array(channels * width * height);
     for (const tile of tilesOf(moment.summary, 1, 0)) {
       await task.step('Reading voxels');
       const grid = (order.useEvents ? events : this.workshop.noEvents).voxels(spec, tile.padded);
-      pasteTile(await this.workshop.backend.read(grid), tile, data, moment.summary);
+      const cells = await this.workshop.backend.read(grid);
+      pasteTile(cells.subarray((first * cells.length) / spec.bins), tile, data, moment.summary);
       grid.release();
     }
-    return { channels: spec.bins, width, height, data };
+    return { channels, width, height, data };
   }
 
   /** The recording's own events decide, so that an ablation leaves the recipe as it is. */

@@ -174,4 +174,5 @@ export type Notice =
   | { recording: RecordingSummary }
   | { fault: string }
   | { runtimeShare: number }
+  | { isDownloading: boolean }
   | { holdsLock: true };

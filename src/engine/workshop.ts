@@ -12,7 +12,10 @@ export class Workshop {
 
   readonly noEvents: LoadedEvents;
 
-  constructor(readonly backend: Backend) {
+  constructor(
+    readonly backend: Backend,
+    private readonly onFetching: (isFetching: boolean) => void,
+  ) {
     this.noEvents = backend.loadEvents(NO_EVENTS);
   }
 
@@ -24,9 +27,14 @@ export class Workshop {
     const open = this.graphs.get(model.files) ?? new Map<string, Graph>();
     this.graphs.set(model.files, open);
     const key = step.weights + step.graph;
-    const graph = open.get(key) ?? (await this.backend.openGraph(model, step));
+    const graph = open.get(key) ?? (await this.backend.openGraph(await this.fetch(model, step), model, step));
     open.set(key, graph);
     return graph;
+  }
+
+  private fetch({ files }: Model, { graph }: Step): Promise<Uint8Array<ArrayBuffer>> {
+    this.onFetching(true);
+    return files.graph(graph).finally(() => this.onFetching(false));
   }
 
   async close({ files }: Model): Promise<void> {

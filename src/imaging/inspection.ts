@@ -94,3 +94,11 @@ export function cropFrame(frame: Frame, { left, top, width, height }: Region): F
   }
   return crop;
 }
+
+export function scaleRegion(region: Region | undefined, factor: number): Region | undefined {
+  if (!region) return undefined;
+  const [left, top, width, height] = [region.left, region.top, region.width, region.height].map((length) =>
+    Math.round(length * factor),
+  );
+  return { left, top, width: Math.max(width, 1), height: Math.max(height, 1) };
+}

@@ -74,8 +74,12 @@ async function graphBytes(
 }
 
 /** No two calls into the runtime may overlap: that freezes the worker. */
-export async function openGraph(model: Model, step: Step, provider: Provider): Promise<Graph> {
-  const file = await model.files.graph(step.graph);
+export async function openGraph(
+  file: Uint8Array<ArrayBuffer>,
+  model: Model,
+  step: Step,
+  provider: Provider,
+): Promise<Graph> {
   const info = readOnnxInfo(file);
   const bytes = await graphBytes(file, info, model, step);
   const onGpu = {

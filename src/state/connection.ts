@@ -18,6 +18,8 @@ const LOSSES: Record<Loss['kind'], string> = {
 const turns = pLimit(1);
 const history = { gpuFailures: 0, freezes: 0 };
 let unsaved: StoredModel[] = [];
+/** A slow network is no freeze. */
+const downloads = { byPage: 0, byEngine: false };
 let interrupt: (() => void) | undefined;
 /** What brings a new engine back to where the last one was, in order. */
 const resumeSteps: (() => Promise<void>)[] = [];
@@ -32,6 +34,7 @@ function backendChoice(): BackendChoice {
 
 function onNotice(notice: Notice): void {
   if ('runtimeShare' in notice || 'progress' in notice) useStore.setState(notice);
+  if ('isDownloading' in notice) downloads.byEngine = notice.isDownloading;
   if ('recording' in notice && notice.recording.id === useStore.getState().recording?.id)
     useStore.setState(notice);
 }
@@ -52,8 +55,9 @@ function restart({ kind, detail }: Loss): void {
   const outcome = history.gpuFailures > 1 ? 'Evlux goes on with the CPU' : 'Evlux has restarted its engine';
   useStore.setState({
     progress: undefined,
-    notice: `${LOSSES[kind]} (${detail}). ${outcome}, and nothing is lost.`,
+    notice: `${LOSSES[kind]} (${detail}). ${outcome}, at the same frame and settings.`,
   });
+  downloads.byEngine = false;
   life = spawn();
   engine = life.remote;
   ready = life.started.then(async (summary) => {
@@ -69,6 +73,7 @@ function restart({ kind, detail }: Loss): void {
 function watchForFreeze(): number {
   life.silence = 0;
   return window.setInterval(() => {
+    if (downloads.byPage > 0 || downloads.byEngine) return;
     const { engine: summary, draft } = useStore.getState();
     const mayBeSlow =
       !summary ||
@@ -116,6 +121,11 @@ export function inTurn<T>(work: () => Promise<T>): Promise<T> {
 
 export function earlierTurns(): Promise<void> {
   return inTurn(() => Promise.resolve());
+}
+
+export function downloading<T>(download: Promise<T>): Promise<T> {
+  downloads.byPage++;
+  return download.finally(() => downloads.byPage--);
 }
 
 export function resumeWith(...steps: (() => Promise<void>)[]): void {

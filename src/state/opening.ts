@@ -9,7 +9,7 @@ import type {
 } from '../engine/protocol';
 import { DEFAULT_REQUEST } from '../engine/request';
 import { hash } from '../imaging/random';
-import { engine, inTurn } from './connection';
+import { downloading, engine, inTurn } from './connection';
 import { pause } from './playback';
 import { abandonRender, refresh } from './rendering';
 import { fetchSample, type Sample } from './samples';
@@ -18,6 +18,7 @@ import { Asked, detach, modelNamed, reported, type State, useStore } from './sto
 export interface Opening {
   source: Source;
   sample?: Sample;
+  excerpted?: State['excerpted'];
   /** A correction keeps its place on the timeline. */
   frame: number;
 }
@@ -75,8 +76,8 @@ export function load(work: () => Promise<void>): Promise<void> {
         return work();
       });
     } catch (error) {
-      // Nothing has changed, so the interrupted picture is wanted after all.
-      if (interrupts) detach(refresh());
+      // The interrupted picture is wanted after all, or a part of the work has succeeded.
+      if (interrupts || (useStore.getState().recording && !useStore.getState().moment)) detach(refresh());
       throw error;
     }
     await refresh();
@@ -85,7 +86,7 @@ export function load(work: () => Promise<void>): Promise<void> {
 
 /** Call within a turn. */
 export async function open(opening: Opening, view?: Pick<State, 'settings' | 'look'>): Promise<void> {
-  const { source, sample, frame } = opening;
+  const { source, sample, excerpted, frame } = opening;
   const result = await engine.open(newRecordingId(), source, {
     ...(view ?? useStore.getState()).settings,
     frame,
@@ -103,6 +104,7 @@ export async function open(opening: Opening, view?: Pick<State, 'settings' | 'lo
   if (view) useStore.setState({ settings: view.settings, analysis: undefined });
   adopt(result.recording, frame, {
     sample,
+    excerpted,
     degradation: source.degradation,
     isLive: 'burst' in source,
     ...fresh,
@@ -144,7 +146,11 @@ export async function sampleOpening(
   degradation: Degradation | undefined,
   frame = 0,
 ): Promise<Opening> {
-  return { source: { files: await fetchSample(sample), choices: {}, degradation }, sample, frame };
+  return {
+    source: { files: await downloading(fetchSample(sample)), choices: {}, degradation },
+    sample,
+    frame,
+  };
 }
 
 export function openSample(sample: Sample): Promise<void> {

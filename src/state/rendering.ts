@@ -1,4 +1,5 @@
-import type { InputPictures, MomentSummary } from '../engine/protocol';
+import type { InputPictures, MomentSummary, OutputSummary } from '../engine/protocol';
+import { scaleRegion } from '../imaging/inspection';
 import { CANCELLED } from '../tasks/task';
 import { engine, inTurn } from './connection';
 import { clearLayers, fetchLayers } from './layers';
@@ -20,11 +21,26 @@ function showInputs(moment: MomentSummary, pictures: InputPictures | undefined):
   for (const pane of ['input', 'events', 'reference'] as const) showPicture(pane, pictures[pane]);
   showPicture('output', undefined);
   clearLayers();
-  useStore.setState({ moment, output: undefined });
+  useStore.setState(({ moment: earlier, look }) => {
+    // Another model may work on the same frame at another size.
+    const isResized = look.region && earlier?.name === moment.name && earlier.width !== moment.width;
+    const region = isResized ? scaleRegion(look.region, moment.width / earlier.width) : look.region;
+    return { moment, output: undefined, look: region === look.region ? look : { ...look, region } };
+  });
 }
 
-/** Call within a turn. */
-export async function render(isPreview = false): Promise<void> {
+async function restoreWithLayers(
+  state: State,
+  moment: MomentSummary,
+  isPreview: boolean,
+): Promise<{ bitmap: ImageBitmap; summary: OutputSummary; showLayers: () => void }> {
+  const restored = await engine.restore({ ...state.settings, isPreview });
+  // A layer that fails is reported, and does not cost the picture.
+  const showLayers = await reported(() => fetchLayers(state, moment, true)).catch(() => clearLayers);
+  return { ...restored, showLayers };
+}
+
+async function render(isPreview: boolean): Promise<void> {
   const state = useStore.getState();
   const { settings, recording, moment: shown } = state;
   if (!recording) return;
@@ -33,11 +49,7 @@ export async function render(isPreview = false): Promise<void> {
   const showsAtOnce = !shown || recording.frames === 0;
   if (showsAtOnce) showInputs(moment, pictures);
   if (recording.frames === 0) return (await fetchLayers(state, moment, false))();
-  const [{ bitmap, summary }, showLayers] = await (async () =>
-    [
-      await engine.restore({ ...settings, isPreview }),
-      await fetchLayers(state, moment, true),
-    ] as const)().finally(() => {
+  const { bitmap, summary, showLayers } = await restoreWithLayers(state, moment, isPreview).finally(() => {
     if (!showsAtOnce) showInputs(moment, pictures);
   });
   showPicture('output', bitmap);
@@ -107,6 +119,22 @@ export function refresh({ isPreview = false } = {}): Promise<void> {
     }),
   );
   return own.done;
+}
+
+/** The render that a lost engine was on never ends by itself. */
+export function forgetRender(): Promise<void> {
+  running = undefined;
+  return Promise.resolve();
+}
+
+/** Gives a new engine the picture that the panes show. One that is on its way needs no help. */
+export async function renderAgain(): Promise<void> {
+  if (!['current', 'preview'].includes(useStore.getState().freshness)) return;
+  await render(false).catch((error: unknown) => {
+    useStore.setState({ freshness: 'stopped' });
+    throw error;
+  });
+  await measure();
 }
 
 /** Only long work has a share done. A short render is left to finish, so that scrubbing shows pictures. */

@@ -1,16 +1,24 @@
+import { CANCELLED, messageOf } from '../tasks/task';
 import { resumeWith } from './connection';
 import { followLook } from './lab/looking';
 import { loadPins } from './lab/pinning';
 import { followStudy } from './lab/studies';
 import { reopen } from './opening';
-import { render } from './rendering';
+import { forgetRender, renderAgain } from './rendering';
 import { followAddress, openAddress } from './stage/address';
 import { goOffline } from './stage/offline';
 import { followPresenting } from './stage/presenting';
 import { detach } from './store';
 
+/** Cancel is meant for other work: without the recording, nothing could run again. */
+function reopenSurely(): Promise<void> {
+  return reopen().catch((error: unknown) =>
+    messageOf(error) === CANCELLED ? reopenSurely() : Promise.reject(error),
+  );
+}
+
 export function startUp(): void {
-  resumeWith(reopen, render);
+  resumeWith(forgetRender, reopenSurely, renderAgain);
   followLook();
   followStudy();
   followAddress();

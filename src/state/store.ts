@@ -31,6 +31,8 @@ export interface State {
   look: Look;
   recording?: RecordingSummary;
   sample?: Sample;
+  /** Of an excerpt: its first frame's number in the whole recording, and what Degrade had done to that. */
+  excerpted?: { first: number; degradation?: Degradation };
   /** What is applied to the open recording, and what the Degrade panel is set to. */
   degradation?: Degradation;
   degradeControls: Degradation;
@@ -92,6 +94,16 @@ export function modelNamed({ engine }: State, id: string | undefined): ModelSumm
 
 export function selectedModel(state: State): ModelSummary | undefined {
   return modelNamed(state, state.settings.model);
+}
+
+/** The frame on screen, as the whole recording counts it. */
+export function frameNumber({ moment, excerpted }: State): number {
+  return (moment?.frame ?? 0) + (excerpted?.first ?? 0);
+}
+
+/** What made the input from a clean source, now or before it was excerpted. */
+export function degradationOfInput({ degradation, excerpted }: State): Degradation | undefined {
+  return degradation ?? excerpted?.degradation;
 }
 
 /** Ends an action that has put a question on screen. */

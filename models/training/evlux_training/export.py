@@ -16,19 +16,20 @@ DATA_NAMES = {
 }
 
 
-def _header(saved: dict[str, Any], name: str, is_shipped: bool) -> dict[str, Any]:
+def _header(saved: dict[str, Any], name: str, folder: Path) -> dict[str, Any]:
     system, scale = saved["system"], saved["scale"]
     data = DATA_NAMES[saved["data"]]
     if system == "llve-seg" and saved["data"] == "images":
         data = "LOL, exposure brackets, photos and darkened clips"
-    if not is_shipped:
+    is_our_recipe = (scale, saved["data"]) == ("compact", "images")
+    if not is_our_recipe or folder != MODELS / system:
         description = (
             f"{name} at the {scale} size, trained by you for {saved['step']} steps on {data}."
         )
         provenance = {"weights": "user", "description": description}
         return {
-            "id": f"my-{system}-{scale}",
-            "name": f"{name}, {scale} size",
+            "id": folder.name,
+            "name": f"{name} · {folder.name}",
             "provenance": provenance,
         }
     description = f"Our compact version of {name}, briefly trained on {data}."
@@ -44,14 +45,14 @@ def _header(saved: dict[str, Any], name: str, is_shipped: bool) -> dict[str, Any
 def export(checkpoint: Path, folder: Path) -> None:
     saved = read_checkpoint(checkpoint)
     plan = system_of(saved).plan()
-    is_shipped = folder.resolve() == MODELS / saved["system"]
-    write_plan(plan, folder, _header(saved, plan.manifest["name"], is_shipped))
+
+    write_plan(plan, folder, _header(saved, plan.manifest["name"], folder.resolve()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("folder", type=Path, help="the system's own folder in models/ to ship it")
+    parser.add_argument("folder", type=Path, help="its name becomes the model's id")
     arguments = parser.parse_args()
     export(arguments.checkpoint, arguments.folder)
 

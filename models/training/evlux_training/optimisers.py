@@ -1,5 +1,6 @@
 """Muon for the hidden layers, which converge much faster under it, and AdamW for the rest."""
 
+import warnings
 from typing import Any
 
 import torch
@@ -38,7 +39,12 @@ class Optimisers:
         )
 
     def step(self, learning_rate: float) -> None:
-        nn.utils.clip_grad_norm_(self.system.parameters(), 1.0, foreach=True)
+        norm = nn.utils.clip_grad_norm_(self.system.parameters(), 1.0, foreach=True)
+        # One overflow would otherwise spoil the weights, and then the only checkpoint.
+        if not norm.isfinite():
+            warnings.warn("A step is skipped, because its gradient is not finite.", stacklevel=1)
+            self.system.zero_grad()
+            return
         for kernel, matrix in zip(self.kernels, self.matrices, strict=True):
             matrix.grad = None if kernel.grad is None else _as_matrix(kernel.grad)
         for part in self.parts:

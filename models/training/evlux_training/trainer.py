@@ -38,14 +38,12 @@ class Run(NamedTuple):
 
 
 def _assert_same_run(saved: dict[str, Any], run: Run, begun: list[int], path: Path) -> None:
-    theirs = (
-        *(saved[key] for key in ("system", "scale", "data", "seed")),
-        saved["ends"][: len(begun)],
-    )
-    if theirs != (run.system, run.scale, run.data, run.seed, begun):
+    options = {key: saved.get(key) for key in ("system", "scale", "data", "batch", "patch", "seed")}
+    is_same = all(getattr(run, key) == value for key, value in options.items())
+    if not is_same or saved["ends"][: len(begun)] != begun:
+        named = ", ".join(f"{key} {value}" for key, value in options.items() if value is not None)
         raise SystemExit(
-            f"{path} belongs to a run of {saved['system']} ({saved['scale']}, {saved['data']}) "
-            f"with seed {saved['seed']} whose phases end at steps {saved['ends']}. "
+            f"{path} belongs to a run with {named} whose phases end at steps {saved['ends']}. "
             "Repeat its options, or name another checkpoint."
         )
 
@@ -78,6 +76,8 @@ def train(
     seed = run.seed * cluster.size + cluster.rank
     sources = [data(phase, spec, seed) for phase in phases]
     last_step = stop_at or ends[-1]
+    if cluster.rank == 0:
+        print(f"{checkpoint}: starting at step {first_step}", flush=True)
     started, losses = time.monotonic() - seconds, []
     for step in range(first_step, last_step):
         index = next(index for index, end in enumerate(ends) if step < end)

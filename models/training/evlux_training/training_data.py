@@ -20,6 +20,8 @@ def image_data(sources: Sources) -> Data:
         stills = PhotoPatches(sources, phase.mix, spec, seed)
         if spec.rule != "colour":
             return stills
+        if not sources.clips:
+            raise SystemExit("llve-seg also needs clips, as clips/*/*.mp4.")
         return VideoPatches(sources, None if phase.needs_target_grids else stills, seed)
 
     return patches
@@ -40,7 +42,7 @@ def recorded_data(kind: str, root: Path) -> Data:
         if not wanted:
             what = f"{phase.direction} pairs" if pairings else "pairs"
             raise SystemExit(f"{root} holds no {what} in the {kind} layout; see docs/training.md.")
-        return RecordedPatches(wanted, spec, seed)
+        return RecordedPatches(wanted, spec, seed, phase.needs_target_grids)
 
     return patches
 

@@ -88,7 +88,10 @@ def write_colour_case():
 if __name__ == "__main__":
     write_colour_case()
     np.save(FIXTURES / "numpy-grid.npy", np.arange(24, dtype=np.float32).reshape(2, 3, 4) / 4)
-    np.save(FIXTURES / "numpy-events.npy", np.array([[1721524695620007, 345, 259, 1], [1721524695620009, 0, 7, 0]]))
+    np.save(
+        FIXTURES / "numpy-events.npy",
+        np.array([[1721524695620007, 345, 259, 1], [1721524695620009, 0, 7, 0]]),
+    )
     run_example(FIXTURES).tofile(FIXTURES / "my-net-output.f32")
     export_with_dynamo(FIXTURES)
     for protocol in (2, 5):

@@ -54,7 +54,9 @@ def write_see(root):
 
 
 def draw(kind, root, spec=SIGNS, direction=None):
-    return load_data(kind, root)(Phase(1, 0, None, None, direction), spec, 0).draw(0, 12, SIDE)
+    return load_data(kind, root)(Phase(1, 0, None, None, direction, True), spec, 0).draw(
+        0, 12, SIDE
+    )
 
 
 def fired_columns(patches):
@@ -70,6 +72,20 @@ def test_see_600k_pairs_by_position_within_the_registered_spans(tmp_path):
     patches = draw("see-600k", tmp_path, direction="darkening")
     assert all(patch.image.mean() > patch.brightness for patch in patches)
     assert fired_columns(patches) == {(0, 1), (1, 2), (2, 3)}
+
+
+def test_a_damaged_file_is_skipped_but_missing_events_are_refused(tmp_path):
+    write_see(tmp_path / "data")
+    (tmp_path / "links").mkdir()
+    (tmp_path / "links/group").symlink_to(tmp_path / "data/group")
+    dark, _ = see_600k(tmp_path / "links")
+    dark.inputs[0].write_bytes(b"cut short")
+    with pytest.warns(UserWarning, match="is skipped"):
+        assert len(draw("see-600k", tmp_path / "links", direction="brightening")) == 12
+    for events in dark.inputs[0].parent.glob("*.npy"):
+        events.unlink()
+    with pytest.raises(SystemExit, match="no event files"):
+        draw("see-600k", tmp_path / "links")
 
 
 def test_sde_takes_a_frames_file_and_the_one_before(tmp_path):
@@ -124,9 +140,11 @@ def test_two_processes_train_a_paper_size_that_exports_as_a_users_model(tmp_path
     two, one = (read_checkpoint(tmp_path / name) for name in ("two.pt", "one.pt"))
     assert two["step"] == 4
     # The first process draws what a lone one does, so only the second's gradients set them apart.
-    assert not torch.equal(two["network"]["event_detail.weight"], one["network"]["event_detail.weight"])
+    assert not torch.equal(
+        two["network"]["event_detail.weight"], one["network"]["event_detail.weight"]
+    )
     export(tmp_path / "two.pt", tmp_path / "model")
     model = ExportedModel(tmp_path / "model")
-    assert model.manifest["id"] == "my-refm-paper"
+    assert model.manifest["id"] == "model"
     assert "trained by you for 4 steps on SEE-600K" in model.manifest["provenance"]["description"]
     assert np.isfinite(model.run(np.full((9, 13, 3), 20, np.uint8), None, 0.4)["output"]).all()

@@ -51,9 +51,15 @@ def largest_export_error(system, model, height, width, brightness):
     return np.abs(output - expected[0, :, :height, :width].permute(1, 2, 0).numpy()).max()
 
 
-@pytest.mark.parametrize("name", SYSTEMS)
-def test_a_system_trains_all_its_weights_and_its_export_matches_pytorch(name, sources, tmp_path):
-    run = Run(name, "compact", steps=4, event_steps=1, batch=2, patch=32)
+@pytest.mark.parametrize(
+    ("name", "scale"),
+    [(name, "compact") for name in SYSTEMS]
+    + [pytest.param(name, "paper", marks=pytest.mark.slow) for name in PUBLISHED_MILLIONS],
+)
+def test_a_system_trains_all_its_weights_and_its_export_matches_pytorch(
+    name, scale, sources, tmp_path
+):
+    run = Run(name, scale, steps=4, event_steps=1, batch=2, patch=32 if scale == "compact" else 16)
     train(run, image_data(sources), tmp_path / "run.pt")
     saved = read_checkpoint(tmp_path / "run.pt")
     states = [state for part in saved["optimisers"] for state in part["state"].values()]
@@ -63,8 +69,9 @@ def test_a_system_trains_all_its_weights_and_its_export_matches_pytorch(name, so
     export(tmp_path / "run.pt", tmp_path / "model")
     model = ExportedModel(tmp_path / "model")
     shipped = json.loads((MODELS / name / "model.json").read_text())
-    for key in ("events", "recipe", "sizeMultiple"):
-        assert model.manifest[key] == shipped[key]
+    if scale == "compact":
+        for key in ("events", "recipe", "sizeMultiple"):
+            assert model.manifest[key] == shipped[key]
     for height, width, brightness in ((37, 53, 0.5), (131, 21, 0.1)):
         assert largest_export_error(system, model, height, width, brightness) < 1e-4
 

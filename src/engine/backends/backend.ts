@@ -42,7 +42,7 @@ export interface Backend {
   /** The most float32 values that one tensor may hold. */
   readonly largestTensor: number;
   readonly counters?: GpuCounters;
-  openGraph(model: Model, step: Step): Promise<Graph>;
+  openGraph(file: Uint8Array<ArrayBuffer>, model: Model, step: Step): Promise<Graph>;
   tensor(data: Float32Array<ArrayBuffer>, dims: number[]): Value;
   read(value: Value): Promise<Float32Array>;
   /** Releases the planes that it is given. */

@@ -79,7 +79,7 @@ export async function startCpuBackend(reason: string): Promise<Backend> {
     detail: reason,
     isSoftware: false,
     largestTensor: LARGEST_TENSOR,
-    openGraph: (model, step) => openGraph(model, step, 'wasm'),
+    openGraph: (file, model, step) => openGraph(file, model, step, 'wasm'),
     tensor,
     read: (value) => Promise.resolve(dataOf(value)),
     view: (planes, tile, size, viewing) =>

@@ -110,7 +110,7 @@ export async function startWebGpuBackend(onFault: (message: string) => void): Pr
     isSoftware: isSoftware(device.adapterInfo),
     largestTensor: Math.floor(Math.min(device.limits.maxStorageBufferBindingSize, LARGEST_BUFFER) / 4),
     counters: gpu.counters,
-    openGraph: (model, step) => openGraph(model, step, 'webgpu'),
+    openGraph: (file, model, step) => openGraph(file, model, step, 'webgpu'),
     tensor: (data, dims) => ownBuffer(gpu, gpu.upload(data), dims),
     read: async ({ tensor }) => new Float32Array(await gpu.read(tensor.gpuBuffer, 4 * tensor.size)),
     view(planes, tile, size, viewing) {

@@ -104,9 +104,7 @@ export async function eventMap(
     return mapOf(values, shown.as === 'mask' ? heatMap(values, size, 1) : drawNet(values, size));
   }
   if (look.events === 'bin') {
-    const { channels, data } = await pipeline.voxels({ ...request, useEvents: true }, {}, task);
-    const start = Math.min(look.bin, channels - 1) * size.width * size.height;
-    const values = data.slice(start, start + size.width * size.height);
+    const { data: values } = await pipeline.voxels({ ...request, useEvents: true }, {}, task, look.bin);
     return mapOf(values, signedMap(values, size, manifest.events?.scale ?? 1));
   }
   const offWeight = look.events === 'counts' ? 1 : -1;

@@ -1,5 +1,6 @@
 import { transfer } from 'comlink';
 import type { Frame, Region } from '../../imaging/frame';
+import { scaleRegion } from '../../imaging/inspection';
 import { type Task, UNWATCHED } from '../../tasks/task';
 import type { Context } from '../context';
 import type { SubmissionSpec } from '../keeping/submission';
@@ -14,6 +15,15 @@ export type JobSpec =
   | ({ kind: 'scoring' } & ScoringSpec)
   | ({ kind: 'submission' } & SubmissionSpec)
   | { kind: 'video'; request: RenderRequest; description: string };
+
+interface VariantOptions {
+  region?: Region;
+  /** The width of the frame that the region was drawn on. Another model may work at another. */
+  regionFrameWidth?: number;
+  /** The picture is compared with the one that this gives, in a map magnified by `changeGain`. */
+  base?: Order;
+  changeGain: number;
+}
 
 function handOver<T>(result: T, ...bitmaps: (ImageBitmap | undefined)[]): T {
   return transfer(
@@ -48,8 +58,8 @@ export class Lab {
     return this.context.run(() => analyse(this.context.parts.pipeline, region));
   }
 
-  /** One picture of a study. With `changeGain`, it is also compared with the picture that `base` gives. */
-  variant(order: Order, options: { region?: Region; base?: Order; changeGain: number }): Promise<Variant> {
+  /** One picture of a study. */
+  variant(order: Order, options: VariantOptions): Promise<Variant> {
     return this.context.run(async (task) => {
       const { recording } = this.context.session;
       this.study ??= { pipeline: this.context.lend() };
@@ -72,7 +82,11 @@ export class Lab {
         mean: map.values.reduce((sum, value) => sum + value, 0) / map.values.length,
       };
       const measurement = await study.pipeline.measure();
-      const region = measureRegion(output, moment, options.region);
+      const region = measureRegion(
+        output,
+        moment,
+        scaleRegion(options.region, output.width / (options.regionFrameWidth ?? output.width)),
+      );
       return handOver(
         { ...result, moment: moment.summary, measurement, region, change },
         result.bitmap,

@@ -1,5 +1,5 @@
 import type { Recording } from '../../formats/recording';
-import { meanOf } from '../../imaging/frame';
+import { meanOf, sameSize } from '../../imaging/frame';
 import { blockErrors, flickerBetween } from '../../metrics/flicker';
 import { score } from '../../metrics/scores';
 import { CANCELLED, messageOf, type Task } from '../../tasks/task';
@@ -71,6 +71,13 @@ export async function* scoring(context: Context, { scope, requests, every }: Sco
         let skipped: string | undefined;
         try {
           for (const lane of lanes) rows.push(await scoreFrame(lane, take, recording, frame, task));
+          if (
+            !lanes.every(({ pipeline }) =>
+              sameSize(pipeline.moment.summary, lanes[0].pipeline.moment.summary),
+            )
+          ) {
+            throw new Error('one model has to reduce it, so their scores would not be comparable.');
+          }
         } catch (error) {
           if (messageOf(error) === CANCELLED) throw error;
           skipped = `${take.label}, frame ${frame}: ${messageOf(error)}`;

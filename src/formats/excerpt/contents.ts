@@ -7,8 +7,7 @@ export const CONTENTS = 'excerpt.json';
 export const contents = z.object({
   formatVersion: z.literal(1),
   name: z.string(),
-  /** The first frame's place in the whole recording. */
-  first: z.int().min(0),
+
   isSequence: z.boolean(),
   hasReference: z.boolean(),
   eventOrigin: z.enum(['recorded', 'simulated']).optional(),

@@ -43,7 +43,7 @@ export async function openExcerpt(zip: Blob): Promise<Recording> {
   const members = await memberFinder(zip);
   const parsed = contents.safeParse(JSON.parse(await textOf(members.require(CONTENTS))));
   if (!parsed.success) throw new Error(`The case's ${CONTENTS} is damaged.`);
-  const { name, first, isSequence, hasReference, frames } = parsed.data;
+  const { name, isSequence, hasReference, frames } = parsed.data;
   const track = (kind: 'frames' | 'references'): FrameTrack => ({
     ...imageTrack(frames.map((_, index) => members.require(pathOf(kind, index)))),
     name: (index) => frames[index].name,
@@ -51,7 +51,7 @@ export async function openExcerpt(zip: Blob): Promise<Recording> {
   const prompts = frames.flatMap(({ prompt }) => prompt ?? []);
   return {
     name,
-    format: `Excerpt from frame ${first} on`,
+    format: 'Excerpt',
     isSequence,
     frames: track('frames'),
     times: frames.map(({ timeUs }) => timeUs),

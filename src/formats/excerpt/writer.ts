@@ -46,7 +46,6 @@ export async function writeExcerpt(
   const described: Contents = {
     formatVersion: 1,
     name,
-    first,
     isSequence,
     hasReference: reference !== undefined,
     eventOrigin: events?.origin,

@@ -1,22 +1,25 @@
 /** What every export says about how its pictures or scores were made. */
 import type { RenderRequest } from '../../engine/request';
 import { currentChoices } from '../opening';
-import { modelNamed, type State } from '../store';
+import { degradationOfInput, frameNumber, modelNamed, type State } from '../store';
+import type { RequestDescription } from './results';
 
-export function describeSource({ recording, sample, degradation }: State): object {
+export function describeSource(state: State): object {
+  const { recording, sample, excerpted } = state;
   return {
     recording: recording?.name,
     format: recording?.format,
     credit: sample?.credit,
     corrections: currentChoices(),
-    degradation,
+    excerptFromFrame: excerpted?.first,
+    degradation: degradationOfInput(state),
   };
 }
 
 export function describeRequest(
   state: State,
   { model: id, recipe, useEvents, events }: RenderRequest,
-): object {
+): RequestDescription {
   const model = modelNamed(state, id);
   return {
     model: { id, name: model?.name, ...model?.provenance },
@@ -32,7 +35,7 @@ export function describePicture(state: State): object {
   return {
     software: 'Evlux',
     ...describeSource(state),
-    frame: moment?.frame,
+    frame: frameNumber(state),
     frameName: moment?.name,
     reducedFrom: moment?.reducedFrom,
     eventOrigin: moment?.eventOrigin,

@@ -3,7 +3,7 @@ import { engine } from '../connection';
 import { eventView } from '../layers';
 import { pictureOf } from '../pictures';
 import { measure, whenCurrent } from '../rendering';
-import { useStore } from '../store';
+import { frameNumber, useStore } from '../store';
 import { describePicture, describeRequest, describeSource } from './description';
 import { runJob } from './jobs';
 import { save } from './saving';
@@ -16,7 +16,7 @@ export function pixelsOf(image: ImageBitmap | OffscreenCanvas): Frame {
 }
 
 function frameLabel(): string {
-  return `frame${useStore.getState().moment?.frame ?? 0}`;
+  return `frame${frameNumber(useStore.getState())}`;
 }
 
 export function exportPng(pane: 'input' | 'events' | 'output' | 'reference'): Promise<void> {

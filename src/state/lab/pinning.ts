@@ -15,7 +15,7 @@ import {
 } from '../opening';
 import { whenCurrent } from '../rendering';
 import { SAMPLES } from '../samples';
-import { reported, selectedModel, useStore } from '../store';
+import { degradationOfInput, frameNumber, reported, selectedModel, useStore } from '../store';
 import { withPins } from './pin-store';
 import { save } from './saving';
 
@@ -53,7 +53,7 @@ function pinWith(id: string): Pin {
 export function pinCase(note: string): Promise<void> {
   return whenCurrent(async () => {
     const state = useStore.getState();
-    const { settings, look, recording, moment, sample, degradation } = state;
+    const { settings, look, recording, moment, sample } = state;
     if (!recording?.frames || !moment) throw new Error('A pin needs a frame.');
     const { excerpt, excerptFrame } = await engine.keeping.excerpt(settings);
     const described: Case = {
@@ -66,10 +66,15 @@ export function pinCase(note: string): Promise<void> {
         frame: moment.name,
         model: selectedModel(state)?.name ?? '',
       },
-      settings,
+      settings: { ...settings, frame: frameNumber(state) },
       look,
       excerptFrame,
-      origin: { sample: sample?.id, fingerprint: fingerprint(), choices: currentChoices(), degradation },
+      origin: {
+        sample: sample?.id,
+        fingerprint: fingerprint(),
+        choices: currentChoices(),
+        degradation: degradationOfInput(state),
+      },
     };
     await keep({ case: described, excerpt });
   });
@@ -97,7 +102,11 @@ async function openingOf({ case: { origin, settings, excerptFrame }, excerpt }: 
   const isAtHand = origin.fingerprint !== undefined && origin.fingerprint === fingerprint();
   return isAtHand
     ? reopening(origin.choices, origin.degradation, settings.frame)
-    : { source: { excerpt }, frame: excerptFrame };
+    : {
+        source: { excerpt },
+        frame: excerptFrame,
+        excerpted: { first: settings.frame - excerptFrame, degradation: origin.degradation },
+      };
 }
 
 /** Call within a turn. */

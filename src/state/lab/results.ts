@@ -25,6 +25,14 @@ export interface Study {
   isFinished: boolean;
 }
 
+export interface RequestDescription {
+  model: { id: string; name?: string; weights?: string };
+  recipe: object;
+  usesEvents: boolean;
+  eventWindow: object;
+  backend?: string;
+}
+
 export interface ScoreSheet {
   scope: Scope;
   every: number;
@@ -34,6 +42,8 @@ export interface ScoreSheet {
   /** How to open that recording again, and what an export says of it. */
   origin: { choices: Choices; degradation?: Degradation };
   source: object;
+  /** The requests as they were then: a model may since have been changed or removed. */
+  described: RequestDescription[];
   rows: ScoreRow[];
   skipped: string[];
   isFinished: boolean;

@@ -2,8 +2,7 @@
 import Papa from 'papaparse';
 import type { ScoreRow } from '../../engine/lab/protocol';
 import { type Averages, averagesOf } from '../../metrics/averages';
-import { modelNamed, useStore } from '../store';
-import { describeRequest } from './description';
+
 import type { ScoreSheet } from './results';
 import { save } from './saving';
 
@@ -27,8 +26,7 @@ export function averagesIn(sheet: ScoreSheet, measure: Measure): Averages[] {
 }
 
 export function exportScores(sheet: ScoreSheet, format: 'csv' | 'json'): void {
-  const state = useStore.getState();
-  const { requests, every, isFinished, skipped, origin, source } = sheet;
+  const { requests, every, isFinished, skipped, origin, source, described: models } = sheet;
   const rows = sheet.rows.map(({ choices: _choices, ...row }) => row);
   const method = { oneFrameIn: every, brightnessFromReference: true, isComplete: isFinished };
   if (format === 'json') {
@@ -37,11 +35,11 @@ export function exportScores(sheet: ScoreSheet, format: 'csv' | 'json'): void {
       measure,
       Object.fromEntries(averagesIn(sheet, measure).map((each, index) => [names[index], each])),
     ]);
-    const models = requests.map((request) => describeRequest(state, request));
+
     const content = {
       // Not "formatVersion", which marks a dropped JSON file as a model.
- scoresVersion: 1,
- software: 'Evlux',
+      scoresVersion: 1,
+      software: 'Evlux',
       source,
       ...method,
       models,
@@ -51,25 +49,20 @@ export function exportScores(sheet: ScoreSheet, format: 'csv' | 'json'): void {
     };
     return save(new Blob([JSON.stringify(content, undefined, 2)]), ['scores'], '.json');
   }
+  const degradation = origin.degradation && JSON.stringify(origin.degradation);
   const settingsOf = new Map(
-    requests.map(({ model: id, recipe, useEvents, events }) => {
-      const model = modelNamed(state, id);
-      const degradation = origin.degradation && JSON.stringify(origin.degradation);
-      const usesEvents = useEvents && model?.events !== undefined;
-      return [
-        id,
-        {
-          weights: model?.provenance.weights,
-          ...model?.recipe,
-          ...(recipe.steps && { stopAfter: recipe.steps }),
-          ...recipe,
-          usesEvents,
-          ...events,
-          ...method,
-          degradation,
-        },
-      ];
-    }),
+    models.map(({ model, recipe, usesEvents, backend }, index) => [
+      model.id,
+      {
+        weights: model.weights,
+        ...recipe,
+        usesEvents,
+        ...requests[index].events,
+        backend,
+        ...method,
+        degradation,
+      },
+    ]),
   );
   const csv = Papa.unparse(
     rows.map((row) => ({ ...row, ...settingsOf.get(row.model) })),

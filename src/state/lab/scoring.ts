@@ -2,7 +2,7 @@ import type { Scope, ScoreRow } from '../../engine/lab/protocol';
 import { currentChoices, load, open, reopening } from '../opening';
 
 import { reported, type State, useStore } from '../store';
-import { describeSource } from './description';
+import { describeRequest, describeSource } from './description';
 import { runJob } from './jobs';
 import type { ScoreSheet } from './results';
 
@@ -33,6 +33,7 @@ export async function scoreFrames(scope: Scope, every: number, rival?: string): 
     recordingId: recording.id,
     origin: { choices: currentChoices(), degradation: state.degradation },
     source: describeSource(state),
+    described: requests.map((request) => describeRequest(state, request)),
     rows: [],
     skipped: [],
     isFinished: false,

@@ -92,7 +92,12 @@ async function run(spec: StudySpec): Promise<void> {
   }));
   useStore.setState({ study: { spec, cells, isFinished: false } });
   const base = spec.kind === 'ablation' ? { ...state.settings, useEvents: true } : undefined;
-  const options = { region: state.look.region, changeGain: state.look.errorGain, base };
+  const options = {
+    region: state.look.region,
+    regionFrameWidth: state.moment?.width,
+    changeGain: state.look.errorGain,
+    base,
+  };
   let isCancelled = false;
   for (const [index, { changes, problem }] of plan.entries()) {
     if (problem) continue;
@@ -144,11 +149,12 @@ export function closeStudy(): void {
 let served: string | undefined;
 
 export function followStudy(): void {
-  useStore.subscribe((state) => {
+  useStore.subscribe((state, previous) => {
     const { study, isPlaying, isLive, slide, recording } = state;
     if (!study) return;
     if (isPlaying || isLive || slide !== undefined || !recording?.frames) return closeStudy();
-    if (keyOf(state) === served) return;
+    // A model can be replaced under its own id.
+    if (keyOf(state) === served && state.engine?.models === previous.engine?.models) return;
     served = keyOf(state);
     // What the last run kept was for other settings.
     detach(inTurn(() => engine.lab.endStudy()));

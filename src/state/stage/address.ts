@@ -27,15 +27,15 @@ export function addressOf(state: State): string {
   return new URL(`#${writeLink(linkedOf(state))}`, location.origin + location.pathname).href;
 }
 
-function readAddress(address: string): Linked & { notice?: string } {
- const text = new URL(address).hash.slice(1);
+function readAddress(address: string, isFirst: boolean): Linked & { notice?: string } {
+  const text = new URL(address).hash.slice(1);
   const stored = loadPreferences();
   if (!text) return { ...FIRST_VIEW, ...stored };
   try {
     const linked = readLink(text);
     // After a reload the address is our own, and the store knows what a link may not say.
     const own =
-      history.state === text && stored
+      isFirst && history.state === text && stored
         ? { ...stored.settings, frame: linked.settings.frame }
         : linked.settings;
     if (linked.sample) return { ...linked, settings: own };
@@ -52,8 +52,8 @@ function readAddress(address: string): Linked & { notice?: string } {
 }
 
 export function openAddress(address = location.href): Promise<void> {
-  const { sample = SAMPLES[0], degradation, notice, ...linked } = readAddress(address);
   const isFirst = !useStore.getState().engine;
+  const { sample = SAMPLES[0], degradation, notice, ...linked } = readAddress(address, isFirst);
   // Shown before the engine is up, and the user's to change from then on.
   if (isFirst) useStore.setState({ sample, ...linked });
   return load(async () => {

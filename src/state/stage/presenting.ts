@@ -1,4 +1,3 @@
-import { DEFAULT_LOOK } from '../../engine/look';
 import { returnToPin } from '../lab/pinning';
 import { openSample } from '../opening';
 import { SAMPLES } from '../samples';
@@ -15,21 +14,28 @@ export interface Slide {
   show(): Promise<void>;
 }
 
+let beforePin: Pick<State, 'settings' | 'look'> | undefined;
+
 /** The samples, then the pins. */
 export function slidesOf({ pins }: Pick<State, 'pins'>): Slide[] {
   return [
     ...SAMPLES.map((sample) => ({
       title: sample.name,
       show() {
-        // A pin's view must not carry over.
-        useStore.setState({ look: DEFAULT_LOOK });
+        // A pin's settings and view must not carry over.
+        if (beforePin) useStore.setState(beforePin);
+        beforePin = undefined;
         return openSample(sample);
       },
     })),
     ...pins.map(({ id, names, note }) => ({
       title: `${names.recording} · ${names.frame}`,
       note,
-      show: () => returnToPin(id),
+      show() {
+        const { settings, look } = useStore.getState();
+        beforePin ??= { settings, look };
+        return returnToPin(id);
+      },
     })),
   ];
 }
@@ -58,6 +64,7 @@ export function startPresenting(): void {
 }
 
 export function stopPresenting(): void {
+  beforePin = undefined;
   useStore.setState({ slide: undefined, isLooping: false });
   if (document.fullscreenElement) detach(document.exitFullscreen());
   if (wakeLock) detach(wakeLock.then((lock) => lock.release()));

@@ -58,14 +58,15 @@ function expose({ look }: State, stops: number): void {
   });
 }
 
-/** One thing at a time, the most pressing first. */
+/** One thing at a time, so that dismissing a message never costs an hour's job. */
 function goBack(state: State): void {
-  if (isPresenting(state)) stopPresenting();
-  else if (state.study?.isFinished && !state.error && !state.job) closeStudy();
-  useStore.setState({ isDrawingRegion: false });
-  cancel();
+  const hasMessage = state.error !== undefined || state.notice !== undefined;
   dismissError();
   dismissNotice();
+  if (state.isDrawingRegion) useStore.setState({ isDrawingRegion: false });
+  else if (isPresenting(state)) stopPresenting();
+  else if (state.study?.isFinished && !hasMessage) closeStudy();
+  else if (!hasMessage || !state.job) cancel();
 }
 
 // biome-ignore format: a row a command

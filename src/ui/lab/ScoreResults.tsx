@@ -3,7 +3,7 @@ import { type Estimate, MAPPINGS } from '../../metrics/averages';
 import type { ScoreSheet } from '../../state/lab/results';
 import { averagesIn, exportScores, MEASURES, type Measure, rowsOf } from '../../state/lab/score-sheet';
 import { jumpTo } from '../../state/lab/scoring';
-import { detach, useStore } from '../../state/store';
+import { detach } from '../../state/store';
 import { formatCount, formatSigned } from '../format';
 import { ChoiceField, Fields } from '../widgets/Fields';
 import styles from './Lab.module.css';
@@ -30,7 +30,7 @@ function Cell({ estimate, text }: { estimate: Estimate; text: (value: number) =>
 
 export function ScoreResults({ sheet }: { sheet: ScoreSheet }): ReactElement {
   const [measure, setMeasure] = useState<Measure>('psnr');
-  const models = useStore((state) => state.engine?.models);
+
   const columns = useMemo(() => averagesIn(sheet, measure), [sheet, measure]);
   const { count, scenes, takes, worst } = useMemo(() => {
     const rows = rowsOf(sheet, 0);
@@ -42,10 +42,7 @@ export function ScoreResults({ sheet }: { sheet: ScoreSheet }): ReactElement {
       worst: sorted.slice(0, WORST_SHOWN),
     };
   }, [sheet, measure]);
-  const names = [
-    ...sheet.requests.map(({ model }) => models?.find(({ id }) => id === model)?.name ?? model),
-    'Δ',
-  ];
+  const names = [...sheet.described.map(({ model }) => model.name ?? model.id), 'Δ'];
   const digits = measure === 'psnr' ? 2 : 4;
   const absent = MAPPINGS.filter((mapping) => !columns[0][mapping]);
   return (
@@ -88,6 +85,7 @@ export function ScoreResults({ sheet }: { sheet: ScoreSheet }): ReactElement {
         {scenes > 1
           ? 'Ranges are 95% bootstrap intervals over scenes, paired for Δ, the first less the second.'
           : 'An interval needs two scenes or more.'}
+        {sheet.rows.some(({ isReduced }) => isReduced) && ' Large frames were scored at a reduced size.'}
         {absent.length > 0 && ` There are no ${absent.join(' or ')} frames, which the scorer counts as 0.`}
       </p>
       {sheet.skipped.length > 0 && (

@@ -3,7 +3,7 @@ import type { Region, Size } from '../../imaging/frame';
 import { regionWithin } from '../../imaging/inspection';
 import { eventView } from '../../state/layers';
 import { pictureOf } from '../../state/pictures';
-import { type State, selectedModel, useStore } from '../../state/store';
+import { frameNumber, type State, selectedModel, useStore } from '../../state/store';
 import {
   errorCaption,
   eventsCaption,
@@ -142,7 +142,7 @@ export function drawFigure(): OffscreenCanvas {
     );
   }
   const footer = joined([
-    `${recording?.name}, frame ${moment.frame}`,
+    `${recording?.name}, frame ${frameNumber(state)}`,
     `crop ${crop.width}×${crop.height} at ${crop.left}, ${crop.top}`,
     study && joined(Object.values(studyCaption(state, study))),
     study && joined([inputCaption(state).tag, moment.reducedFrom && 'reduced']),

@@ -3,7 +3,7 @@ import type { EventOrigin, Measurement, OutputSummary } from '../../engine/proto
 import { describeSize } from '../../imaging/frame';
 import type { StudyCell } from '../../state/lab/results';
 import { eventView } from '../../state/layers';
-import { modelNamed, type State, selectedModel } from '../../state/store';
+import { degradationOfInput, modelNamed, type State, selectedModel } from '../../state/store';
 import { formatCount, formatDuration, formatStops } from '../format';
 
 export interface Caption {
@@ -32,7 +32,9 @@ export function joined(parts: unknown[], separator = ' · '): string {
   return parts.filter((part) => typeof part === 'string' && part).join(separator);
 }
 
-export function inputCaption({ moment, degradation, isLive }: State): Caption {
+export function inputCaption(state: State): Caption {
+  const { moment, isLive } = state;
+  const degradation = degradationOfInput(state);
   const reduced = moment?.reducedFrom ? `, reduced from ${describeSize(moment.reducedFrom)}` : '';
   return {
     title: 'Input',
@@ -148,6 +150,15 @@ export function cellCaption(state: State, { title, result }: StudyCell): Caption
   const scores = result.region ? `region: ${scoresText(result.region)}` : scoresText(result.measurement);
   const origin = result.summary.usedEvents ? `${result.moment.eventOrigin} events` : 'no events';
   return isModels
-    ? { title, tag: tag?.slice(title.length + 2), detail: joined([scores, origin, detail]) }
+    ? {
+        title,
+        tag: tag?.slice(title.length + 2),
+        detail: joined([
+          scores,
+          result.moment.reducedFrom && `reduced to ${describeSize(result.moment)}`,
+          origin,
+          detail,
+        ]),
+      }
     : { title, detail: scores };
 }

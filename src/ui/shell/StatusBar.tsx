@@ -27,7 +27,10 @@ function ProgressBar(): ReactElement | null {
 export function StatusBar(): ReactElement {
   const engine = useStore((state) => state.engine);
   const source = useStore(
-    ({ sample, recording }) => sample?.credit ?? (recording && `${recording.name} · ${recording.format}`),
+    ({ sample, recording, excerpted }) =>
+      sample?.credit ??
+      (recording &&
+        `${recording.name} · ${recording.format}${excerpted ? ` from frame ${excerpted.first} on` : ''}`),
   );
   const kind = useStore(
     ({ recording }) =>

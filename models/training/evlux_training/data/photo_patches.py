@@ -5,7 +5,7 @@ import numpy as np
 from . import events
 from .mixes import Mix
 from .patches import Patch, crop
-from .scenes import Scene, random_scene
+from .scenes import SMALLEST_SIDE, Scene, random_scene
 from .sources import Pixels, Sources, to_floats
 from .voxels import GridSpec, from_sums
 
@@ -79,6 +79,8 @@ class PhotoPatches:
         )
 
     def draw(self, step: int, count: int, size: int) -> list[Patch]:
+        if size > SMALLEST_SIDE:
+            raise SystemExit(f"With the image sets, --patch is at most {SMALLEST_SIDE}.")
         self.pool.pop(step - 1, None)
         rng = np.random.default_rng([self.seed, 1, step])
         scenes = [self._scene(step + int(n)) for n in rng.choice(POOL_SIZE, count, replace=False)]

@@ -1,6 +1,8 @@
 """Patches from paired recordings, read from disk as they are needed."""
 
+import warnings
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -14,10 +16,15 @@ from .voxels import GridSpec, Voxels, from_sums, polarity_sums
 
 # Crops start at multiples of this, which keeps the Bayer pattern's phase.
 ALIGNMENT = 4
+# A damaged file must not stop a run: every resumption would meet it at the same step.
+DRAWS_PER_PATCH = 10
 
 
 class RecordedPatches:
-    def __init__(self, pairings: list[Pairing], spec: GridSpec, seed: int) -> None:
+    def __init__(
+        self, pairings: list[Pairing], spec: GridSpec, seed: int, has_target_grids: bool
+    ) -> None:
+        self.has_target_grids = has_target_grids
         self.spec = spec
         self.seed = seed
         self.pairings = pairings
@@ -44,7 +51,8 @@ class RecordedPatches:
         target_voxels = None
         if self.spec.rule == "colour":
             voxels = colour_grid(around(pairing.inputs, 2), threshold_for(image))
-            target_voxels = colour_grid(around(pairing.references, 2), NORMAL_THRESHOLD)
+            if self.has_target_grids:
+                target_voxels = colour_grid(around(pairing.references, 2), NORMAL_THRESHOLD)
         elif pairing.events is not None:
             table = read_events(pairing.events[index]) - np.array([0, left, top, 0])
             voxels = from_sums(polarity_sums(table, size, size, self.spec.bins), self.spec)
@@ -66,10 +74,15 @@ class RecordedPatches:
 
     def draw(self, step: int, count: int, size: int) -> list[Patch]:
         rng = np.random.default_rng([self.seed, 4, step])
-        patches = []
-        for number in rng.integers(self.ends[-1], size=count):
+        patches: list[Patch] = []
+        for number in rng.integers(self.ends[-1], size=DRAWS_PER_PATCH * count):
             which = int(np.searchsorted(self.ends, number, side="right"))
             pairing = self.pairings[which]
             index = int(number - self.ends[which]) + len(pairing.inputs)
-            patches.append(self._patch(pairing, index, size, rng))
-        return patches
+            try:
+                patches.append(self._patch(pairing, index, size, rng))
+            except (OSError, ValueError, EOFError, BadZipFile) as error:
+                warnings.warn(f"{pairing.inputs[index]} is skipped: {error}", stacklevel=1)
+            if len(patches) == count:
+                return patches
+        raise SystemExit("Most of the frames, or their events, cannot be read.")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -65,6 +66,10 @@ def _see_group(group: Path) -> Iterator[Pairing]:
             [by_start[t] for t in (earlier.get(_time(frame)), _time(frame)) if t in by_start]
             for frame in inputs
         ]
+        if inputs and not any(windows):
+            raise SystemExit(
+                f"{group / name} has frames, but no event files that start at their times."
+            )
         direction = {"low-light": "brightening", "high-light": "darkening"}.get(state)
         for other in (
             other for other in states if other != name and states[other] == "normal-light"
@@ -75,8 +80,9 @@ def _see_group(group: Path) -> Iterator[Pairing]:
 
 
 def see_600k(root: Path) -> Iterator[Pairing]:
-    for registration in sorted(root.rglob("registrate_result.json")):
-        yield from _see_group(registration.parent)
+    for folder, _, files in sorted(root.walk(follow_symlinks=True)):
+        if "registrate_result.json" in files:
+            yield from _see_group(folder)
 
 
 def _paired_folders(root: Path) -> Iterator[tuple[Path, list[Path], list[Path]]]:
@@ -120,7 +126,7 @@ FINDERS: dict[str, Callable[[Path], Iterator[Pairing]]] = {
 
 
 def read_events(paths: list[Path]) -> NDArray[np.float64]:
-    """The columns t, x, y, p. Like SEE's loader, this skips the data set's empty files."""
+    """The columns t, x, y, p. Like SEE's loader, this skips arrays of any other shape."""
     tables = [np.zeros((0, 4))]
     for path in paths:
         table = np.load(path)["arr_0"] if path.suffix.lower() == ".npz" else np.load(path)
@@ -128,7 +134,8 @@ def read_events(paths: list[Path]) -> NDArray[np.float64]:
             table = structured_to_unstructured(
                 table[["timestamp", "x", "y", "polarity"]], np.float64
             )
-        if table.size and (table.ndim != 2 or table.shape[1] != 4):
-            raise SystemExit(f"{path} is {table.shape}, but events are N x 4: t, x, y, p.")
-        tables.append(table.reshape(-1, 4).astype(np.float64))
+        if table.ndim == 2 and table.shape[1] == 4:
+            tables.append(table.astype(np.float64))
+        elif table.size:
+            warnings.warn(f"{path} is skipped: it is {table.shape}, not N x 4.", stacklevel=1)
     return np.concatenate(tables)

@@ -14,6 +14,7 @@ from .sources import Floats, Pair, Pixels, Sources, to_floats, to_pixels
 # Each kind's weight in the loss. Easy kinds weigh more: their small errors count as much in dB.
 WEIGHTS = {"real dark": 1.0, "real bright": 0.8, "dark": 1.5, "mild": 2.5, "bright": 0.8}
 STATISTICS = FrameStatistics()
+SMALLEST_SIDE = 128
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ def _grey(image: Pixels) -> Pixels:
 def _reframe(images: list[Pixels], rng: np.random.Generator, smallest: float) -> list[Pixels]:
     """The same random crop, flips and loss of colour for every image."""
     height, width = images[0].shape[:2]
-    rows, columns = (max(int(n * rng.uniform(smallest, 1)) // 4 * 4, 128) for n in (height, width))
+    rows, columns = (
+        max(int(n * rng.uniform(smallest, 1)) // 4 * 4, SMALLEST_SIDE) for n in (height, width)
+    )
     top, left = rng.integers(height - rows + 1), rng.integers(width - columns + 1)
     down, across = rng.choice([1, -1], 2)
     views = [i[top : top + rows, left : left + columns][::down, ::across] for i in images]

@@ -117,6 +117,6 @@ class EventFuse(System):
             "name": "EventFuse",
             "events": SIGN_GRID,
             "sizeMultiple": self.size.stride * self.size.pooling,
-            "widestTensor": BINS if self.is_levelled else 192,
+            "widestTensor": BINS if self.is_levelled else 224,
             "recipe": {"match": "gain" if self.is_levelled else "none"},
         }

@@ -94,7 +94,7 @@ class Refm(System):
         self.event_detail = nn.Conv2d(size.event_width, size.latent, 1)
         # What the flow is given about the observation, worked out once for all its steps.
         self.context = downsampler(size.latent + size.event_width, size.velocity_width)
-        self.summary = levelling.FrameSummary(size.velocity_width)
+        self.summary = levelling.FrameSummary(size.velocity_width) if self.is_levelled else None
         self.context_blocks = residual_blocks(size.velocity_width, 2)
         self.velocity = Velocity(size)
 
@@ -110,7 +110,9 @@ class Refm(System):
             latent = self.autoencoder.encode(self.source_picture(image, frame))
         events = self.event_stem(voxels)
         context = self.context(torch.cat([latent.type_as(events), events], dim=1))
-        return latent, self.event_detail(events), self.context_blocks(self.summary(context, frame))
+        if self.summary:
+            context = self.summary(context, frame)
+        return latent, self.event_detail(events), self.context_blocks(context)
 
     def flow(self, latent: Tensor, time: Tensor, *given: Tensor) -> Tensor:
         detail, context, frame, brightness = given
