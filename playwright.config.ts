@@ -24,7 +24,7 @@ function project(name: string, testMatch: RegExp, args: string[] = []): Project 
 export default defineConfig({
   testDir: 'e2e',
   timeout: 180_000,
-  expect: { timeout: Number(process.env.T ?? 45_000) },
+  expect: { timeout: 45_000 },
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
@@ -32,7 +32,7 @@ export default defineConfig({
     baseURL: `http://127.0.0.1:${PORT}/`,
     channel: 'chromium',
     // Caching the whole app would slow every test. Those of offline use allow it.
-    actionTimeout: 20000,
+
     serviceWorkers: 'block',
     viewport: { width: 1280, height: 800 },
   },

@@ -6,6 +6,8 @@ import { CONTENT_SECURITY_POLICY } from './bin/policy.js';
 import { collectLicences, writeLicences } from './scripts/licences.ts';
 import { assetFileNames, offline } from './scripts/offline.ts';
 
+/** On a busy machine, the bundler would print a table of its own timings. */
+const checks = { pluginTimings: false };
 const RUNTIME = 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.wasm';
 
 /** In the page itself, because a static host sets no headers. The development server needs inline scripts. */
@@ -28,6 +30,7 @@ export default defineConfig({
     plugins: () => [collectLicences()],
     // Keeps lazy chunks from importing the worker's entry, which WebKit would then run a second time.
     rolldownOptions: {
+      checks,
       output: {
         assetFileNames,
         codeSplitting: {
@@ -39,7 +42,7 @@ export default defineConfig({
   build: {
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 700,
-    rolldownOptions: { output: { assetFileNames } },
+    rolldownOptions: { checks, output: { assetFileNames } },
   },
   // Found late, in the worker, a dependency would make the development server reload the page.
   optimizeDeps: { entries: ['index.html', 'src/engine/worker.ts'], exclude: ['onnxruntime-web'] },

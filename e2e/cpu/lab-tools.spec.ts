@@ -142,7 +142,8 @@ test('a sweep, the grids, the palette and the clip', async ({ baseline: app, pag
   );
   await app.call('set', { brightness: 0.5 });
   await page.keyboard.press('Control+k');
-  await page.getByPlaceholder('Find a command').fill('sweep b');
+  await expect(page.getByPlaceholder('Find a command')).toBeFocused();
+  await page.keyboard.type('sweep b');
   await page.keyboard.press('Enter');
   const response = page.getByRole('table', { name: 'The response to B' });
   await expect(response.getByRole('row', { name: /^Matched/ }).getByRole('cell')).toContainText([
@@ -243,7 +244,7 @@ test('every screen is accessible, and fits a phone, a projector and a desktop', 
       await app.openLab('Score');
       await page.getByLabel('Against').selectOption('gamma');
       await app.button('Start scoring').click();
-      await page.getByRole('table').waitFor();
+      await page.getByRole('table', { name: 'Average scores' }).waitFor();
     },
     keep: () => key('n').then(() => page.getByRole('list', { name: 'Pins' }).waitFor()),
     help: () => key('?'),

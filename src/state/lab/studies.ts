@@ -10,6 +10,11 @@ import type { StudyCell, StudySpec } from './results';
 export const SWEEP = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 export const MOST_CELLS = 12;
 
+/** Events change a picture far less than it errs, so their maps are magnified more. */
+export function changeGain({ look }: State): number {
+  return 4 * look.errorGain;
+}
+
 interface Planned extends Omit<StudyCell, 'id'> {
   changes: Partial<Order>;
 }
@@ -95,7 +100,7 @@ async function run(spec: StudySpec): Promise<void> {
   const options = {
     region: state.look.region,
     regionFrameWidth: state.moment?.width,
-    changeGain: state.look.errorGain,
+    changeGain: changeGain(state),
     base,
   };
   let isCancelled = false;

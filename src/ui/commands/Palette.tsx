@@ -18,7 +18,8 @@ export function Palette(): ReactElement {
   return (
     <Dialog label="Commands" onClose={() => showDialog(undefined)}>
       <Menu className={styles.palette} label="Find a command" vimBindings={false}>
-        <Menu.Input placeholder="Find a command" />
+        {/* A dialog gives the focus to what has this attribute, which React does not write. */}
+        <Menu.Input placeholder="Find a command" ref={(input) => input?.setAttribute('autofocus', '')} />
         <Menu.List>
           <Menu.Empty>No such command.</Menu.Empty>
           {commandGroups(state).flatMap(([heading, commands]) =>

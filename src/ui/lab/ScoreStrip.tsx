@@ -22,7 +22,7 @@ export function ScoreStrip(): ReactElement | null {
     if (rows.length === 0) return undefined;
     const psnrOf = (of: typeof rows): PlotData['lines'][number] => ({
       label: `PSNR, ${of[0].model}`,
-      colour: PLOT_COLOURS.first,
+      colour: of === rival ? PLOT_COLOURS.guide : PLOT_COLOURS.first,
       values: of.map(({ psnr }) => psnr),
       isDashed: of === rival,
     });

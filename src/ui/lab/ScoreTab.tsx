@@ -7,7 +7,7 @@ import { ScoreResults } from './ScoreResults';
 
 const SCOPES = [
   { value: 'recording', label: 'This recording' },
-  { value: 'dataset', label: 'The whole data set' },
+  { value: 'dataset', label: 'Whole data set' },
 ] as const;
 const DENSITIES = [
   { value: 1, label: 'Every frame' },

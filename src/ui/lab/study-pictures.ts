@@ -1,4 +1,5 @@
 import type { Study, StudyCell } from '../../state/lab/results';
+import { changeGain } from '../../state/lab/studies';
 import type { PictureId } from '../../state/pictures';
 import { type State, selectedModel } from '../../state/store';
 import { formatSigned } from '../format';
@@ -67,6 +68,6 @@ export function studyPictures(state: State, { spec, cells }: Study): Shown[] {
     : [];
   if (spec.kind === 'sweep') return outputs;
   if (spec.kind !== 'ablation') return [...outputs, ...reference];
-  const changes = cells.slice(1).map((cell) => changeOf(cell, cells[0], state.look.errorGain));
+  const changes = cells.slice(1).map((cell) => changeOf(cell, cells[0], changeGain(state)));
   return [...outputs, { title: 'Events', id: 'events', isPhoto: false }, ...changes];
 }

@@ -69,6 +69,12 @@ class TokenLoop(Loop):
             first[:, :BINS, 0, 0] = cosines(PIXEL_WIDTH // 2, BINS).repeat(2, 1)
             first[PIXEL_WIDTH // 2 :] *= -1
             second.sub_(second.mean(dim=1, keepdim=True)).mul_(8)
+            # Colour varies far less than brightness, and would be learned last or not at all.
+            colours = self.core.image_head.weight[:, :3]
+            colours.add_(3 * (colours - colours.mean(dim=1, keepdim=True)))
+            # Random patterns within each token would drown the pixels' own features.
+            for parameter in self.spread.parameters():
+                parameter.mul_(0.05)
 
     def tokenise(
         self, image: Tensor, voxels: Tensor, size: Tensor, frame: Tensor
