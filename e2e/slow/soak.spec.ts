@@ -73,6 +73,9 @@ async function heapsOf(page) {
   return heaps;
 }
 
+// A software adapter also composites the page, at a cost that grows with its area.
+test.use({ viewport: { width: 240, height: 200 } });
+
 for (const [backend, models] of Object.entries(MODELS)) {
   test(`5,000 moves of B, 500 frame steps and 50 changes leave everything level on ${backend}`, async ({
     page,
@@ -103,11 +106,13 @@ for (const [backend, models] of Object.entries(MODELS)) {
         await page.evaluate(() => window.openBitmaps()),
         await worker.evaluate(() => self.liveBuffers),
       ];
-      return { buffersInUse, liveBuffers, openGraphs, pictures, bitmaps, ...(await heapsOf(page)) };
+      const level = { buffersInUse, liveBuffers, openGraphs, pictures, bitmaps, ...(await heapsOf(page)) };
+      console.log(`    ${JSON.stringify(level)}`);
+      return level;
     };
     const levels = [await tenChanges(3)];
     for (let round = 0; round < 5; round++) levels.push(await tenChanges(10));
-    console.table(levels);
+
     const [{ pageMb, workerMb, ...counts }, last] = [levels[0], levels[5]];
     expect(last).toMatchObject(counts);
     expect(last.pageMb).toBeLessThan(1.2 * pageMb);

@@ -102,11 +102,8 @@ function recipeFacts(state: State, output: OutputSummary): unknown[] {
       `${stop}${recipe.steps} ${stepsLabel.replace(/^(?!Euler)./, (letter) => letter.toLowerCase())}`,
     direction && DIRECTIONS[direction] + (recipe.branch === 'auto' ? '' : ', pinned'),
     fixedTiles > 1 && `${fixedTiles} tiles`,
-    isNetwork && !takesB
-      ? recipe.match === 'none'
-        ? 'takes no B'
-        : 'B by mean matching alone'
-      : MATCHING[recipe.match],
+    MATCHING[recipe.match],
+    isNetwork && !takesB && 'the network takes no B',
   ];
 }
 
