@@ -134,7 +134,7 @@ test('frames are averaged below 3200 events, as far as they exist, and never amo
       const mean = singles[0].map(
         (_, i) => singles.reduce((sum, single) => sum + single[i], 0) / frames.length,
       );
-      expect(largestDifference(await raw(app), mean), `frame ${frame}`).toBeLessThan(1e-6);
+      expect(largestDifference(await raw(app), mean), `frames ${frames.join()}`).toBeLessThan(1e-6);
       await expect(app.pane('Output')).toContainText(
         frames.length > 1 ? `${frames.length} passes (${frames.length} frames)` : '1 pass',
       );

@@ -129,7 +129,7 @@ test('the webcam is restored live without a backlog, also through Degrade, and s
   expect(await app.call('info')).toMatchObject({ frames: 5, width: 352 });
 });
 
-test('the page cannot reach another origin', async ({ baseline: _, page, problems }) => {
+test('the page cannot reach another origin', async ({ baseline: { page }, problems }) => {
   const elsewhere = await serveStatically();
   try {
     await expect(page.evaluate((url) => fetch(url, { mode: 'no-cors' }), elsewhere.url)).rejects.toThrow(

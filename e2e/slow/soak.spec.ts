@@ -20,7 +20,7 @@ const MODELS = {
 function countBitmaps() {
   const open = new Set();
   const track = (value) => value instanceof ImageBitmap && open.add(new WeakRef(value));
-  const drawImage = CanvasRenderingContext2D.prototype.drawImage;
+  const drawImage = Reflect.get(CanvasRenderingContext2D.prototype, 'drawImage');
   const seen = new WeakSet();
   CanvasRenderingContext2D.prototype.drawImage = function (image, ...rest) {
     if (!seen.has(image)) track(image);
@@ -35,8 +35,8 @@ function countBitmaps() {
 
 /** Every GPU buffer that is alive, the runtime's included. */
 function countBuffers() {
-  const { createBuffer } = GPUDevice.prototype;
-  const { destroy } = GPUBuffer.prototype;
+  const createBuffer = Reflect.get(GPUDevice.prototype, 'createBuffer');
+  const destroy = Reflect.get(GPUBuffer.prototype, 'destroy');
   self.liveBuffers = 0;
   GPUDevice.prototype.createBuffer = function (options) {
     self.liveBuffers++;

@@ -137,9 +137,9 @@ const problems = [];
 export async function serveStatically(intercept = () => undefined) {
   const serve = sirv('dist', { dev: true });
   const prefix = '/some/deep/path';
-  const server = createServer(async (request, response) => {
+  const server = createServer((request, response) => {
     if (!request.url.startsWith(prefix)) response.writeHead(404).end();
-    else if (!(await intercept(request.url, response)))
+    else if (!intercept(request.url, response))
       serve(Object.assign(request, { url: request.url.slice(prefix.length) }), response);
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
@@ -176,7 +176,7 @@ export const test = base.extend({
     { scope: 'worker' },
   ],
   problems: [
-    async ({ browser: _ }, use) => {
+    async ({ browser: _watched }, use) => {
       await use(problems);
       expect(problems.splice(0)).toEqual([]);
     },

@@ -4,12 +4,15 @@ import { expectSamePictureDespite, openWork } from '../support/recovery';
 /** The device is destroyed the next time that the engine uses it. */
 function destroyDevice(worker) {
   return worker.evaluate(() => {
-    GPUDevice.prototype.createCommandEncoder = new Proxy(GPUDevice.prototype.createCommandEncoder, {
-      apply(create, device, rest) {
-        device.destroy();
-        return Reflect.apply(create, device, rest);
+    GPUDevice.prototype.createCommandEncoder = new Proxy(
+      Reflect.get(GPUDevice.prototype, 'createCommandEncoder'),
+      {
+        apply(create, device, rest) {
+          device.destroy();
+          return Reflect.apply(create, device, rest);
+        },
       },
-    });
+    );
   });
 }
 
