@@ -37,7 +37,7 @@ export function seededWeights(rows) {
 export function parameterRows(id) {
   const { stages } = JSON.parse(readFileSync(`models/${id}/model.json`, 'utf8'));
   const rows = stages
-    .flatMap(({ steps }) => steps)
+    .flatMap((stage) => stage.steps ?? stage)
     .flatMap(({ graph, weights = '' }) =>
       readOnnxInfo(readFileSync(`models/${id}/${graph}`))
         .initializers.filter(({ location }) => location)
