@@ -38,7 +38,7 @@ test('EvLCD reproduces its golden case within 5e-5, and its recipe is four flips
   await app.open(golden.files);
   await app.call('set', { brightness: 0.6 });
   await pickFile(app, 'EvLCD.pth.tar', torchCheckpoint(evlcdGoldenWeights()));
-  await expect(app.pane('Output')).toContainText('4 views · mean shifted');
+  await expect(app.pane('Output')).toContainText('4 passes (4 views) · mean shifted');
   const { rgb } = await app.call('output');
   expect(await largestGoldenError(app, golden)).toBeLessThan(5e-5);
 

@@ -207,7 +207,9 @@ test('mildly darkened Kodak24: no worse than gain, with events or without', { ta
   expect(Math.min(evlux.psnr, withoutEvents.psnr)).toBeGreaterThanOrEqual(gain.psnr);
 });
 
-test('a well-exposed photo at its own mean comes back at 35 dB or better', async ({ baseline: app }) => {
+test('a well-exposed photo at its own mean comes back at 35 dB or better', { tag: '@report' }, async ({
+  baseline: app,
+}) => {
   kodak ??= await loadKodak(app);
   const files = kodak.flatMap(({ reference }, index) =>
     ['low', 'high'].map((side) => [`${side}/${index}.png`, reference]),
