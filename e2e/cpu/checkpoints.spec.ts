@@ -76,10 +76,9 @@ test('EvLCD reproduces its golden case within 5e-5, and its recipe is four flips
   ).toBeLessThan(0.52);
 });
 
-test('the wide SEE-Net loads from safetensors, keeps its rounds over a reload, and can be removed', async ({
-  baseline: app,
-  page,
-}) => {
+test('the wide SEE-Net loads from safetensors, keeps its rounds over a reload, and can be removed', {
+  tag: '@slow',
+}, async ({ baseline: app, page }) => {
   await app.open(SMALL_FRAME);
   await pickFile(app, 'wide.safetensors', safetensors(seededWeights(parameterRows('see-net-wide'))));
   rmSync(test.info().outputPath('checkpoint'), { recursive: true });
@@ -106,10 +105,9 @@ test('the wide SEE-Net loads from safetensors, keeps its rounds over a reload, a
   expect((await app.call('info')).models).toEqual(BUILT_IN_MODELS);
 });
 
-test('a long encoding shows an estimate, can be cancelled, and gives way to another model', async ({
-  baseline: app,
-  page,
-}) => {
+test('a long encoding shows an estimate, can be cancelled, and gives way to another model', {
+  tag: '@slow',
+}, async ({ baseline: app, page }) => {
   await app.open({ 'a.png': png(scene(160, 120)) });
   const folder = writeFiles('checkpoint', {
     'model_best.pth.tar': torchCheckpoint(seededWeights(parameterRows('see-net-paper'))),

@@ -23,9 +23,9 @@ test('SEE-Net matches the CPU path within 1e-4', { tag: '@slow' }, async ({ brow
   expect(largestDifference(...results)).toBeLessThan(1e-4);
 });
 
-test("a user's graph, with four views, mirrored padding, a range and a shift, matches the CPU path", async ({
-  browser,
-}) => {
+test("a user's graph, with four views, mirrored padding, a range and a shift, matches the CPU path", {
+  tag: '@slow',
+}, async ({ browser }) => {
   const manifest = {
     formatVersion: 1,
     id: 'mine',
