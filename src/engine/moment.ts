@@ -22,6 +22,10 @@ export interface MomentSpec extends WindowSpec {
   fit(size: Size): Size;
 }
 
+export function scorableReference({ reference, summary }: Moment): Frame | undefined {
+  return summary.referenceSize ? undefined : reference;
+}
+
 function extentOf(window: EventWindow): Pick<MomentSummary, 'eventCount' | 'eventSpanUs' | 'colourEvents'> {
   if ('frames' in window) {
     return { colourEvents: { frames: window.frames.filter(Boolean).length, threshold: window.threshold } };

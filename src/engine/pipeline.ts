@@ -8,7 +8,7 @@ import { score } from '../metrics/scores';
 import { CANCELLED, messageOf, partOf, type Task } from '../tasks/task';
 import { type Output, toBitmap } from './backends/backend';
 import { eventsInOwnInterval } from './event-window';
-import type { Moment } from './moment';
+import { type Moment, scorableReference } from './moment';
 import type { Grid, InputPictures, Measurement, MomentSummary, OutputSummary } from './protocol';
 import { FEW_EVENTS, hasBranches, neighboursOf, recipeOf, TEMPORAL_REACH } from './recipe';
 import type { Order } from './request';
@@ -28,6 +28,11 @@ interface Current {
   /** In the frame's own interval. */
   eventCount?: number;
   isFinished?: boolean;
+}
+
+/** The B that the reference gives, if it is asked for and there is one. */
+function promptOf({ moment }: Shot, { fromReference }: Order): number | undefined {
+  return fromReference ? moment.summary.referenceMean : undefined;
 }
 
 /** From a recording to pictures. Each step is redone only when what it depends on changes. */
@@ -98,15 +103,16 @@ export class Pipeline {
       current.shot,
       ...(averages && !isPreview ? await this.neighbours(order, model, task) : []),
     ];
-    const promptOf = ({ moment }: Shot): number | undefined =>
-      order.fromReference ? moment.summary.referenceMean : undefined;
-    const brightness = promptOf(current.shot) ?? order.brightness;
+
+    const brightness = promptOf(current.shot, order) ?? order.brightness;
     const { width, height } = current.shot.moment.summary;
     const output = this.outputOf({ width, height });
     for (const [index, shot] of shots.entries()) {
       const share = { output, weight: 1 / shots.length, adds: index > 0 };
       const part = partOf(task, index, shots.length);
-      await shot.restoration(model, usedEvents).blend(promptOf(shot) ?? brightness, recipe, share, part);
+      await shot
+        .restoration(model, usedEvents)
+        .blend(promptOf(shot, order) ?? brightness, recipe, share, part);
       if (index > 0 && width * height > MOST_PIXELS_KEPT_SEVENFOLD) shot.forget();
     }
     if (!isPreview) this.shots.keepOnly((shot) => shots.includes(shot));
@@ -117,7 +123,7 @@ export class Pipeline {
     const summary = {
       model: order.model,
       brightness,
-      fromReference: promptOf(current.shot) !== undefined,
+      fromReference: promptOf(current.shot, order) !== undefined,
       usedEvents,
       recipe,
       isPreview,
@@ -140,8 +146,8 @@ export class Pipeline {
 
   async measure(): Promise<Measurement> {
     const frame = await this.output();
-    const { reference, summary } = this.moment;
-    const scores = reference && !summary.referenceSize ? score(frame, reference) : {};
+    const reference = scorableReference(this.moment);
+    const scores = reference ? score(frame, reference) : {};
     return { mean: meanOf(frame), ...scores };
   }
 
@@ -149,8 +155,7 @@ export class Pipeline {
   shown(order: Order, value: string, task: Task): Promise<Float32Array<ArrayBuffer>> {
     const model = this.shelf.get(order.model);
     const { shot } = this.require();
-    const brightness =
-      (order.fromReference ? shot.moment.summary.referenceMean : undefined) ?? order.brightness;
+    const brightness = promptOf(shot, order) ?? order.brightness;
     const recipe = recipeOf(model.manifest, order.recipe);
     return shot.restoration(model, order.useEvents).map(value, brightness, recipe, task);
   }

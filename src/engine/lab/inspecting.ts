@@ -17,15 +17,11 @@ import type { Task } from '../../tasks/task';
 import { toBitmap } from '../backends/backend';
 import { eventsOf } from '../event-window';
 import { type Look, MOST_COUNTED } from '../look';
-import type { Moment } from '../moment';
+import { type Moment, scorableReference } from '../moment';
 import type { Pipeline } from '../pipeline';
 import type { Measurement } from '../protocol';
 import type { RenderRequest } from '../request';
 import type { Analysis, Overlays, ValueMap } from './protocol';
-
-export function scorableReference({ reference, summary }: Moment): Frame | undefined {
-  return summary.referenceSize ? undefined : reference;
-}
 
 export async function errorMap(
   a: Frame,

@@ -4,9 +4,9 @@ import { blockErrors, flickerBetween } from '../../metrics/flicker';
 import { score } from '../../metrics/scores';
 import { CANCELLED, messageOf, type Task } from '../../tasks/task';
 import type { Context } from '../context';
+import { scorableReference } from '../moment';
 import type { Pipeline } from '../pipeline';
 import type { RenderRequest } from '../request';
-import { scorableReference } from './inspecting';
 import type { Job, ScoreRow, ScoringSpec } from './protocol';
 import { listTakes, type Take } from './takes';
 
