@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from .data import mixes
 from .data.patches import Batch
-from .losses import restoration_loss
+from .losses import restoration_loss, saturation_loss
 from .networks.levelling import WORKING_MEAN
 from .plan import Direction
 from .systems.evlux import Evlux
@@ -45,12 +45,15 @@ class Phase(NamedTuple):
         return (16, 64) if done < 0.75 * self.steps else (10, 96)
 
 
-def _picture_loss(system: System, direction: Direction = "brightening") -> Loss:
+def _picture_loss(
+    system: System, direction: Direction = "brightening", saturation: float = 0
+) -> Loss:
     plan = system.plan()
 
     def loss(batch: Batch) -> Tensor:
         output = plan.run(batch.sources, direction).float()
-        return restoration_loss(output, batch.target, batch.sources["brightness"], batch.weight)
+        error = restoration_loss(output, batch.target, batch.sources["brightness"], batch.weight)
+        return error + saturation * saturation_loss(output, batch.target, batch.weight)
 
     return loss
 
@@ -124,10 +127,10 @@ def phases_of(system: System, steps: int, event_steps: int = 0) -> list[Phase]:
     """`event_steps` is the length of evlux's second phase."""
     rate = 3e-3 if system.is_levelled else 3e-4
     if isinstance(system, Evlux):
-        loss = _picture_loss(system)
+        loss = _picture_loss(system, saturation=0.35)
         return [
             Phase(steps, 2e-3, mixes.BROAD, loss),
-            Phase(event_steps, 1.2e-3, mixes.EVENT_HEAVY, loss),
+            Phase(event_steps, 1.4e-3, mixes.EVENT_HEAVY, loss),
         ]
     if isinstance(system, Refm):
         return _refm_phases(system, steps, rate)

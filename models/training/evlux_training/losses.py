@@ -29,3 +29,12 @@ def restoration_loss(output: Tensor, target: Tensor, brightness: Tensor, weight:
         + _detail_loss(output, target)
     )
     return (per_patch * weight).mean()
+
+
+def saturation_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
+    """Where a hue is in doubt, the other terms are content with grey."""
+
+    def saturation(picture: Tensor) -> Tensor:
+        return (picture - picture.mean(dim=1, keepdim=True)).abs().mean(dim=PIXELS)
+
+    return ((saturation(output.clamp(0, 1)) - saturation(target)).abs() * weight).mean()

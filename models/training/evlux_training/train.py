@@ -31,10 +31,12 @@ def main() -> None:
     parser.add_argument("--system", choices=SYSTEMS, default="evlux")
     parser.add_argument("--size", choices=["compact", "paper"], default="compact")
     parser.add_argument("--steps", type=int, help="by default, as many as the shipped weights had")
-    parser.add_argument("--event-steps", type=int, default=11_000, help="evlux's second phase")
+    parser.add_argument("--event-steps", type=int, default=30_000, help="evlux's second phase")
     parser.add_argument("--data", choices=KINDS, default="images", help="the folder's layout")
     parser.add_argument("--batch", type=int, help="patches a step, in each process")
     parser.add_argument("--patch", type=int, help="their side in pixels")
+    parser.add_argument("--start", help="a checkpoint to take the first weights from")
+    parser.add_argument("--workers", type=int, default=0, help="processes that make batches")
     parser.add_argument("--seed", type=int, default=0)
     has_gpu = torch.cuda.is_available()
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cuda" if has_gpu else "cpu")
@@ -42,12 +44,14 @@ def main() -> None:
     run = Run(
         system=arguments.system,
         scale=arguments.size,
-        steps=arguments.steps or STEPS[arguments.system],
+        steps=STEPS[arguments.system] if arguments.steps is None else arguments.steps,
         event_steps=arguments.event_steps,
         seed=arguments.seed,
         data=arguments.data,
         batch=arguments.batch,
         patch=arguments.patch,
+        start=arguments.start,
+        workers=arguments.workers,
     )
     with join_cluster(arguments.device) as cluster:
         train(run, load_data(run.data, arguments.folder), arguments.checkpoint, cluster)

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import torch
 
-from .checkpoints import read_checkpoint, save_checkpoint
+from .checkpoints import adopt_weights, is_of_release_02, read_checkpoint, save_checkpoint
 from .cluster import ALONE, Cluster
 from .curricula import Phase, phases_of
-from .data.patches import PatchSource, to_batch
+from .data.patches import Batch, PatchSource, made_ahead, to_batch
 from .data.voxels import GridSpec
 from .optimisers import Optimisers
 from .systems.catalogue import SYSTEMS
@@ -35,9 +35,15 @@ class Run(NamedTuple):
     # Patch count and size for each process, in place of the phase's own.
     batch: int | None = None
     patch: int | None = None
+    # A checkpoint whose weights a new run starts from.
+    start: str | None = None
+    # Processes that make batches meanwhile. The batches are the same for any number.
+    workers: int = 0
 
 
 def _assert_same_run(saved: dict[str, Any], run: Run, begun: list[int], path: Path) -> None:
+    if is_of_release_02(saved):
+        raise SystemExit(f"{path} is of release 0.2. Name a new checkpoint, and --start {path}.")
     options = {key: saved.get(key) for key in ("system", "scale", "data", "batch", "patch", "seed")}
     is_same = all(getattr(run, key) == value for key, value in options.items())
     if not is_same or saved["ends"][: len(begun)] != begun:
@@ -52,7 +58,10 @@ def train(
     run: Run, data: Data, checkpoint: Path, cluster: Cluster = ALONE, stop_at: int | None = None
 ) -> None:
     torch.manual_seed(run.seed)
-    system = SYSTEMS[run.system](run.scale).to(cluster.device)
+    system = SYSTEMS[run.system](run.scale)
+    if run.start:
+        adopt_weights(system, Path(run.start))
+    system.to(cluster.device)
     torch.nn.utils.convert_conv2d_weight_memory_format(system, torch.channels_last)
     optimisers = Optimisers(system, WEIGHT_DECAY)
     phases = phases_of(system, run.steps, run.event_steps)
@@ -79,14 +88,24 @@ def train(
     if cluster.rank == 0:
         print(f"{checkpoint}: starting at step {first_step}", flush=True)
     started, losses = time.monotonic() - seconds, []
-    for step in range(first_step, last_step):
+
+    def place_of(step: int) -> tuple[int, int]:
+        """The phase's index, and how many of its steps are done."""
         index = next(index for index, end in enumerate(ends) if step < end)
-        phase, done = phases[index], step - starts[index]
-        torch.manual_seed(seed * ends[-1] + step)
-        count, size = phase.batch_shape(done)
+        return index, step - starts[index]
+
+    def make_batch(step: int) -> Batch:
+        index, done = place_of(step)
+        count, size = phases[index].batch_shape(done)
         patches = sources[index].draw(step, run.batch or count, run.patch or size)
         # A flip moves the Bayer pattern, so a system that averages views trains on them all.
-        batch = to_batch(patches, step % views, cluster.device)
+        return to_batch(patches, step % views)
+
+    steps = range(first_step, last_step)
+    for step, made in zip(steps, made_ahead(make_batch, steps, run.workers), strict=True):
+        index, done = place_of(step)
+        phase, batch = phases[index], made.to(cluster.device)
+        torch.manual_seed(seed * ends[-1] + step)
         with torch.autocast(cluster.device.type, torch.bfloat16):
             loss = phase.loss(batch)
         torch.autograd.backward(loss)

@@ -11,6 +11,7 @@ from evlux_training.checkpoints import read_checkpoint, system_of
 from evlux_training.data import events
 from evlux_training.data.colour_events import colour_grid
 from evlux_training.data.sources import load_sources, load_test_sources
+from evlux_training.data.synthesis import synthesise
 from evlux_training.graphs import sample_sources
 from evlux_training.systems.evlux import Evlux
 from evlux_training.trainer import Run, train
@@ -76,7 +77,7 @@ def test_a_passing_edge_fires_once_a_threshold():
 
 def test_synthesised_events_are_spread_over_their_interval():
     frames = [np.full((1, 1, 3), level, dtype=np.uint8) for level in (10, 15, 13)]
-    grid = events.synthesise(frames, threshold=2)[0, 0]
+    grid = synthesise(frames, threshold=2)[0, 0]
     assert {int(place): grid[place] for place in grid.nonzero()[0]} == {8: 1, 24: 1, 48: -1}
 
 

@@ -1,7 +1,4 @@
-"""Event grids for a still: a simulated camera, and the app's frame-difference synthesis.
-
-Grids are H x W x 64 int8, each bin's polarity sum.
-"""
+"""A simulated event camera before a photo. Grids are H x W x 64 int8, each bin's polarity sum."""
 
 from typing import NamedTuple
 
@@ -9,8 +6,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from .exposure import log_uniform
-from .sources import Floats, Pixels, to_floats
+from .sources import Floats, Pixels, is_grey, to_floats
 
 type Grid = NDArray[np.int8]
 
@@ -37,6 +33,15 @@ class Sensor(NamedTuple):
     # The share of a change that a black pixel has not followed after one step.
     lag: float = 0.0
     flicker: float = 0.0
+    # Whether the motion began before the window, so that pixels are part of the way to an event.
+    is_under_way: bool = False
+    # How long a pixel is blind after an event, and how its clock is off, as shares of the window.
+    refractory: float = 0.0
+    jitter: float = 0.0
+    # Noise follows the light to this power; below 0 it gathers in the shadows.
+    noise_tilt: float = 0.0
+    # The share of the pixels, the brightest, that a lamp on the mains keeps firing.
+    lamp_share: float = 0.0
 
 
 class Motion(NamedTuple):
@@ -46,152 +51,153 @@ class Motion(NamedTuple):
     frame_time: float = 0.5
     bend_x: float = 0.0
     bend_y: float = 0.0
+    shake_x: float = 0.0
+    shake_y: float = 0.0
+    shake_rate: float = 0.0
+    shake_phase: float = 0.0
+    # Off the photo's own pixels, whose sharpness would otherwise betray the frame's time.
+    start_x: float = 0.0
+    start_y: float = 0.0
+    # The share of the window for which the frame is exposed.
+    shutter: float = 0.0
 
 
-def straight_motion(rng: np.random.Generator, height: int, width: int, length: float) -> Motion:
-    angle = rng.uniform(0, 2 * np.pi)
-    flow = np.empty((height, width, 2), dtype=np.float32)
-    flow[:] = length * np.cos(angle), length * np.sin(angle)
-    return Motion(flow)
-
-
-def random_motion(rng: np.random.Generator, size: int) -> Motion:
-    length = rng.uniform(1.5, 9) if rng.random() < 0.7 else log_uniform(rng, 0.1, 24)
-    flow = straight_motion(rng, size, size, length).flow
-    places = np.stack(np.meshgrid(*[np.linspace(-1, 1, size, dtype=np.float32)] * 2), axis=-1)
-    if rng.random() < 0.3:  # rotation, zoom and shear
-        flow += places @ rng.normal(0, 0.25 * length, (2, 2)).astype(np.float32)
-    if rng.random() < 0.15:  # an object that moves before a nearly still background
-        outside = np.linalg.norm(places - rng.uniform(-1, 1, 2), axis=-1) > rng.uniform(0.5, 1.3)
-        flow[outside] *= rng.uniform(-0.3, 0.3)
-    frame_time = rng.choice([0.5, rng.uniform(0.4, 0.6), 0.0, 1.0], p=[0.7, 0.16, 0.07, 0.07])
-    bend = rng.normal(0, 0.4 * length, 2) * (rng.random() < 0.25)
-    return Motion(flow, float(frame_time), float(bend[0]), float(bend[1]))
-
-
-def steady_sensor(rng: np.random.Generator) -> Sensor:
-    threshold = log_uniform(rng, 0.19, 0.32)
-    return Sensor(
-        bayer=bool(rng.random() < 0.8),
-        gamma=rng.uniform(1.45, 1.8),
-        dark_level=log_uniform(rng, 0.0007, 0.008),
-        on_threshold=threshold,
-        off_threshold=threshold * log_uniform(rng, 0.93, 1.08),
-        mismatch=rng.uniform(0.04, 0.14),
-        noise_per_pixel=log_uniform(rng, 0.05, 0.5),
-        start_spread=rng.random() * (rng.random() < 0.3),
+@numba.njit(cache=True, fastmath=True)
+def _drift(motion: Motion, time: float) -> tuple[float, float]:
+    """What moves every pixel alike, `time` after the frame."""
+    swing = np.sin(motion.shake_phase + motion.shake_rate * time) - np.sin(motion.shake_phase)
+    return (
+        motion.start_x + time * time * motion.bend_x + swing * motion.shake_x,
+        motion.start_y + time * time * motion.bend_y + swing * motion.shake_y,
     )
 
 
-def random_sensor(rng: np.random.Generator) -> Sensor:
-    threshold = log_uniform(rng, 0.15, 0.42)
-    imbalance = log_uniform(rng, 0.85, 1.18) if rng.random() < 0.88 else log_uniform(rng, 0.5, 5)
-    return Sensor(
-        bayer=bool(rng.random() < 0.65),
-        bayer_phase=int(rng.integers(4)) if rng.random() < 0.15 else 0,
-        gamma=rng.uniform(1.3, 2.2),
-        dark_level=log_uniform(rng, 0.0007, 0.02),
-        on_threshold=threshold,
-        off_threshold=threshold * imbalance,
-        mismatch=rng.uniform(0.02, 0.2),
-        noise_per_pixel=log_uniform(rng, 0.02, 1.0),
-        noise_on_share=0.5 if rng.random() < 0.6 else rng.uniform(0.3, 1),
-        hot_pixel_share=0.002 * rng.random() * (rng.random() < 0.3),
-        start_spread=rng.random() * (rng.random() < 0.5),
-        lag=rng.uniform(0, 0.8) * (rng.random() < 0.2),
-        flicker=rng.uniform(0, 0.2) * (rng.random() < 0.06),
-    )
+@numba.njit(cache=True, fastmath=True, inline="always")
+def _sample(planes: Floats, u: float, v: float, colour: int) -> float:
+    u, v = min(max(u, 0.0), planes.shape[1] - 1.001), min(max(v, 0.0), planes.shape[0] - 1.001)
+    j, i = int(u), int(v)
+    upper = planes[i, j, colour] * (j + 1 - u) + planes[i, j + 1, colour] * (u - j)
+    lower = planes[i + 1, j, colour] * (j + 1 - u) + planes[i + 1, j + 1, colour] * (u - j)
+    value: float = upper + (lower - upper) * (v - i)
+    return value
 
 
 @numba.njit(cache=True, fastmath=True)
 def _trace(planes: Floats, top: int, left: int, motion: Motion, sensor: Sensor) -> Floats:
     """The light that each pixel sees at each step, as (STEPS + 1) x H x W."""
     height, width = motion.flow.shape[:2]
-    last_row, last_column = planes.shape[0] - 1.001, planes.shape[1] - 1.001
     seen = np.empty((STEPS + 1, height, width), dtype=np.float32)
     for step in range(STEPS + 1):
         time = step / STEPS - motion.frame_time
+        across, down = _drift(motion, time)
         for y in range(height):
             for x in range(width):
                 colour = 0
                 if sensor.bayer:
                     colour = ((y + (sensor.bayer_phase >> 1)) & 1) + ((x + sensor.bayer_phase) & 1)
-                u = left + x + time * (motion.flow[y, x, 0] + time * motion.bend_x)
-                v = top + y + time * (motion.flow[y, x, 1] + time * motion.bend_y)
-                u, v = min(max(u, 0.0), last_column), min(max(v, 0.0), last_row)
-                j, i = int(u), int(v)
-                upper = planes[i, j, colour] * (j + 1 - u) + planes[i, j + 1, colour] * (u - j)
-                lower = planes[i + 1, j, colour] * (j + 1 - u) + planes[i + 1, j + 1, colour] * (
-                    u - j
-                )
-                seen[step, y, x] = upper + (lower - upper) * (v - i)
+                u = left + x + across + time * motion.flow[y, x, 0]
+                v = top + y + down + time * motion.flow[y, x, 1]
+                seen[step, y, x] = _sample(planes, u, v, colour)
     return seen
 
 
 @numba.njit(cache=True, fastmath=True)
-def _fire(logs: Floats, scales: Floats, starts: Floats, sensor: Sensor, grid: Grid) -> None:
+def _expose(planes: Floats, top: int, left: int, motion: Motion, times: Floats) -> Floats:
+    height, width = motion.flow.shape[:2]
+    total = np.zeros((height, width, planes.shape[2]), dtype=np.float32)
+    for time in times:
+        across, down = _drift(motion, time)
+        for y in range(height):
+            for x in range(width):
+                u = left + x + across + time * motion.flow[y, x, 0]
+                v = top + y + down + time * motion.flow[y, x, 1]
+                for colour in range(planes.shape[2]):
+                    total[y, x, colour] += _sample(planes, u, v, colour)
+    return total / np.float32(len(times))
+
+
+@numba.njit(cache=True, fastmath=True)
+def _fire(
+    logs: Floats, scales: Floats, starts: Floats, delays: Floats, sensor: Sensor, grid: Grid
+) -> None:
     for y in range(grid.shape[0]):
         for x in range(grid.shape[1]):
             on, off = sensor.on_threshold * scales[y, x], sensor.off_threshold * scales[y, x]
             level = logs[0, y, x]
             remembered = level + starts[y, x] * min(on, off)
+            if sensor.is_under_way:
+                remembered = level + abs(starts[y, x]) * (-on if logs[1, y, x] > level else off)
             lag = sensor.lag * min(1.0, max(0.0, -level / 5))
             for step in range(STEPS):
                 reached = logs[step + 1, y, x] * (1 - lag) + level * lag
                 while reached - remembered >= on or remembered - reached >= off:
                     rising = reached > remembered
                     remembered += on if rising else -off
-                    time = (step + (remembered - level) / (reached - level)) / STEPS
+                    time = (step + (remembered - level) / (reached - level)) / STEPS + delays[y, x]
                     grid[y, x, min(max(int(time * BINS), 0), BINS - 1)] += 1 if rising else -1
+                    missed = abs(reached - level) * STEPS * sensor.refractory
+                    remembered += min(missed, abs(reached - remembered)) * (1 if rising else -1)
                 level = reached
+
+
+def _surroundings(photo: Pixels, top: int, left: int, motion: Motion) -> tuple[Pixels, int, int]:
+    """All that the moving region can see, and the region's corner within that."""
+    height, width = motion.flow.shape[:2]
+    bend = max(abs(motion.bend_x), abs(motion.bend_y))
+    shake = max(abs(motion.shake_x), abs(motion.shake_y))
+    margin = 2 + int(np.abs(motion.flow).max() + bend + 2 * shake)
+    first_row, first_column = max(top - margin, 0), max(left - margin, 0)
+    region = photo[first_row : top + height + margin, first_column : left + width + margin]
+    return region, top - first_row, left - first_column
+
+
+def film(photo: Pixels, top: int, left: int, motion: Motion, after: float = 0) -> Pixels:
+    """The frame taken `after` the motion's own, blurred for as long as the shutter is open."""
+    region, top, left = _surroundings(photo, top, left, motion)
+    count = min(1 + int(motion.shutter * np.abs(motion.flow).max() + 0.6), 8)
+    times = after + motion.shutter * ((np.arange(count, dtype=np.float32) + 0.5) / count - 0.5)
+    planes = region[..., : 1 if is_grey(region) else 3].astype(np.float32)
+    frame = np.rint(_expose(planes, top, left, motion, times)).astype(np.uint8)
+    return frame.repeat(3 // frame.shape[2], axis=2)
+
+
+def _add_noise(grid: Grid, logs: Floats, sensor: Sensor, rng: np.random.Generator) -> None:
+    area = logs.size
+    noise = rng.integers(grid.size, size=rng.poisson(sensor.noise_per_pixel * area))
+    if sensor.noise_tilt:
+        odds = np.exp(sensor.noise_tilt * (logs.ravel() - logs.mean()), dtype=np.float64)
+        pixels = rng.choice(area, noise.size, p=odds / odds.sum())
+        noise = pixels * BINS + noise % BINS
+    signs = np.where(rng.random(noise.size) < sensor.noise_on_share, 1, -1).astype(np.int8)
+    grid.reshape(-1)[noise] += signs
+    hot = rng.integers(area, size=int(sensor.hot_pixel_share * area))
+    grid.reshape(-1, BINS)[hot] += rng.random((hot.size, BINS)) < rng.random((hot.size, 1))
+    if sensor.lamp_share:
+        lit = logs >= np.quantile(logs, 1 - sensor.lamp_share)
+        wave = np.sin(rng.uniform(0, 7) + rng.uniform(0.2, 1.2) * np.arange(BINS))
+        fires = rng.random((int(lit.sum()), BINS)) < rng.uniform(0.05, 0.7) * np.abs(wave)
+        grid[lit] += fires * np.sign(wave).astype(np.int8)
 
 
 def simulate(
     photo: Pixels, top: int, left: int, motion: Motion, sensor: Sensor, rng: np.random.Generator
 ) -> Grid:
     """What a camera records of the region of `photo` whose corner is (top, left)."""
-    height, width = motion.flow.shape[:2]
-    margin = 2 + int(np.abs(motion.flow).max() + max(abs(motion.bend_x), abs(motion.bend_y)))
-    first_row, first_column = max(top - margin, 0), max(left - margin, 0)
-    region = photo[first_row : top + height + margin, first_column : left + width + margin]
+    shape = motion.flow.shape[:2]
+    region, top, left = _surroundings(photo, top, left, motion)
     planes: Floats = (to_floats(np.arange(256, dtype=np.uint8)) ** sensor.gamma)[region]
     if not sensor.bayer:
         planes = (planes @ LUMA)[..., None]
-    seen = _trace(planes, top - first_row, left - first_column, motion, sensor)
-    logs = np.log(seen + np.float32(sensor.dark_level))
+    logs = np.log(_trace(planes, top, left, motion, sensor) + np.float32(sensor.dark_level))
     if sensor.flicker:
         phases = rng.uniform(0, 7) + rng.uniform(0.5, 2.5) * np.arange(STEPS + 1)
         logs += (sensor.flicker * np.sin(phases)).astype(np.float32)[:, None, None]
-    scales = 1 + sensor.mismatch * rng.standard_normal((height, width), dtype=np.float32)
-    starts = sensor.start_spread * (1.9 * rng.random((height, width), dtype=np.float32) - 0.95)
-    grid = np.zeros((height, width, BINS), dtype=np.int8)
-    _fire(logs, scales.clip(0.3), starts, sensor, grid)
-
-    noise = rng.integers(grid.size, size=rng.poisson(sensor.noise_per_pixel * height * width))
-    signs = np.where(rng.random(noise.size) < sensor.noise_on_share, 1, -1).astype(np.int8)
-    grid.reshape(-1)[noise] += signs
-    hot = rng.integers(height * width, size=int(sensor.hot_pixel_share * height * width))
-    grid.reshape(-1, BINS)[hot] += rng.random((hot.size, BINS)) < rng.random((hot.size, 1))
+    scales = 1 + sensor.mismatch * rng.standard_normal(shape, dtype=np.float32)
+    starts = sensor.start_spread * (1.9 * rng.random(shape, dtype=np.float32) - 0.95)
+    delays = np.zeros(shape, dtype=np.float32)
+    if sensor.jitter:
+        delays += sensor.jitter * rng.standard_normal(shape, dtype=np.float32)
+    grid = np.zeros((*shape, BINS), dtype=np.int8)
+    _fire(logs, scales.clip(0.3), starts, delays, sensor, grid)
+    _add_noise(grid, logs[STEPS // 2], sensor, rng)
     return grid
-
-
-def _spread_table(bins: int) -> Grid:
-    """Row n marks the bins of n events spread evenly over `bins` bins."""
-    table = np.zeros((33, bins), dtype=np.int8)
-    for count in range(1, 33):
-        table[count, ((np.arange(count) + 0.5) / count * bins).astype(int)] = 1
-    return table
-
-
-SPREAD_TABLES = {intervals: _spread_table(BINS // intervals) for intervals in (1, 2)}
-
-
-def synthesise(frames: list[Pixels], threshold: int) -> Grid:
-    """The grid of the events that src/events/synthesis.ts makes from two or three frames."""
-    sums = np.stack([frame.sum(axis=-1, dtype=np.int16) for frame in frames])
-    table = SPREAD_TABLES[len(frames) - 1]
-    parts = [
-        table[np.minimum(np.abs(step) // (3 * threshold), 32)] * np.sign(step)[..., None]
-        for step in np.diff(sums, axis=0)
-    ]
-    return np.concatenate(parts, axis=-1).astype(np.int8)

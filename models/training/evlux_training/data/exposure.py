@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .sources import Floats, Pixels, to_floats, to_pixels
+from .sources import Floats, Pixels, is_grey, to_floats, to_pixels
 
 
 def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
@@ -21,13 +21,15 @@ class Exposure:
     read_variance: float = 9e-8
     # How strongly the response flattens towards white; 0 is a pure power law.
     shoulder: float = 0.0
+    # Whether even a grey scene is taken by a colour sensor.
+    has_colour_noise: bool = False
 
     def apply(self, photo: Pixels, rng: np.random.Generator) -> Pixels:
         response = to_floats(np.arange(256, dtype=np.uint8)) ** self.gamma
         light_of_level = self.light_gain * response / (1 + self.shoulder * (1 - response))
         light: Floats = light_of_level.astype(np.float32)[photo]
-        is_grey = np.array_equal(photo[::8, ::8, 0], photo[::8, ::8, 2])
-        noise = rng.standard_normal((*photo.shape[:2], 1 if is_grey else 3), dtype=np.float32)
+        channels = 1 if is_grey(photo) and not self.has_colour_noise else 3
+        noise = rng.standard_normal((*photo.shape[:2], channels), dtype=np.float32)
         light += noise * np.sqrt(self.shot_variance * light + self.read_variance)
         light = light.clip(0, 1)
         if self.shoulder:

@@ -1,10 +1,12 @@
 """What every source of training data gives, and how patches become a batch."""
 
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.utils.data import DataLoader
 
 from ..plan import Values
 from .sources import Floats, Pixels
@@ -35,6 +37,11 @@ class Batch(NamedTuple):
     weight: Tensor
     target_voxels: Tensor | None
 
+    def to(self, device: torch.device) -> "Batch":
+        sources = {name: value.to(device) for name, value in self.sources.items()}
+        grids = None if self.target_voxels is None else self.target_voxels.to(device)
+        return Batch(sources, self.target.to(device), self.weight.to(device), grids)
+
 
 def crop(image: Pixels, top: int, left: int, size: int) -> Pixels:
     top = min(max(top, 0), image.shape[0] - size)
@@ -48,9 +55,9 @@ def in_view(planes: Tensor, view: int) -> Tensor:
     return flipped.transpose(2, 3) if view & 4 else flipped
 
 
-def to_batch(patches: list[Patch], view: int, device: torch.device) -> Batch:
+def to_batch(patches: list[Patch], view: int) -> Batch:
     def stacked(field: str) -> Tensor:
-        return torch.from_numpy(np.stack([getattr(patch, field) for patch in patches])).to(device)
+        return torch.from_numpy(np.stack([getattr(patch, field) for patch in patches]))
 
     def planes(field: str) -> Tensor:
         upright = stacked(field).permute(0, 3, 1, 2)
@@ -69,3 +76,12 @@ def to_batch(patches: list[Patch], view: int, device: torch.device) -> Batch:
     has_grids = all(patch.target_voxels is not None for patch in patches)
     target_voxels = planes("target_voxels") if has_grids else None
     return Batch(sources, planes("target"), stacked("weight").float(), target_voxels)
+
+
+def made_ahead(make: Callable[[int], Batch], steps: range, workers: int) -> Iterable[Batch]:
+    numbers: Any = steps
+    # Forked, because the workers share the loaded images and `make` cannot be pickled.
+    context = "fork" if workers else None
+    return DataLoader(
+        numbers, None, num_workers=workers, collate_fn=make, multiprocessing_context=context
+    )

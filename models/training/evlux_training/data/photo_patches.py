@@ -1,50 +1,95 @@
 """Batches of patches from photos. Each depends only on the seed and the step, so a run resumes."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from . import events
+from . import cameras, events
 from .mixes import Mix
 from .patches import Patch, crop
 from .scenes import SMALLEST_SIDE, Scene, random_scene
-from .sources import Pixels, Sources, to_floats
+from .sources import Pixels, Sources, is_grey, to_floats
+from .synthesis import synthesise
 from .voxels import GridSpec, from_sums
 
 # Making a whole frame costs more than learning from a patch of it, so frames are reused.
 POOL_SIZE = 384
 
 
-def _synthesised(
-    scene: Scene, top: int, left: int, size: int, rng: np.random.Generator
-) -> events.Grid:
+class Place(NamedTuple):
+    top: int
+    left: int
+    size: int
+
+
+class Take(NamedTuple):
+    image: Pixels
+    clean: Pixels
+    grid: events.Grid
+
+
+def _synthesised(scene: Scene, frames: list[Pixels], rng: np.random.Generator) -> events.Grid:
+    first, last = ((0, 3), (0, 2), (1, 3))[rng.choice(3, p=[0.7, 0.15, 0.15])]
+    return synthesise(frames[first:last], 2 if scene.statistics[0, 0, 0] < 0.2 else 5)
+
+
+def _shifted_frames(scene: Scene, place: Place, rng: np.random.Generator) -> list[Pixels]:
     down, across = np.rint(rng.normal(0, rng.choice([0.3, 1.5, 4]), 2)).astype(int)
 
     def neighbour(direction: int) -> Pixels:
-        corner = top + direction * down, left + direction * across
+        moved = place.top + direction * down, place.left + direction * across, place.size
         if scene.exposure is None:
-            return crop(scene.image, *corner, size)
-        return scene.exposure.apply(crop(scene.clean, *corner, size), rng)
+            return crop(scene.image, *moved)
+        return scene.exposure.apply(crop(scene.clean, *moved), rng)
 
-    frames = [neighbour(-1), crop(scene.image, top, left, size), neighbour(1)]
-    first, last = ((0, 3), (0, 2), (1, 3))[rng.choice(3, p=[0.7, 0.15, 0.15])]
-    return events.synthesise(frames[first:last], 2 if scene.statistics[0, 0, 0] < 0.2 else 5)
+    return [neighbour(-1), crop(scene.image, *place), neighbour(1)]
 
 
-def _grid(
-    scene: Scene, mix: Mix, top: int, left: int, size: int, rng: np.random.Generator
+def _still_grid(
+    scene: Scene, mix: Mix, kind: str, place: Place, rng: np.random.Generator
 ) -> events.Grid:
+    if kind == "none":
+        return np.zeros((place.size, place.size, events.BINS), dtype=np.int8)
+    if kind == "synthesised":
+        return _synthesised(scene, _shifted_frames(scene, place, rng), rng)
+    if mix.steady_share and rng.random() < mix.steady_share:
+        motion = cameras.straight_motion(rng, place.size, place.size, rng.uniform(1.5, 9))
+        sensor = cameras.steady_sensor(rng)
+    else:
+        motion, sensor = cameras.random_motion(rng, place.size), cameras.random_sensor(rng)
+    return events.simulate(scene.seen, place.top, place.left, motion, sensor, rng)
+
+
+def wild_take(scene: Scene, kind: str, place: Place, rng: np.random.Generator) -> Take:
+    """The frame is filmed anew, so that its blur and its place agree with the events."""
+    exposure, motion = scene.exposure, cameras.wild_motion(rng, place.size)
+    assert exposure is not None
+    where = scene.seen, place.top, place.left, motion
+
+    def filmed(after: float) -> Pixels:
+        return scene.response[events.film(*where, after)]
+
+    clean = filmed(0)
+    image = exposure.apply(clean, rng)
+    if kind == "simulated":
+        grid = events.simulate(*where, cameras.wild_sensor(rng, is_grey(scene.seen)), rng)
+    elif kind == "synthesised":
+        before, after = (exposure.apply(filmed(time), rng) for time in (-0.5, 0.5))
+        grid = _synthesised(scene, [before, image, after], rng)
+    else:
+        grid = np.zeros((place.size, place.size, events.BINS), dtype=np.int8)
+    return Take(image, clean, grid)
+
+
+def _take(scene: Scene, mix: Mix, place: Place, rng: np.random.Generator) -> Take:
     # Every kind of scene gets every kind of events, or their presence would become a label.
     none, simulated = (0.55, 0.37) if scene.exposure is None else mix.events
     draw = rng.random()
-    if draw < none:
-        return np.zeros((size, size, events.BINS), dtype=np.int8)
-    if draw < none + simulated:
-        if mix.steady_share and rng.random() < mix.steady_share:
-            motion = events.straight_motion(rng, size, size, rng.uniform(1.5, 9))
-            sensor = events.steady_sensor(rng)
-        else:
-            motion, sensor = events.random_motion(rng, size), events.random_sensor(rng)
-        return events.simulate(scene.clean, top, left, motion, sensor, rng)
-    return _synthesised(scene, top, left, size, rng)
+    kind = "none" if draw < none else "simulated" if draw < none + simulated else "synthesised"
+    if mix.wild_share and scene.exposure and rng.random() < mix.wild_share:
+        return wild_take(scene, kind, place, rng)
+    grid = _still_grid(scene, mix, kind, place, rng)
+    return Take(crop(scene.image, *place), crop(scene.clean, *place), grid)
 
 
 class PhotoPatches:
@@ -63,15 +108,17 @@ class PhotoPatches:
 
     def _patch(self, scene: Scene, size: int, rng: np.random.Generator) -> Patch:
         top, left = (int(rng.integers(n - size + 1)) for n in scene.image.shape[:2])
-        clean = to_floats(crop(scene.clean, top, left, size))
+        place = Place(top, left, size)
         if self.spec.rule == "colour":
+            image, clean = crop(scene.image, *place), crop(scene.clean, *place)
             grid = np.zeros((size, size, self.spec.bins), dtype=np.float32)
         else:
-            grid = from_sums(_grid(scene, self.mix, top, left, size, rng), self.spec)
+            image, clean, sums = _take(scene, self.mix, place, rng)
+            grid = from_sums(sums, self.spec)
         return Patch(
-            image=to_floats(crop(scene.image, top, left, size)),
+            image=to_floats(image),
             voxels=grid,
-            target=np.minimum(clean * np.float32(scene.target_gain), 1),
+            target=np.minimum(to_floats(clean) * np.float32(scene.target_gain), 1),
             statistics=scene.statistics,
             moments=scene.moments,
             brightness=scene.brightness,
@@ -81,7 +128,7 @@ class PhotoPatches:
     def draw(self, step: int, count: int, size: int) -> list[Patch]:
         if size > SMALLEST_SIDE:
             raise SystemExit(f"With the image sets, --patch is at most {SMALLEST_SIDE}.")
-        self.pool.pop(step - 1, None)
+        self.pool = {number: scene for number, scene in self.pool.items() if number >= step}
         rng = np.random.default_rng([self.seed, 1, step])
         scenes = [self._scene(step + int(n)) for n in rng.choice(POOL_SIZE, count, replace=False)]
         return [self._patch(scene, size, rng) for scene in scenes]

@@ -6,12 +6,12 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from . import events
 from .colour_events import NORMAL_THRESHOLD, colour_grid, threshold_for
 from .patches import Patch, crop
 from .recordings import Pairing, read_events
 from .scenes import describe
 from .sources import Pixels, read_image, to_floats
+from .synthesis import synthesise
 from .voxels import GridSpec, Voxels, from_sums, polarity_sums
 
 # Crops start at multiples of this, which keeps the Bayer pattern's phase.
@@ -59,9 +59,7 @@ class RecordedPatches:
         else:
             frames = [frame for frame in around(pairing.inputs, 1) if frame is not None]
             # A lone frame is compared with itself, which gives no events.
-            sums = events.synthesise(
-                frames if len(frames) > 1 else frames * 2, threshold_for(image)
-            )
+            sums = synthesise(frames if len(frames) > 1 else frames * 2, threshold_for(image))
             voxels = from_sums(sums, self.spec)
         return Patch(
             to_floats(crop(image, top, left, size)),

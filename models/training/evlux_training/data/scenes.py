@@ -1,6 +1,6 @@
 """Whole training frames: an input, its target and the frame's statistics."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -8,6 +8,7 @@ import torch
 from ..networks.statistics import FrameStatistics, moments
 from .events import LUMA
 from .exposure import Exposure, log_uniform, random_overexposure, random_underexposure
+from .looks import LEVELS, random_response, through_lens
 from .mixes import Mix
 from .sources import Floats, Pair, Pixels, Sources, to_floats, to_pixels
 
@@ -15,6 +16,8 @@ from .sources import Floats, Pair, Pixels, Sources, to_floats, to_pixels
 WEIGHTS = {"real dark": 1.0, "real bright": 0.8, "dark": 1.5, "mild": 2.5, "bright": 0.8}
 STATISTICS = FrameStatistics()
 SMALLEST_SIDE = 128
+# In a wild mix, the share of darkened photos that first take an event camera's look.
+LOOK_SHARE = 0.55
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,9 @@ class Scene:
     weight: float
     # None for a real pair.
     exposure: Exposure | None
+    # What the events see, and the table that makes `clean` of it.
+    seen: Pixels
+    response: Pixels
 
 
 def describe(image: Pixels) -> tuple[Floats, Floats]:
@@ -38,11 +44,13 @@ def describe(image: Pixels) -> tuple[Floats, Floats]:
     return STATISTICS(frame)[0].numpy(), moments(frame)[0].numpy()
 
 
-def _grey(image: Pixels) -> Pixels:
+def to_grey(image: Pixels) -> Pixels:
     return np.repeat(np.rint(image @ LUMA).astype(np.uint8)[..., None], 3, axis=-1)
 
 
-def _reframe(images: list[Pixels], rng: np.random.Generator, smallest: float) -> list[Pixels]:
+def _reframe(
+    images: list[Pixels], rng: np.random.Generator, smallest: float, grey_share: float = 0.1
+) -> list[Pixels]:
     """The same random crop, flips and loss of colour for every image."""
     height, width = images[0].shape[:2]
     rows, columns = (
@@ -53,12 +61,14 @@ def _reframe(images: list[Pixels], rng: np.random.Generator, smallest: float) ->
     views = [i[top : top + rows, left : left + columns][::down, ::across] for i in images]
     if rng.random() < 0.3:
         views = [view.transpose(1, 0, 2) for view in views]
-    convert = _grey if rng.random() < 0.1 else np.ascontiguousarray
+    convert = to_grey if rng.random() < grey_share else np.ascontiguousarray
     return [convert(view) for view in views]
 
 
-def _real_pair(pairs: list[Pair], rng: np.random.Generator, may_dim: bool) -> Pair:
-    image, clean = _reframe(list(pairs[rng.integers(len(pairs))]), rng, 0.6)
+def _real_pair(
+    pairs: list[Pair], rng: np.random.Generator, may_dim: bool, grey_share: float
+) -> Pair:
+    image, clean = _reframe(list(pairs[rng.integers(len(pairs))]), rng, 0.6, grey_share)
     if may_dim and rng.random() < 0.25:
         image = to_pixels(to_floats(image) * np.float32(log_uniform(rng, 0.6, 1.2)))
     return image, clean
@@ -89,14 +99,21 @@ def random_exposure(kind: str, rng: np.random.Generator) -> Exposure:
 
 def random_scene(sources: Sources, mix: Mix, rng: np.random.Generator) -> Scene:
     kind = str(rng.choice(list(WEIGHTS), p=mix.kinds))
-    exposure = None
+    exposure, response = None, LEVELS
     if kind == "real dark":
-        image, clean = _real_pair(sources.dark_pairs, rng, may_dim=True)
+        image, clean = _real_pair(sources.dark_pairs, rng, True, mix.grey_dark_pairs)
+        seen = clean
     elif kind == "real bright":
-        image, clean = _real_pair(sources.bright_pairs, rng, may_dim=False)
+        image, clean = _real_pair(sources.bright_pairs, rng, False, 0.1)
+        seen = clean
     else:
-        clean = _photo(sources, rng)
+        seen = _photo(sources, rng)
         exposure = random_exposure(kind, rng)
+        if mix.wild_share and kind != "bright" and rng.random() < LOOK_SHARE:
+            seen = through_lens(to_grey(seen) if rng.random() < 0.55 else seen, rng)
+            response = random_response(seen, rng)
+            exposure = replace(exposure, has_colour_noise=rng.random() < 0.15)
+        clean = response[seen]
         image = exposure.apply(clean, rng)
 
     counts = np.bincount(clean[::3, ::3].ravel(), minlength=256)
@@ -104,4 +121,5 @@ def random_scene(sources: Sources, mix: Mix, rng: np.random.Generator) -> Scene:
     is_prompted = rng.random() < (0.12 if exposure is None else 0.25)
     gain = _gain_for(histogram, rng.uniform(0.05, 0.9)) if is_prompted else 1.0
     brightness = float(np.minimum(gain * np.arange(256) / 255, 1) @ histogram)
-    return Scene(image, clean, gain, brightness, *describe(image), WEIGHTS[kind], exposure)
+    weight = WEIGHTS[kind]
+    return Scene(image, clean, gain, brightness, *describe(image), weight, exposure, seen, response)

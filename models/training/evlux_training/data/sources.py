@@ -46,6 +46,10 @@ def to_pixels(values: Floats) -> Pixels:
     return np.rint(values.clip(0, 1) * 255).astype(np.uint8)
 
 
+def is_grey(pixels: Pixels) -> bool:
+    return np.array_equal(pixels[::8, ::8, 0], pixels[::8, ::8, 2])
+
+
 def _share[T](scenes: list[T], split: Split) -> list[T]:
     held_out = split == "validation"
     return [s for i, s in enumerate(scenes) if (i % VALIDATION_EVERY == 7) == held_out]

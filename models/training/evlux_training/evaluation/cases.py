@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data import events
+from ..data.cameras import straight_motion
 from ..data.colour_events import NORMAL_THRESHOLD, colour_grid, five_around, threshold_for
 from ..data.exposure import Exposure
 from ..data.sources import Floats, Pixels, Sources
@@ -27,7 +28,7 @@ class Case(NamedTuple):
 
 def _test_grid(photo: Pixels, height: int, width: int, rng: np.random.Generator) -> events.Grid:
     tiled = np.pad(photo, ((0, height), (0, width), (0, 0)), "symmetric")[:height, :width]
-    motion = events.straight_motion(rng, height, width, rng.uniform(2, 8))
+    motion = straight_motion(rng, height, width, rng.uniform(2, 8))
     return events.simulate(tiled, 0, 0, motion, events.Sensor(), rng)
 
 

@@ -5,19 +5,22 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from . import statistics
-from .blocks import ResidualBlock, condition_network, cosines, modulate, quiet_conv, upsampler
-from .levelling import correct, exposure_views, gain_for
+from .blocks import ResidualBlock, condition_network, cosines, quiet_conv, upsampler
+from .event_gating import EventGating
+from .levelling import TERMS, exposure_views, fade, gain_for, keep_grey
 
 BINS = 64
 EVENT_CHANNELS = 6
 FEATURES = 16
 HALF, QUARTER, EIGHTH = 32, 48, 96
 CONDITION = 96
+UNCHANGED = torch.tensor([1.0, 1, 1, 0, 0, 0]).view(1, TERMS, 1)
 
 
 class Encoder(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, is_gated: bool = True) -> None:
         super().__init__()
+        self.gating = EventGating(BINS, HALF, EIGHTH) if is_gated else None
         self.mix_bins = nn.Conv2d(BINS, EVENT_CHANNELS, 1, bias=False)
         with torch.no_grad():
             self.mix_bins.weight[:, :, 0, 0] = cosines(EVENT_CHANNELS, BINS) / 4
@@ -42,36 +45,42 @@ class Encoder(nn.Module):
         inputs = torch.cat([exposure_views(image, frame).type_as(events), events], dim=1)
         condition = self.condition(frame)
         half = self.half_in(self.stem(inputs), condition)
+        if self.gating:
+            half, evidence, agreement = self.gating(voxels, half)
         quarter = self.quarter_in(self.to_quarter(half), condition)
         eighth = self.eighth(self.to_eighth(quarter), condition)
         quarter = self.quarter_out(quarter + self.from_eighth(eighth), condition)
+        if self.gating:
+            half = half + self.gating.again(evidence, agreement, eighth)
         half = self.half_out(half + self.from_quarter(quarter), condition)
         features: Tensor = self.from_half(half) + self.skip(inputs)
-        return features
+        return functional.relu(features) if self.gating else features
+
+
+def prompted(frame: Tensor, brightness: Tensor) -> Tensor:
+    log_gain = torch.log(gain_for(brightness, frame))
+    prompt = [brightness * 5 - 2, torch.log(brightness + 0.01) + 1, log_gain / 2]
+    return torch.cat([frame, *prompt, torch.tanh(2 * log_gain)], dim=1)
 
 
 class Decoder(nn.Module):
-    """Corrects the plain gain B / mean, pixel by pixel."""
+    """Corrects the plain gain B / mean by a factor and an addition for each colour of each pixel.
+
+    B only chooses how the features are mixed into those six, so moving it costs one small matrix
+    product. All else that depends on B is folded into that matrix.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.condition = condition_network(statistics.COUNT + 4, CONDITION)
-        self.first_film = quiet_conv(CONDITION, 2 * FEATURES)
-        self.second_film = quiet_conv(CONDITION, 2 * FEATURES)
-        self.colour_gains = quiet_conv(CONDITION, 3)
-        self.hidden = nn.Conv2d(FEATURES, FEATURES, 1)
-        self.output = quiet_conv(FEATURES, 6)
+        self.mixing_film = quiet_conv(CONDITION, TERMS * (FEATURES + 1))
 
     def forward(self, image: Tensor, features: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
-        gain = gain_for(brightness, frame)
-        log_gain = torch.log(gain)
-        prompt = [brightness * 5 - 2, torch.log(brightness + 0.01) + 1, log_gain / 2]
-        condition = self.condition(torch.cat([frame, *prompt, torch.tanh(2 * log_gain)], dim=1))
-        hidden = functional.relu(modulate(features, self.first_film(condition), FEATURES))
-        hidden = modulate(self.hidden(hidden), self.second_film(condition), FEATURES)
-        terms = self.output(functional.relu(hidden)).float()
-        base = (image * gain).clamp(max=1.25)
-        correction = (
-            base * (terms[:, :3] + self.colour_gains(condition)) + brightness * terms[:, 3:]
-        )
-        return correct(base, correction, frame, brightness)
+        mixing = self.mixing_film(self.condition(prompted(frame, brightness))).float()
+        factors, additions = mixing.view(-1, 3, 2, FEATURES + 1).split(1, dim=2)
+        rows = [keep_grey(each, frame) for each in (factors, additions * brightness)]
+        matrix = (torch.cat(rows, dim=1) * fade(frame, brightness)).flatten(2)
+        weights, biases = matrix.split([FEATURES, 1], dim=2)
+        terms = (weights @ features.flatten(2)).float() + (biases + UNCHANGED.to(biases.device))
+        factor, addition = terms.unflatten(2, image.shape[2:]).split(3, dim=1)
+        return (image * gain_for(brightness, frame)).clamp(max=1.25) * factor + addition

@@ -40,10 +40,14 @@ def keep_grey(colours: Tensor, frame: Tensor) -> Tensor:
     return grey + (colours - grey) * frame[:, statistics.COLOURFUL : statistics.COLOURFUL + 1]
 
 
+def fade(frame: Tensor, brightness: Tensor) -> Tensor:
+    log_gain = torch.log(gain_for(brightness, frame))
+    return 1 - torch.exp(-60 * log_gain * log_gain)
+
+
 def correct(base: Tensor, correction: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
     """Grey stays grey, and a frame asked for at its own brightness stays as it is."""
-    log_gain = torch.log(gain_for(brightness, frame))
-    return base + keep_grey(correction, frame) * (1 - torch.exp(-60 * log_gain * log_gain))
+    return base + keep_grey(correction, frame) * fade(frame, brightness)
 
 
 def compose(

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from torch import nn
+
+from ..networks import evlux_02
 from ..networks.evlux import Decoder, Encoder
 from ..plan import Stage, Step, stage_of
 from .system import SIGN_GRID, Scale, System
@@ -15,7 +18,7 @@ class Evlux(System):
             raise SystemExit("evlux comes from no paper, so it has only the compact size.")
         super().__init__(scale)
         self.encoder = Encoder()
-        self.decoder = Decoder()
+        self.decoder: nn.Module = Decoder()
 
     def stages(self) -> list[Stage]:
         return [
@@ -30,7 +33,16 @@ class Evlux(System):
             "name": "Evlux",
             "events": SIGN_GRID,
             "sizeMultiple": 8,
-            "tileMargin": 48,
+            "tileMargin": 64,
             "gpuOnly": True,
             "recipe": {"match": "gain"},
         }
+
+
+class Evlux02(Evlux):
+    """As in release 0.2. It cannot be chosen for a new run."""
+
+    def __init__(self, scale: Scale = "compact") -> None:
+        super().__init__(scale)
+        self.encoder = Encoder(is_gated=False)
+        self.decoder = evlux_02.Decoder()

@@ -1,0 +1,32 @@
+"""Makes a photo look like an event camera's own frame, which is soft, dim, and often grey."""
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from .exposure import log_uniform
+from .sources import Pixels, to_pixels
+
+LEVELS = np.arange(256, dtype=np.uint8)
+
+
+def through_lens(photo: Pixels, rng: np.random.Generator) -> Pixels:
+    """Larger and softer shapes, for the frame and the events alike."""
+    image = Image.fromarray(photo)
+    if rng.random() < 0.65:
+        width, height = (side / log_uniform(rng, 1, 3.2) for side in image.size)
+        share = min(width / image.width, height / image.height) ** 0.8
+        left, top = (rng.random() * side * (1 - share) for side in image.size)
+        box = left, top, left + share * image.width, top + share * image.height
+        image = image.resize(image.size, Image.Resampling.BICUBIC, box)
+    if rng.random() < 0.3:
+        image = image.filter(ImageFilter.GaussianBlur(rng.uniform(0.4, 1.3)))
+    return np.array(image)
+
+
+def random_response(photo: Pixels, rng: np.random.Generator) -> Pixels:
+    """The frame's value for each of the photo's. The events still see what this clips away."""
+    curve = (LEVELS / 255) ** (rng.uniform(1, 2.2) if rng.random() < 0.65 else 1)
+    mean = log_uniform(rng, 0.16, 0.55) if rng.random() < 0.7 else log_uniform(rng, 0.04, 0.16)
+    gain = min(mean / (curve[photo[::4, ::4]].mean() + 1e-3), 3)
+    black = rng.uniform(-0.1, 0.4) * mean * (rng.random() < 0.4)
+    return to_pixels((gain * curve + black).astype(np.float32))
