@@ -42,6 +42,6 @@ export default defineConfig({
     project('webgpu', /webgpu\/.*\.spec\.ts/, WEBGPU),
     project('cpu', /cpu\/.*\.spec\.ts/, FAKE_CAMERA),
     project('slow', /slow\/.*\.spec\.ts/, WEBGPU),
-    project('bench', /bench\/.*\.spec\.ts/),
+    project('bench', /bench\/.*\.spec\.ts/, process.env.EVLUX_REAL_GPU ? WEBGPU : []),
   ],
 });

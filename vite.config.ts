@@ -1,14 +1,14 @@
 import { statSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
-import type { Plugin } from 'vite';
+import { defaultClientConditions, type Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
-import { CONTENT_SECURITY_POLICY } from './bin/policy.js';
+import { CONTENT_SECURITY_POLICY, ISOLATION_HEADERS } from './bin/policy.js';
 import { collectLicences, writeLicences } from './scripts/licences.ts';
 import { assetFileNames, offline } from './scripts/offline.ts';
 
 /** On a busy machine, the bundler would print a table of its own timings. */
 const checks = { pluginTimings: false };
-const RUNTIME = 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.wasm';
+const RUNTIME = 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded';
 
 /** In the page itself, because a static host sets no headers. The development server needs inline scripts. */
 const securityPolicy: Plugin = {
@@ -23,7 +23,12 @@ export default defineConfig({
   // Relative addresses let the build be served under any path.
   base: './',
   plugins: [react(), collectLicences(), writeLicences(), securityPolicy, offline()],
-  define: { RUNTIME_BYTES: statSync(RUNTIME).size },
+  define: {
+    CPU_RUNTIME_BYTES: statSync(`${RUNTIME}.wasm`).size,
+    WEBGPU_RUNTIME_BYTES: statSync(`${RUNTIME}.asyncify.wasm`).size,
+  },
+  resolve: { conditions: ['onnxruntime-web-use-extern-wasm', ...defaultClientConditions] },
+  server: { headers: ISOLATION_HEADERS },
   assetsInclude: ['**/*.onnx'],
   worker: {
     format: 'es',

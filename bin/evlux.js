@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import open from 'open';
 import sirv from 'sirv';
-import { WORKER_POLICY } from './policy.js';
+import { ISOLATION_HEADERS, WORKER_POLICY } from './policy.js';
 
 const USAGE = `Usage: evlux [--port N] [--open]
 
@@ -46,8 +46,10 @@ function serve(port, opensBrowser) {
     sirv(site, {
       dev: true,
       etag: true,
-      setHeaders: (response, path) =>
-        path.endsWith('.js') && response.setHeader('Content-Security-Policy', WORKER_POLICY),
+      setHeaders(response, path) {
+        response.setHeaders(new Map(Object.entries(ISOLATION_HEADERS)));
+        if (path.endsWith('.js')) response.setHeader('Content-Security-Policy', WORKER_POLICY);
+      },
     }),
   );
   server.on('error', (error) =>

@@ -12,7 +12,9 @@ const ALWAYS_CACHED = [
 export function assetFileNames({ names, source }: { names: string[]; source: string | Uint8Array }): string {
   const isOnDemand =
     names[0]?.endsWith('.onnx') && !ALWAYS_CACHED.some((file) => file.equals(Buffer.from(source)));
-  return `${isOnDemand ? 'models' : 'assets'}/[name]-[hash][extname]`;
+  // Some hosts do not know .mjs for a script.
+  const extension = names[0]?.endsWith('.mjs') ? '.js' : '[extname]';
+  return `${isOnDemand ? 'models' : 'assets'}/[name]-[hash]${extension}`;
 }
 
 function listModelFiles(): Plugin {

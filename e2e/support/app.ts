@@ -122,12 +122,16 @@ export async function startApp(page, { backend = 'auto', model = 'gain' } = {}) 
   return app;
 }
 
-/** Whatever could take a user's data away: another origin, a body, or a query of more than the back end. */
+/** Whatever could take a user's data away: another origin, a body, or a query of more than the app's own switches. */
 function isStray(request) {
   const { protocol, hostname, origin, search } = new URL(request.url());
   if (['blob:', 'data:'].includes(protocol)) return false;
   const isOwn = hostname === '127.0.0.1' && sites.has(origin);
-  return !isOwn || request.method() !== 'GET' || !/^(\?(backend|__WB_REVISION__)=\w+)?$/.test(search);
+  return (
+    !isOwn ||
+    request.method() !== 'GET' ||
+    !/^([?&](backend|threads|benchmark|__WB_REVISION__)=\w+)*$/.test(search)
+  );
 }
 
 const sites = new Set();

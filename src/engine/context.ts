@@ -38,7 +38,7 @@ export class Context {
     const desk = new ModelDesk(this.shelf, workshop, () => {
       for (const each of this.pipelines) each.forgetModels();
     });
-    this.started = { workshop, desk, pipeline: this.lend(workshop) };
+    this.started = { workshop, desk, pipeline: this.lend(workshop, workshop.backend.cacheBytes) };
   }
 
   get parts(): Parts {
@@ -52,8 +52,8 @@ export class Context {
   }
 
   /** A pipeline for work that leaves the panes alone. Give it back. */
-  lend(workshop = this.parts.workshop): Pipeline {
-    const pipeline = new Pipeline(workshop, this.shelf);
+  lend(workshop = this.parts.workshop, cacheBytes = 0): Pipeline {
+    const pipeline = new Pipeline(workshop, this.shelf, cacheBytes);
     this.pipelines.add(pipeline);
     return pipeline;
   }

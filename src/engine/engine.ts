@@ -1,4 +1,4 @@
-import { proxy, transfer } from 'comlink';
+import { type ProxyMarked, proxy, transfer } from 'comlink';
 import { allocateEvents, type Events } from '../events/events';
 import type { VoxelSpec } from '../events/voxels';
 import type { TimeRange } from '../events/window';
@@ -6,9 +6,9 @@ import type { Opened } from '../formats/open';
 import { QuestionError } from '../formats/report';
 import { rgbOf, type Size } from '../imaging/frame';
 import type { StoredModel } from '../inference/added/stored-model';
-import { downloadRuntime } from '../inference/runtime';
 import type { Task } from '../tasks/task';
 import { startBackend } from './backends/choose';
+import type { Bench } from './bench/bench';
 import { Context, type Session } from './context';
 import { degrade } from './degrade/degrade';
 import { Keeping } from './keeping/keeping';
@@ -45,30 +45,34 @@ export class Engine {
   readonly lab = proxy(new Lab(this.context));
   readonly keeping = proxy(new Keeping(this.context));
 
-  start(
-    { backend: choice, unsaved, lock }: StartOptions,
-    notify: (notice: Notice) => void,
-  ): Promise<EngineSummary> {
+  start(options: StartOptions, notify: (notice: Notice) => void): Promise<EngineSummary> {
     const { context } = this;
     context.notify = notify;
     // A worker dies without a word. The page learns of it when this lock comes free.
     if (isSecureContext) {
-      void navigator.locks.request(lock, () => new Promise(() => notify({ holdsLock: true })));
+      void navigator.locks.request(options.lock, () => new Promise(() => notify({ holdsLock: true })));
     }
     return context.run(async () => {
-      await downloadRuntime((fraction) => notify({ runtimeShare: fraction }));
-      const backend = await startBackend(choice, (fault) => context.fail(fault));
+      const backend = await startBackend(options, {
+        onFault: (fault) => context.fail(fault),
+        onDownload: (runtimeShare) => notify({ runtimeShare }),
+      });
       context.begin(new Workshop(backend, (isDownloading) => notify({ isDownloading })));
-      await context.shelf.load(unsaved);
-      const { kind, detail, isSoftware } = backend;
+      await context.shelf.load(options.unsaved);
+      const { kind, detail, isSoftware, threads } = backend;
       return {
         backend: kind,
         detail,
         isSoftware,
+        threads,
         models: context.shelf.summaries(),
         publications: listPublications(),
       };
     });
+  }
+
+  async bench(): Promise<Bench & ProxyMarked> {
+    return proxy(new (await import('./bench/bench')).Bench(this.context));
   }
 
   cancel(): void {
@@ -145,8 +149,19 @@ export class Engine {
     });
   }
 
-  measure(): Promise<Measurement> {
-    return this.context.run(() => this.context.parts.pipeline.measure());
+  /** Resolves once the device has caught up too, so that playback cannot run ahead of it. */
+  readAhead(request: RenderRequest): Promise<void> {
+    return this.context.run(async (task) => {
+      const { pipeline, workshop } = this.context.parts;
+      // Lets the answers before this one leave first.
+      await new Promise((resolve) => setTimeout(resolve));
+      await pipeline.readAhead(request, task);
+      await workshop.backend.idle();
+    });
+  }
+
+  measure(isQuick = false): Promise<Measurement> {
+    return this.context.run(() => this.context.parts.pipeline.measure(isQuick));
   }
 
   output(): Promise<Size & { rgb: Uint8Array }> {

@@ -3,7 +3,7 @@ import { filledPart, type Tile } from '../imaging/tiles';
 import { changesNothing, sizeInView, type View } from '../imaging/views';
 import type { EventSpec, Manifest } from '../inference/manifest';
 import type { LazyValue, Values } from '../inference/stages';
-import { releaseAll, type Value } from '../inference/value';
+import { bytesOfValues, releaseAll, type Value } from '../inference/value';
 import type { LoadedEvents } from './backends/backend';
 import type { Workshop } from './workshop';
 
@@ -29,6 +29,10 @@ export class ModelInputs {
     private readonly frame: Frame,
     private readonly events: LoadedEvents,
   ) {}
+
+  get bytes(): number {
+    return bytesOfValues(this.images);
+  }
 
   of(tile: Tile, view: View, brightness: number): Values {
     const { backend } = this.workshop;

@@ -1,7 +1,9 @@
+import { COLOUR } from '../events/colour-events';
+import { BYTES_PER_EVENT } from '../events/events';
 import { extentOfDifferences } from '../events/synthesis';
 import { adjustRange, windowFrames } from '../events/window';
 import type { Recording } from '../formats/recording';
-import { describeSize, type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
+import { bytesOf, describeSize, type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
 import type { Task } from '../tasks/task';
 import type { EventWindow } from './backends/backend';
 import { NO_EVENTS, readWindow, type WindowSpec } from './event-window';
@@ -24,6 +26,15 @@ export interface MomentSpec extends WindowSpec {
 
 export function scorableReference({ reference, summary }: Moment): Frame | undefined {
   return summary.referenceSize ? undefined : reference;
+}
+
+/** Frames that a window only borrows belong to its neighbours. Colour events make a grid of 30 planes. */
+export function bytesOfMoment({ frame, reference, window, summary }: Moment): number {
+  const events =
+    'frames' in window
+      ? 4 * COLOUR.CHANNELS * summary.width * summary.height
+      : BYTES_PER_EVENT * (summary.eventCount ?? 0);
+  return [frame, reference].reduce((bytes, each) => bytes + (each ? bytesOf(each) : 0), events);
 }
 
 function extentOf(window: EventWindow): Pick<MomentSummary, 'eventCount' | 'eventSpanUs' | 'colourEvents'> {

@@ -4,8 +4,8 @@ import { type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
 import { pasteTile, tilesOf } from '../imaging/tiles';
 import type { Model } from '../inference/catalogue';
 import { parseEventSpec, SEE_NET_EVENTS } from '../inference/manifest';
-import { score } from '../metrics/scores';
-import { CANCELLED, messageOf, partOf, type Task } from '../tasks/task';
+import { pixelScores, score } from '../metrics/scores';
+import { isCancellation, partOf, type Task } from '../tasks/task';
 import { type Output, toBitmap } from './backends/backend';
 import { eventsInOwnInterval } from './event-window';
 import { type Moment, scorableReference } from './moment';
@@ -39,13 +39,16 @@ function promptOf({ moment }: Shot, { fromReference }: Order): number | undefine
 export class Pipeline {
   private readonly shots: Shots;
   private current?: Current;
+  /** The last seek failed. The page asks for a restoration without waiting to hear of that. */
+  private isAstray = false;
   private canvas?: { size: Size; output: Output };
 
   constructor(
     private readonly workshop: Workshop,
     private readonly shelf: Shelf,
+    cacheBytes: number,
   ) {
-    this.shots = new Shots(workshop);
+    this.shots = new Shots(workshop, cacheBytes);
   }
 
   get moment(): Moment {
@@ -58,7 +61,7 @@ export class Pipeline {
   }
 
   release(): void {
-    this.shots.keepOnly(() => false);
+    this.shots.trim(undefined, () => false);
     this.canvas?.output.release();
     this.canvas = undefined;
     this.current = undefined;
@@ -66,17 +69,24 @@ export class Pipeline {
 
   /** Reads the frame and its events. If that fails, what was current stays so. */
   async seek(recording: Recording, order: Order, task: Task): Promise<MomentSummary> {
+    this.isAstray = true;
     const { manifest } = this.shelf.get(order.model);
     const shot = await this.shots.at(recording, order, manifest, task);
+    this.isAstray = false;
     if (this.current?.shot !== shot) {
       const mayReturn =
         recipeOf(manifest, order.recipe).temporal && this.current?.shot.moment.summary.frame !== order.frame;
       const isNear = ({ moment }: Shot): boolean =>
         Math.abs(moment.summary.frame - order.frame) <= TEMPORAL_REACH;
-      this.shots.keepOnly((each, from) => each === shot || (mayReturn && from === recording && isNear(each)));
+      this.shots.trim(recording, (each) => each === shot || (mayReturn && isNear(each)));
       this.current = { recording, shot };
     }
     return { ...shot.moment.summary, key: shot.key };
+  }
+
+  /** Reads a frame that is about to be asked for, and leaves the current one as it is. */
+  async readAhead(order: Order, task: Task): Promise<void> {
+    await this.shots.at(this.require().recording, order, this.shelf.get(order.model).manifest, task);
   }
 
   async drawInputs(): Promise<InputPictures> {
@@ -89,6 +99,7 @@ export class Pipeline {
   }
 
   async restore(order: Order, task: Task): Promise<{ bitmap: ImageBitmap; summary: OutputSummary }> {
+    if (this.isAstray) throw new Error('This frame could not be read.');
     const current = this.require();
     current.isFinished = false;
     const model = this.shelf.get(order.model);
@@ -115,7 +126,7 @@ export class Pipeline {
         .blend(promptOf(shot, order) ?? brightness, recipe, share, part);
       if (index > 0 && width * height > MOST_PIXELS_KEPT_SEVENFOLD) shot.forget();
     }
-    if (!isPreview) this.shots.keepOnly((shot) => shots.includes(shot));
+    if (!isPreview) this.shots.trim(current.recording, (shot) => shots.includes(shot));
     // Only a foreign graph is worth a readback before its picture.
     if (manifest.provenance.weights === 'user') await assertFinite(output, manifest.name);
     const bitmap = await output.finish(recipe.match, brightness);
@@ -144,10 +155,11 @@ export class Pipeline {
     return { channels: 3, width, height, data: (await this.finished().planes()).slice() };
   }
 
-  async measure(): Promise<Measurement> {
+  /** A quick one leaves SSIM out. */
+  async measure(isQuick = false): Promise<Measurement> {
     const frame = await this.output();
     const reference = scorableReference(this.moment);
-    const scores = reference ? score(frame, reference) : {};
+    const scores = reference ? (isQuick ? pixelScores : score)(frame, reference) : {};
     return { mean: meanOf(frame), ...scores };
   }
 
@@ -200,7 +212,7 @@ export class Pipeline {
         const shot = await this.shots.at(recording, { ...order, frame }, manifest, task);
         if (sameSize(shot.moment.summary, middle.moment.summary)) shots.push(shot);
       } catch (error) {
-        if (messageOf(error) === CANCELLED) throw error;
+        if (isCancellation(error)) throw error;
       }
     }
     return shots;

@@ -2,7 +2,7 @@
 import type { Census } from '../formats/recording';
 import type { Choices, Decision, Question } from '../formats/report';
 import type { SourceBlob } from '../formats/source-file';
-import type { GpuCounters } from '../gpu/gpu';
+import type { GpuCounters } from '../gpu/counters';
 import type { Frame, Size } from '../imaging/frame';
 
 import type { ModelDraft, ModelForm } from '../inference/added/form';
@@ -32,6 +32,8 @@ export type BackendChoice = 'auto' | 'webgpu' | 'cpu' | 'failed';
 
 export interface StartOptions {
   backend: BackendChoice;
+  /** For the CPU path. By default, one a core. */
+  threads?: number;
   unsaved: StoredModel[];
   /** The name of the Web Lock that the worker holds for as long as it lives. */
   lock: string;
@@ -63,6 +65,7 @@ export interface EngineSummary {
   backend: 'webgpu' | 'cpu';
   detail: string;
   isSoftware: boolean;
+  threads?: number;
   models: ModelSummary[];
   publications: Publication[];
 }

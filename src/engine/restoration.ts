@@ -61,6 +61,13 @@ export class Restoration {
     return this.passes.length / VIEWS.length;
   }
 
+  get bytes(): number {
+    return [this.whole, ...this.passes].reduce(
+      (bytes, { stages }) => bytes + stages.bytes,
+      this.inputs.bytes,
+    );
+  }
+
   direction(brightness: number, recipe: Recipe): Direction {
     return directionOf(recipe, brightness, this.input.mean);
   }

@@ -1,38 +1,52 @@
 import type { Model } from '../inference/catalogue';
 import type { LoadedEvents } from './backends/backend';
-import type { Moment } from './moment';
+import { bytesOfMoment, type Moment } from './moment';
 import { Restoration } from './restoration';
 import type { Workshop } from './workshop';
 
 export const NEEDS_FRAMES = 'Restoration needs frames, and this recording holds events alone.';
 
-/** A moment with its events on the back end, and what one model has made of it so far. */
+export function bytesOfAll(holders: { bytes: number }[]): number {
+  return holders.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+/** A moment with its events on the back end, and what models have made of it so far. */
 export class Shot {
   /** Differs between any two shots, even across a restart of the engine. */
   readonly key = Math.random().toString(36);
   readonly events: LoadedEvents;
-  private latest?: Restoration;
+  /** The most recently used comes last. */
+  private restorations: Restoration[] = [];
 
   constructor(
     private readonly workshop: Workshop,
     readonly moment: Moment,
+    private readonly spareBytes: number,
   ) {
     this.events = workshop.backend.loadEvents(moment.window);
+  }
+
+  get bytes(): number {
+    return bytesOfMoment(this.moment) + bytesOfAll(this.restorations);
   }
 
   restoration(model: Model, usesEvents: boolean): Restoration {
     const { frame, summary } = this.moment;
     if (!frame) throw new Error(NEEDS_FRAMES);
     const events = usesEvents ? this.events : this.workshop.noEvents;
-    if (this.latest?.model !== model || this.latest.events !== events) this.forget();
-    this.latest ??= new Restoration(this.workshop, model, { frame, mean: summary.inputMean ?? 0 }, events);
-    return this.latest;
+    const wanted =
+      this.restorations.find((each) => each.model === model && each.events === events) ??
+      new Restoration(this.workshop, model, { frame, mean: summary.inputMean ?? 0 }, events);
+    this.restorations = [...this.restorations.filter((each) => each !== wanted), wanted];
+    // The others make it instant to switch the events, or the model, and back.
+    while (this.restorations.length > 1 && bytesOfAll(this.restorations.slice(0, -1)) >= this.spareBytes)
+      this.restorations.shift()?.release();
+    return wanted;
   }
 
-  /** Lets go of what a model has made. */
+  /** Lets go of what models have made. */
   forget(): void {
-    this.latest?.release();
-    this.latest = undefined;
+    for (const each of this.restorations.splice(0)) each.release();
   }
 
   release(): void {

@@ -10,6 +10,8 @@ export class Workshop {
   readonly counters: Pick<Counters, 'voxelGrids' | 'graphRuns'> = { voxelGrids: 0, graphRuns: {} };
   private readonly graphs = new Map<ModelFiles, Map<string, Graph>>();
 
+  /** Spent inside the runtime. On WebGPU that is only the time to queue the work. */
+  networkMs = 0;
   readonly noEvents: LoadedEvents;
 
   constructor(
@@ -27,9 +29,18 @@ export class Workshop {
     const open = this.graphs.get(model.files) ?? new Map<string, Graph>();
     this.graphs.set(model.files, open);
     const key = step.weights + step.graph;
-    const graph = open.get(key) ?? (await this.backend.openGraph(await this.fetch(model, step), model, step));
+    const graph =
+      open.get(key) ?? this.timed(await this.backend.openGraph(await this.fetch(model, step), model, step));
     open.set(key, graph);
     return graph;
+  }
+
+  private timed(graph: Graph): Graph {
+    const run: Graph['run'] = (inputs) => {
+      const began = performance.now();
+      return graph.run(inputs).finally(() => (this.networkMs += performance.now() - began));
+    };
+    return { ...graph, run };
   }
 
   private fetch({ files }: Model, { graph }: Step): Promise<Uint8Array<ArrayBuffer>> {

@@ -35,19 +35,27 @@ function logIntensities(interval: Interval, bayer: boolean): (step: number) => I
     const v = along(offsetBefore.y, offsetAfter.y);
     const right = u & (SUBPIXELS - 1);
     const down = v & (SUBPIXELS - 1);
-    const at = (i: number): number => before[i] * (STEPS - step) + after[i] * step;
+    const [weightBefore, left, up, unit, logs] = [
+      STEPS - step,
+      SUBPIXELS - right,
+      SUBPIXELS - down,
+      STEPS * SUBPIXELS,
+      LOG_TABLE,
+    ];
+    const at = (i: number): number => before[i] * weightBefore + after[i] * step;
+    const columns = Int32Array.from({ length: width + 1 }, (_, x) => mirror(x + (u >> 4), width) * 4);
     const levels = new Int32Array(width * height);
     for (let y = 0; y < height; y++) {
       const upper = mirror(y + (v >> 4), height) * width * 4;
       const lower = mirror(y + (v >> 4) + 1, height) * width * 4;
       for (let x = 0; x < width; x++) {
         const channel = bayer ? (x & 1) + (y & 1) : GREY;
-        const a = mirror(x + (u >> 4), width) * 4 + channel;
-        const b = mirror(x + (u >> 4) + 1, width) * 4 + channel;
+        const a = columns[x] + channel;
+        const b = columns[x + 1] + channel;
         const value =
-          (at(upper + a) * (SUBPIXELS - right) + at(upper + b) * right) * (SUBPIXELS - down) +
-          (at(lower + a) * (SUBPIXELS - right) + at(lower + b) * right) * down;
-        levels[y * width + x] = LOG_TABLE[(value / (STEPS * SUBPIXELS)) | 0];
+          (at(upper + a) * left + at(upper + b) * right) * up +
+          (at(lower + a) * left + at(lower + b) * right) * down;
+        levels[y * width + x] = logs[(value / unit) | 0];
       }
     }
     return levels;

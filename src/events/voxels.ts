@@ -1,5 +1,5 @@
 import type { Region } from '../imaging/frame';
-import { type Events, lowerBound } from './events';
+import { type Events, lowerBound, sliceEvents } from './events';
 
 /**
  * `sum` adds polarities in SEE-Net's bins, and `sign` keeps only that sum's sign. `bilinear` shares
@@ -25,55 +25,74 @@ export function binEdges(first: number, last: number, bins: number): number[] {
   return Array.from({ length: bins + 1 }, (_, bin) => first + bin * step);
 }
 
-/** Each event's cell within one plane of the region, or -1 outside it. */
-function cellsOf({ x, y }: Events, { left, top, width, height }: Region): Int32Array {
-  const cells = new Int32Array(x.length);
-  for (let i = 0; i < cells.length; i++) {
-    const column = x[i] - left;
-    const row = y[i] - top;
-    const inside = column >= 0 && column < width && row >= 0 && row < height;
-    cells[i] = inside ? row * width + column : -1;
-  }
-  return cells;
-}
-
-function addBilinear(grid: Float32Array, events: Events, cells: Int32Array, spec: VoxelSpec): void {
-  const { t, p } = events;
-  const area = grid.length / spec.bins;
+function addBilinear(grid: Float32Array, { t, x, y, p }: Events, spec: VoxelSpec, region: Region): void {
+  const area = region.width * region.height;
   const span = t[t.length - 1] - t[0];
   for (let i = 0; i < t.length; i++) {
-    if (cells[i] < 0) continue;
+    const column = x[i] - region.left;
+    const row = y[i] - region.top;
+    if (column < 0 || column >= region.width || row < 0 || row >= region.height) continue;
     const position = ((t[i] - t[0]) / span) * (spec.bins - 1);
     const bin = Math.floor(position);
+    const cell = bin * area + row * region.width + column;
     const value = (2 * p[i] - 1) * spec.scale;
-    grid[bin * area + cells[i]] += value * (1 + bin - position);
-    if (bin + 1 < spec.bins) grid[(bin + 1) * area + cells[i]] += value * (position - bin);
+    grid[cell] += value * (1 + bin - position);
+    if (bin + 1 < spec.bins) grid[cell + area] += value * (position - bin);
   }
 }
 
-function addBinned(grid: Float32Array, events: Events, cells: Int32Array, spec: VoxelSpec): void {
-  const { t, p } = events;
-  const area = grid.length / spec.bins;
+/** Each event rewrites its cell from the running sum, so there is one pass and no branch on its sign. */
+function addToBin(
+  plane: Float32Array,
+  sums: Int32Array,
+  events: Events,
+  spec: VoxelSpec,
+  region: Region,
+): void {
+  const { x, y, p } = events;
+  const { left, top, width, height } = region;
+  const { scale } = spec;
+  const signOnly = spec.rule === 'sign';
+  const add = (i: number): void => {
+    const column = (x[i] - left) | 0;
+    const row = (y[i] - top) | 0;
+    if (column < 0 || column >= width || row < 0 || row >= height) return;
+    const cell = (Math.imul(row, width) + column) | 0;
+    const sum = (sums[cell] + 2 * p[i] - 1) | 0;
+    sums[cell] = sum;
+    plane[cell] = (signOnly ? (sum >> 31) | ((0 - sum) >>> 31) : sum) * scale;
+  };
+  // V8 checks the arrays anew in each round of a loop, which costs as much as an event.
+  let i = 0;
+  for (; i + 3 < p.length; i += 4) {
+    add(i);
+    add(i + 1);
+    add(i + 2);
+    add(i + 3);
+  }
+  for (; i < p.length; i++) add(i);
+}
+
+/** The grid as bin, row, column. A window of no events, or of one instant, gives zeros. `grid` may hold anything. */
+export function voxelise(
+  events: Events,
+  spec: VoxelSpec,
+  region: Region,
+  grid = new Float32Array(spec.bins * region.width * region.height),
+): Float32Array<ArrayBuffer> {
+  const { t } = events;
+  if (t.at(0) === t.at(-1)) return grid.fill(0);
+  if (spec.rule === 'bilinear') {
+    addBilinear(grid.fill(0), events, spec, region);
+    return grid;
+  }
+  const area = region.width * region.height;
   const starts = binEdges(t[0], t[t.length - 1], spec.bins).map((edge) => lowerBound(t, edge));
-  // One plane of sums serves every bin, and only the cells that events touch are visited.
   const sums = new Int32Array(area);
   for (let bin = 0; bin < spec.bins; bin++) {
-    const end = starts[bin + 1];
-    for (let i = starts[bin]; i < end; i++) if (cells[i] >= 0) sums[cells[i]] += 2 * p[i] - 1;
-    for (let i = starts[bin]; i < end; i++) {
-      const cell = cells[i];
-      if (cell < 0 || sums[cell] === 0) continue;
-      grid[bin * area + cell] = (spec.rule === 'sign' ? Math.sign(sums[cell]) : sums[cell]) * spec.scale;
-      sums[cell] = 0;
-    }
+    // Cleared just before its events are written, a plane is still in the cache for them.
+    const plane = grid.subarray(bin * area, (bin + 1) * area).fill(0);
+    addToBin(plane, sums.fill(0), sliceEvents(events, starts[bin], starts[bin + 1]), spec, region);
   }
-}
-
-/** The grid as bin, row, column. A window of no events, or of one instant, gives zeros. */
-export function voxelise(events: Events, spec: VoxelSpec, region: Region): Float32Array<ArrayBuffer> {
-  const grid = new Float32Array(spec.bins * region.width * region.height);
-  if (events.t.at(0) === events.t.at(-1)) return grid;
-  const add = spec.rule === 'bilinear' ? addBilinear : addBinned;
-  add(grid, events, cellsOf(events, region), spec);
   return grid;
 }

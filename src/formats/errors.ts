@@ -1,4 +1,4 @@
-import { CANCELLED, messageOf } from '../tasks/task';
+import { isCancellation, messageOf } from '../tasks/task';
 import { QuestionError } from './report';
 
 /** Readers throw a bare cause ("it is empty"); this puts the file's name before it, once. */
@@ -10,7 +10,7 @@ export class FileError extends Error {
 
 export function blame(path: string, error: unknown): unknown {
   const isFinal = error instanceof FileError || error instanceof QuestionError;
-  if (isFinal || messageOf(error) === CANCELLED) return error;
+  if (isFinal || isCancellation(error)) return error;
   // Typed arrays and DataViews throw this when a length or offset in the file leads nowhere.
   return new FileError(path, error instanceof RangeError ? 'it is damaged or cut short' : error);
 }

@@ -6,7 +6,12 @@ import type { FrameTrack } from './recording';
 const CACHE_BYTES = 160 * 2 ** 20;
 const CACHE_FRAMES = 64;
 
-export function cachedFrames(track: FrameTrack): FrameTrack {
+/** A larger frame would push out one that is still needed. */
+const MOST_BYTES_AHEAD = CACHE_BYTES / 8;
+
+/** With `decodesAhead`, reading in order starts the next frame too. The track has to allow two reads at once. */
+export function cachedFrames(track: FrameTrack, { decodesAhead = false } = {}): FrameTrack {
+  let ahead: { index: number; frame: Promise<Frame | undefined> } | undefined;
   const cache = new LRUCache<number, Frame>({
     max: CACHE_FRAMES,
     maxSize: CACHE_BYTES,
@@ -18,8 +23,15 @@ export function cachedFrames(track: FrameTrack): FrameTrack {
     },
     name: (index) => track.name(index),
     async read(index) {
-      const frame = cache.get(index) ?? (await track.read(index));
+      const known = cache.get(index);
+      if (known) return known;
+      const frame = (ahead?.index === index && (await ahead.frame)) || (await track.read(index));
       cache.set(index, frame);
+      const next = index + 1;
+      const isInOrder = cache.has(index - 1) && next < track.count && !cache.has(next);
+      // A frame that fails here is read again when it is wanted, and says so then.
+      if (decodesAhead && isInOrder && bytesOf(frame) <= MOST_BYTES_AHEAD)
+        ahead = { index: next, frame: track.read(next).catch(() => undefined) };
       return frame;
     },
   };

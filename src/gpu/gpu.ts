@@ -1,13 +1,5 @@
+import { countWork, type GpuCounters } from './counters';
 import { GpuPass, type PassSource } from './pass';
-
-/** What the passes have asked of the device. Tests assert on these, since software GPUs' times mean nothing. */
-export interface GpuCounters {
-  buffersCreated: number;
-  /** Taken from the pool and not yet given back. */
-  buffersInUse: number;
-  readbacks: number;
-  eventsUploaded: number;
-}
 
 /** Spare buffers beyond this are destroyed. */
 const SPARE_BYTES = 512 * 2 ** 20;
@@ -20,11 +12,16 @@ function bucketOf(bytes: number): number {
 
 /** The device, with its pipelines and storage buffers kept for reuse. */
 export class Gpu {
-  readonly counters: GpuCounters = { buffersCreated: 0, buffersInUse: 0, readbacks: 0, eventsUploaded: 0 };
+  readonly counters: GpuCounters;
   private readonly passes = new Map<PassSource, GpuPass>();
   private readonly spare: GPUBuffer[] = [];
 
-  constructor(readonly device: GPUDevice) {}
+  /** The last readback's buffer, for the next of its size. */
+  private staging?: GPUBuffer;
+
+  constructor(readonly device: GPUDevice) {
+    this.counters = countWork(device);
+  }
 
   pass(source: PassSource): GpuPass {
     const pass = this.passes.get(source) ?? new GpuPass(this.device, source);
@@ -43,7 +40,6 @@ export class Gpu {
     this.counters.buffersInUse++;
     const index = this.spare.findLastIndex((buffer) => buffer.size === size);
     if (index >= 0) return this.spare.splice(index, 1)[0];
-    this.counters.buffersCreated++;
     const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
     return this.device.createBuffer({ label: 'Gpu.pooled', size, usage });
   }
@@ -70,16 +66,18 @@ export class Gpu {
   }
 
   async read(buffer: GPUBuffer, bytes: number): Promise<ArrayBuffer> {
-    this.counters.readbacks++;
     const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
-    const staging = this.device.createBuffer({ label: 'Gpu.staging', size: bytes, usage });
-    try {
-      this.submit((encoder) => encoder.copyBufferToBuffer(buffer, 0, staging, 0, bytes));
-      await staging.mapAsync(GPUMapMode.READ);
-      return staging.getMappedRange().slice(0);
-    } finally {
-      staging.destroy();
-    }
+    const spare = this.staging;
+    this.staging = undefined;
+    if (spare?.size !== bytes) spare?.destroy();
+    const staging =
+      spare?.size === bytes ? spare : this.device.createBuffer({ label: 'Gpu.staging', size: bytes, usage });
+    this.submit((encoder) => encoder.copyBufferToBuffer(buffer, 0, staging, 0, bytes));
+    await staging.mapAsync(GPUMapMode.READ);
+    const data = staging.getMappedRange().slice(0);
+    staging.unmap();
+    this.staging = staging;
+    return data;
   }
 
   submit(record: (encoder: GPUCommandEncoder) => void): void {

@@ -4,14 +4,14 @@ import {
   MOST_PER_PIXEL,
   synthesisedTime,
 } from '../events/synthesis';
-import { assertSpanFits, EVENT_BYTES, type EventBuffer, type GpuEvents } from './events';
+import { assertSpanFits, type EventPart, type GpuEvents, newPart } from './events';
 import type { Gpu } from './gpu';
 import type { PassSource } from './pass';
 import code from './synthesis.wgsl?raw';
 
 const SYNTHESIS: PassSource = { label: 'synthesis', code, constants: { MOST_PER_PIXEL } };
 
-function synthesisePart(gpu: Gpu, difference: FrameDifference, origin: number): EventBuffer {
+function synthesisePart(gpu: Gpu, difference: FrameDifference, origin: number): EventPart {
   const { before, after, range, step, count } = difference;
   const times = new Uint32Array((MOST_PER_PIXEL + 1) * MOST_PER_PIXEL);
   for (let each = 1; each <= MOST_PER_PIXEL; each++) {
@@ -20,11 +20,11 @@ function synthesisePart(gpu: Gpu, difference: FrameDifference, origin: number): 
     }
   }
   const inputs = [gpu.upload(before.rgba), gpu.upload(after.rgba), gpu.upload(times), gpu.zeros(4)];
-  const buffer = gpu.acquire(count * EVENT_BYTES);
+  const part = newPart(gpu, count, origin);
   const pixels = before.width * before.height;
-  gpu.pass(SYNTHESIS).run(pixels, { pixels, width: before.width, step }, [...inputs, buffer]);
+  gpu.pass(SYNTHESIS).run(pixels, { pixels, width: before.width, step }, [...inputs, part.store.buffer]);
   gpu.release(...inputs);
-  return { buffer, count };
+  return part;
 }
 
 /** The twin of events/synthesis.ts, for consecutive intervals. */

@@ -1,7 +1,10 @@
 // One thread an event: adds its polarity, in fixed point, to its cell or its two nearest cells.
 
 struct Params {
+  start: u32,
   count: u32,
+  // Moves a time from its buffer's origin to the window's start. It may wrap.
+  shift: u32,
   bins: u32,
   bilinear: u32,
   span: u32,
@@ -34,7 +37,7 @@ fn add(bin: u32, place: vec2u, amount: i32) {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var i = id.x; i < params.count; i += groups.x * WORKGROUP) {
-    let event = events[i];
+    let event = events[params.start + i] + vec2u(params.shift, 0);
     // Left of or above the region this wraps, and so fails the size test too.
     let place = vec2u(event.y & 0x7fff, (event.y >> 15) & 0x7fff) - params.corner;
     if (any(place >= params.size)) { continue; }

@@ -22,8 +22,9 @@ function scatter(gpu: Gpu, events: GpuEvents, edges: number[], bilinear: boolean
     corner: [region.left, region.top],
     size: [region.width, region.height],
   };
-  for (const { buffer, count } of events.parts) {
-    gpu.pass(SCATTER).run(count, { ...params, count }, [buffer, edgeBuffer, cells]);
+  for (const { store, start, count } of events.parts) {
+    const shift = (store.origin - events.first) >>> 0;
+    gpu.pass(SCATTER).run(count, { ...params, start, count, shift }, [store.buffer, edgeBuffer, cells]);
   }
   gpu.release(edgeBuffer);
   return cells;

@@ -4,7 +4,7 @@ import { largestDifference, paint, scene } from '../testing/synthetic';
 import { expose } from './exposure';
 import { meanOf, planesOf, wholeOf } from './frame';
 import { quantise, solveTone } from './mean-matching';
-import { fixedTiles, pasteTile, TILE_SIDE, tilesOf } from './tiles';
+import { fixedTiles, pasteTile, TILE_AREA, tilesOf } from './tiles';
 import { blendTile, VIEWS, viewTile } from './views';
 
 describe('mean matching', () => {
@@ -85,7 +85,7 @@ test('tiles are aligned, small enough, keep their margin, and cover each pixel o
       for (const tile of tiles) {
         const { padded, kept } = tile;
         expect(Object.values(padded).every((value) => value % 8 === 0)).toBe(true);
-        expect(padded.width * padded.height).toBeLessThanOrEqual(TILE_SIDE ** 2);
+        expect(padded.width * padded.height).toBeLessThanOrEqual(TILE_AREA);
         expect(padded.left).toBe(Math.max(kept.left - 48, 0));
         const own = new Float32Array(padded.width * padded.height).map(
           (_, i) => (padded.top + Math.floor(i / padded.width)) * width + padded.left + (i % padded.width),

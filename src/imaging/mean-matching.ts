@@ -1,4 +1,4 @@
-import { blankFrame, type Frame, type Size } from './frame';
+import type { Frame, Size } from './frame';
 
 export const MATCH_METHODS = ['none', 'gain', 'gamma', 'shift'] as const;
 export type MatchMethod = (typeof MATCH_METHODS)[number];
@@ -26,27 +26,47 @@ export const MATCHING = {
   TOLERANCE: 2e-4,
 } as const;
 
-const { HISTOGRAM_BINS, FINE_STEPS, STEPS_PER_UNIT, BISECTIONS, MAX_LOG2_GAMMA, MAX_LOG2_GAIN, TOLERANCE } =
-  MATCHING;
+const {
+  HISTOGRAM_BINS,
+  FINE_STEPS,
+  LARGEST_VALUE,
+  STEPS_PER_UNIT,
+  BISECTIONS,
+  MAX_LOG2_GAMMA,
+  MAX_LOG2_GAIN,
+  TOLERANCE,
+} = MATCHING;
 
-function applyTone(value: number, { gamma, gain, lift }: Tone): number {
-  const positive = value > 0 ? Math.min(value, MATCHING.LARGEST_VALUE) : 0;
-  const lifted = Math.min(gain * (gamma === 1 ? positive : positive ** gamma), 1) + lift;
-  return Math.min(Math.max(lifted, 0), 1);
+function applyTone(value: number, gamma: number, gain: number, lift: number): number {
+  const positive = value > 0 ? (value < LARGEST_VALUE ? value : LARGEST_VALUE) : 0;
+  const toned = gain * (gamma === 1 ? positive : positive ** gamma);
+  const lifted = (toned < 1 ? toned : 1) + lift;
+  return lifted > 0 ? (lifted < 1 ? lifted : 1) : 0;
 }
 
+/** The bins that hold anything. */
 function histogramOf(planes: Float32Array): { counts: Uint32Array; means: Float64Array } {
   const counts = new Uint32Array(HISTOGRAM_BINS);
   const sums = new Float64Array(HISTOGRAM_BINS);
-  const lastStep = HISTOGRAM_BINS * FINE_STEPS - 1;
+  // Local copies: the bundler makes a module's constants variables, which are read anew each time.
+  const [lastStep, stepsPerUnit, shift] = [
+    HISTOGRAM_BINS * FINE_STEPS - 1,
+    STEPS_PER_UNIT,
+    Math.log2(FINE_STEPS) | 0,
+  ];
   for (let i = 0; i < planes.length; i++) {
-    const scaled = planes[i] * STEPS_PER_UNIT + 0.5;
+    const scaled = planes[i] * stepsPerUnit + 0.5;
     const step = scaled > 0 ? (scaled < lastStep ? scaled | 0 : lastStep) : 0;
-    const bin = (step / FINE_STEPS) | 0;
-    counts[bin]++;
-    sums[bin] += step;
+    counts[step >> shift]++;
+    sums[step >> shift] += step;
   }
-  return { counts, means: sums.map((sum, bin) => sum / counts[bin] / STEPS_PER_UNIT) };
+  let used = 0;
+  for (let bin = 0; bin < HISTOGRAM_BINS; bin++) {
+    if (counts[bin] === 0) continue;
+    sums[used] = sums[bin] / counts[bin] / STEPS_PER_UNIT;
+    counts[used++] = counts[bin];
+  }
+  return { counts: counts.subarray(0, used), means: sums.subarray(0, used) };
 }
 
 /**
@@ -57,11 +77,10 @@ export function solveTone(planes: Float32Array, method: MatchMethod, brightness:
   let tone: Tone = { gamma: 1, gain: 1, lift: 0 };
   if (method === 'none') return tone;
   const { counts, means } = histogramOf(planes);
-  const shortfall = (candidate: Tone): number => {
+  const shortfall = ({ gamma, gain, lift }: Tone): number => {
     let sum = 0;
-    for (let bin = 0; bin < HISTOGRAM_BINS; bin++) {
-      if (counts[bin] > 0) sum += counts[bin] * applyTone(means[bin], candidate);
-    }
+    for (let bin = 0; bin < counts.length; bin++)
+      sum += counts[bin] * applyTone(means[bin], gamma, gain, lift);
     return brightness - sum / planes.length;
   };
   // EvLCD's rule: one shift, after which clipping may leave the mean short of B.
@@ -81,14 +100,22 @@ export function solveTone(planes: Float32Array, method: MatchMethod, brightness:
   return tone;
 }
 
-export function quantise(planes: Float32Array, size: Size, tone: Tone): Frame {
-  const frame = blankFrame(size);
-  const { rgba } = frame;
+export function quantise(planes: Float32Array, size: Size, { gamma, gain, lift }: Tone): Frame {
   const area = size.width * size.height;
+  const pixels = new Int32Array(area).fill(255 << 24);
+  const isPlainGain = gamma === 1 && lift === 0;
+  const [factor, most] = [255 * gain, Math.min(255 * gain * LARGEST_VALUE, 255)];
   for (let colour = 0; colour < 3; colour++) {
-    for (let i = 0; i < area; i++) {
-      rgba[4 * i + colour] = applyTone(planes[colour * area + i], tone) * 255 + 0.5;
-    }
+    const plane = planes.subarray(colour * area, (colour + 1) * area);
+    const shift = 8 * colour;
+    if (isPlainGain) {
+      for (let i = 0; i < area; i++) {
+        const level = plane[i] * factor;
+        pixels[i] |= ((level > 0 ? (level < most ? level : most) : 0) + 0.5) << shift;
+      }
+    } else
+      for (let i = 0; i < area; i++)
+        pixels[i] |= (applyTone(plane[i], gamma, gain, lift) * 255 + 0.5) << shift;
   }
-  return frame;
+  return { width: size.width, height: size.height, rgba: new Uint8Array(pixels.buffer) };
 }

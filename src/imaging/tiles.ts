@@ -6,8 +6,10 @@ export interface Tile {
   kept: Region;
 }
 
-/** A 64-bin grid of this side just fits WebGPU's smallest allowed binding, 128 MiB. */
-export const TILE_SIDE = 704;
+/** A 64-bin grid of this many pixels just fits WebGPU's smallest allowed binding, 128 MiB. */
+export const TILE_AREA = 2 ** 19;
+
+const SHORTEST_STEP = 64;
 
 function roundUp(length: number, multiple: number): number {
   return Math.ceil(length / multiple) * multiple;
@@ -24,10 +26,8 @@ interface Span {
   keptLength: number;
 }
 
-function spans(length: number, multiple: number, margin: number): Span[] {
+function spans(length: number, count: number, multiple: number, margin: number): Span[] {
   const end = roundUp(length, multiple);
-  const longest = Math.floor((TILE_SIDE - 2 * margin) / multiple) * multiple;
-  const count = end <= TILE_SIDE ? 1 : Math.ceil(end / longest);
   const step = roundUp(end / count, multiple);
   return Array.from({ length: Math.ceil(length / step) }, (_, index) => {
     const keptStart = index * step;
@@ -50,14 +50,23 @@ function crossed(rows: Span[], columns: Span[]): Tile[] {
   );
 }
 
-/** Covers a frame with tiles that overlap by `margin`. Without a margin there is one tile. */
+/** Covers a frame with tiles that overlap by `margin`, wasting the least on that. Without a margin there is one tile. */
 export function tilesOf(size: Size, multiple: number, margin: number | undefined): Tile[] {
   const padded = paddedWhole(size, multiple);
-  if (margin === undefined || padded.width * padded.height <= TILE_SIDE ** 2) {
-    return [{ padded, kept: { ...padded, width: size.width, height: size.height } }];
-  }
-  const overlap = roundUp(margin, multiple);
-  return crossed(spans(size.height, multiple, overlap), spans(size.width, multiple, overlap));
+  const whole = [{ padded, kept: { ...padded, width: size.width, height: size.height } }];
+  if (margin === undefined || padded.width * padded.height <= TILE_AREA) return whole;
+  const splits = (length: number): { all: Span[]; longest: number; total: number }[] =>
+    Array.from({ length: Math.ceil(length / SHORTEST_STEP) }, (_, index) => {
+      const all = spans(length, index + 1, multiple, roundUp(margin, multiple));
+      const lengths = all.map((span) => span.length);
+      return { all, longest: Math.max(...lengths), total: lengths.reduce((sum, each) => sum + each) };
+    });
+  const columnSplits = splits(size.width);
+  const [best] = splits(size.height)
+    .flatMap((rows) => columnSplits.map((columns) => ({ rows, columns, area: rows.total * columns.total })))
+    .filter(({ rows, columns }) => rows.longest * columns.longest <= TILE_AREA)
+    .sort((a, b) => a.area - b.area);
+  return best ? crossed(best.rows.all, best.columns.all) : whole;
 }
 
 /** An eighth of a tile overlaps on each side. Starts are even, which keeps a Bayer pattern's phase. */

@@ -1,45 +1,36 @@
-import runtimeUrl from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
-import { env, InferenceSession } from 'onnxruntime-web/webgpu';
+import type { Env, InferenceSession, InferenceSessionFactory } from 'onnxruntime-web';
 import { messageOf } from '../tasks/task';
 import { download, type Model } from './catalogue';
 import { withInlineData } from './inline-data';
-import keepAliveUrl from './keep-alive.onnx?url';
-import { webGpuLayout } from './layout';
 import type { Step } from './manifest';
 import { externalLocations, type OnnxInfo, readOnnxInfo } from './onnx-info';
 import type { Graph } from './value';
 
-/** Set by the build. A compressed response's own length says nothing of it. */
-declare const RUNTIME_BYTES: number;
+/** One of the builds of onnxruntime-web. The one with WebGPU is about half as fast on the CPU. */
+export interface RuntimeBuild {
+  env: Env;
+  sessions: InferenceSessionFactory;
+  /** A file of its own, because each helper thread runs it again. */
+  loaderUrl: string;
+  binaryUrl: string;
+  /** A compressed response's own length says nothing of it. */
+  binaryBytes: number;
+  optionsFor(info: OnnxInfo, model: Model): InferenceSession.SessionOptions;
+}
 
-export type Provider = 'webgpu' | 'wasm';
-
-// The runtime's helper threads would each run the engine's entry again.
-env.wasm.numThreads = 1;
-env.logLevel = 'error';
-
-const OPTIONS: Record<Provider, InferenceSession.SessionOptions> = {
-  wasm: { executionProviders: ['wasm'] },
-  webgpu: { executionProviders: [{ name: 'webgpu' }], preferredOutputLocation: 'gpu-buffer' },
-};
-/** An operator left to the CPU means a silent readback. Shape arithmetic belongs there, so this is opt-in. */
-const GPU_ONLY = { extra: { session: { disable_cpu_ep_fallback: '1' } } };
 const UNSUPPORTED =
   /implementation for (\w+)\(|(\S+)\(-?\d+\) is not a registered|No Op registered for (\w+)/;
 
 /** Fetched here, and not by the runtime, for the sake of a progress bar. */
-export async function downloadRuntime(onProgress: (fraction: number) => void): Promise<void> {
-  env.wasm.wasmBinary = await download(runtimeUrl, (bytes) => onProgress(bytes / RUNTIME_BYTES));
-}
-
-/** Loads the runtime. Its session is never released: the last release would destroy the device. */
-export async function startRuntime(provider: Provider): Promise<void> {
-  await InferenceSession.create(await download(keepAliveUrl), OPTIONS[provider]);
-}
-
-/** GPU buffers can be fed only on the runtime's own device, so every pass is built on that. */
-export function runtimeDevice(): Promise<GPUDevice> {
-  return Promise.resolve(env.webgpu.device);
+export async function downloadRuntime(
+  { env, loaderUrl, binaryUrl, binaryBytes }: RuntimeBuild,
+  threads: number,
+  onProgress: (fraction: number) => void,
+): Promise<void> {
+  env.logLevel = 'error';
+  env.wasm.numThreads = threads;
+  env.wasm.wasmPaths = { mjs: new URL(loaderUrl, location.href) };
+  env.wasm.wasmBinary = await download(binaryUrl, (bytes) => onProgress(bytes / binaryBytes));
 }
 
 /** The runtime's message, less its codes and the paths of its own source. */
@@ -75,21 +66,18 @@ async function graphBytes(
 
 /** No two calls into the runtime may overlap: that freezes the worker. */
 export async function openGraph(
+  build: RuntimeBuild,
   file: Uint8Array<ArrayBuffer>,
   model: Model,
   step: Step,
-  provider: Provider,
 ): Promise<Graph> {
   const info = readOnnxInfo(file);
   const bytes = await graphBytes(file, info, model, step);
-  const onGpu = {
-    executionProviders: [{ name: 'webgpu', preferredLayout: webGpuLayout(info) }],
-    ...(model.manifest.gpuOnly && GPU_ONLY),
-  };
-  const options = { ...OPTIONS[provider], ...(provider === 'webgpu' && onGpu) };
-  const session = await InferenceSession.create(bytes, options).catch((cause: unknown) => {
-    throw explainLoading(step.graph, cause);
-  });
+  const session = await build.sessions
+    .create(bytes, build.optionsFor(info, model))
+    .catch((cause: unknown) => {
+      throw explainLoading(step.graph, cause);
+    });
   return {
     async run(inputs) {
       const feeds = Object.entries(inputs).map(([name, { tensor }]) => [name, tensor] as const);

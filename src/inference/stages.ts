@@ -1,5 +1,5 @@
 import type { Stage, Step } from './manifest';
-import { type Graph, releaseAll, type Value } from './value';
+import { bytesOfValues, type Graph, releaseAll, type Value } from './value';
 
 /** A value that is made only if a stage has to run. Equal keys mean equal contents. */
 export interface LazyValue {
@@ -48,6 +48,10 @@ export class StageCache {
   private readonly results = new Map<Stage, Result>();
 
   constructor(private readonly host: StageHost) {}
+
+  get bytes(): number {
+    return [...this.results.values()].reduce((bytes, { kept }) => bytes + bytesOfValues(kept), 0);
+  }
 
   /** The sources with every stage's outputs added, and the runs that those need. Nothing runs yet. */
   connect(stages: ScheduledStage[], sources: Values): { values: Values; pending: Step[] } {

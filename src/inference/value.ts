@@ -1,4 +1,4 @@
-import type { Tensor } from 'onnxruntime-web/webgpu';
+import type { Tensor } from 'onnxruntime-web';
 
 /** A tensor on either back end. Its one owner releases it. */
 export interface Value {
@@ -15,4 +15,8 @@ export interface Graph {
 export function releaseAll(values: Map<string, Value>): void {
   for (const value of values.values()) value.release();
   values.clear();
+}
+
+export function bytesOfValues(values: Map<string, Value>): number {
+  return [...values.values()].reduce((bytes, { tensor }) => bytes + 4 * tensor.size, 0);
 }

@@ -13,58 +13,77 @@ const C2 = (0.03 * 255) ** 2;
 /** The sums of a, b, a² + b² and ab. */
 const MOMENTS = 4;
 
+/** Adds a row's moments to the columns' sums, or takes them away. */
+function addRow(columns: Int32Array, a: Uint8Array, b: Uint8Array, start: number, sign: number): void {
+  for (let x = 0, i = start; x < columns.length; x += MOMENTS, i += 4) {
+    const u = a[i];
+    const v = b[i];
+    columns[x] += sign * u;
+    columns[x + 1] += sign * v;
+    columns[x + 2] += sign * (u * u + v * v);
+    columns[x + 3] += sign * u * v;
+  }
+}
+
+/** The sum over a row of windows. Both sides of each ratio are scaled, so that one division is enough. */
+function rowSsim(columns: Int32Array, side: number): number {
+  const n = side * side;
+  const [c1, c2] = [C1 * n * n, C2 * n * Math.max(n - 1, 1)];
+  const reach = (side - 1) * MOMENTS;
+  let [a, b, powers, products, total] = [0, 0, 0, 0, 0];
+  for (let x = 0; x < columns.length; x += MOMENTS) {
+    a += columns[x];
+    b += columns[x + 1];
+    powers += columns[x + 2];
+    products += columns[x + 3];
+    if (x < reach) continue;
+    const squares = a * a + b * b;
+    total +=
+      ((2 * a * b + c1) * (2 * (n * products - a * b) + c2)) / ((squares + c1) * (n * powers - squares + c2));
+    a -= columns[x - reach];
+    b -= columns[x - reach + 1];
+    powers -= columns[x - reach + 2];
+    products -= columns[x - reach + 3];
+  }
+  return total;
+}
+
 function channelSsim(a: Frame, b: Frame, channel: number, side: number): number {
   const { width, height } = a;
-  const n = side * side;
-  const unbiased = n > 1 ? n / (n - 1) : 0;
-  const columns = new Float64Array(width * MOMENTS);
-  const addRow = (y: number, sign: number): void => {
-    for (let x = 0, i = y * width * 4 + channel; x < columns.length; x += MOMENTS, i += 4) {
-      const u = a.rgba[i];
-      const v = b.rgba[i];
-      columns[x] += sign * u;
-      columns[x + 1] += sign * v;
-      columns[x + 2] += sign * (u * u + v * v);
-      columns[x + 3] += sign * u * v;
-    }
-  };
-  const sums = new Float64Array(MOMENTS);
+  const columns = new Int32Array(width * MOMENTS);
   let total = 0;
   for (let y = 0; y < height; y++) {
-    addRow(y, 1);
-    if (y >= side) addRow(y - side, -1);
-    if (y < side - 1) continue;
-    sums.fill(0);
-    for (let x = 0; x < width; x++) {
-      for (let m = 0; m < MOMENTS; m++) {
-        sums[m] += columns[x * MOMENTS + m] - (x >= side ? columns[(x - side) * MOMENTS + m] : 0);
-      }
-      if (x < side - 1) continue;
-      const product = (sums[0] * sums[1]) / (n * n);
-      const squares = (sums[0] * sums[0] + sums[1] * sums[1]) / (n * n);
-      const variances = unbiased * (sums[2] / n - squares);
-      const covariance = unbiased * (sums[3] / n - product);
-      total += ((2 * product + C1) * (2 * covariance + C2)) / ((squares + C1) * (variances + C2));
-    }
+    addRow(columns, a.rgba, b.rgba, y * width * 4 + channel, 1);
+    if (y >= side) addRow(columns, a.rgba, b.rgba, (y - side) * width * 4 + channel, -1);
+    if (y >= side - 1) total += rowSsim(columns, side);
   }
   return total / ((width - side + 1) * (height - side + 1));
 }
 
-/** As the SEE Challenge scores 8-bit files: SSIM is scikit-image's, with a 7 × 7 uniform window. */
-export function score(output: Frame, reference: Frame): Scores {
+export function pixelScores(output: Frame, reference: Frame): Omit<Scores, 'ssim'> {
   let absolute = 0;
   let squared = 0;
-  for (let i = 0; i < output.rgba.length; i++) {
-    const error = output.rgba[i] - reference.rgba[i];
-    absolute += Math.abs(error);
-    squared += error * error;
+  const [a, b] = [output.rgba, reference.rgba];
+  for (let i = 0; i < a.length; i += 4) {
+    const red = a[i] - b[i];
+    const green = a[i + 1] - b[i + 1];
+    const blue = a[i + 2] - b[i + 2];
+    absolute += Math.abs(red) + Math.abs(green) + Math.abs(blue);
+    squared += red * red + green * green + blue * blue;
   }
   const values = output.width * output.height * 3;
+  const psnr = squared === 0 ? IDENTICAL_PSNR : -10 * Math.log10(squared / values / 255 ** 2);
+  return { psnr, l1: absolute / values / 255 };
+}
+
+/** As the SEE Challenge scores 8-bit files: SSIM is scikit-image's, with a 7 × 7 uniform window. */
+export function score(output: Frame, reference: Frame): Scores {
   const shortest = Math.min(output.width, output.height, WINDOW);
   const side = shortest % 2 === 1 ? shortest : shortest - 1;
+  const { psnr, l1 } = pixelScores(output, reference);
   return {
-    psnr: squared === 0 ? IDENTICAL_PSNR : -10 * Math.log10(squared / values / 255 ** 2),
+    psnr,
     ssim: [0, 1, 2].reduce((sum, c) => sum + channelSsim(output, reference, c, side), 0) / 3,
-    l1: absolute / values / 255,
+    l1,
   };
 }

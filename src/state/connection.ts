@@ -32,6 +32,11 @@ function backendChoice(): BackendChoice {
   return choice === 'webgpu' || choice === 'cpu' ? choice : 'auto';
 }
 
+function threadChoice(): number | undefined {
+  const threads = Number(new URLSearchParams(location.search).get('threads'));
+  return threads >= 1 ? Math.floor(threads) : undefined;
+}
+
 function onNotice(notice: Notice): void {
   if ('runtimeShare' in notice || 'progress' in notice) useStore.setState(notice);
   if ('isDownloading' in notice) downloads.byEngine = notice.isDownloading;
@@ -41,7 +46,7 @@ function onNotice(notice: Notice): void {
 
 function spawn(): EngineWorker {
   const onLoss = (): void => (interrupt ? interrupt() : detach(reported(earlierTurns)));
-  return new EngineWorker({ backend: backendChoice(), unsaved }, onNotice, onLoss);
+  return new EngineWorker({ backend: backendChoice(), threads: threadChoice(), unsaved }, onNotice, onLoss);
 }
 
 let life = spawn();

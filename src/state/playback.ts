@@ -1,8 +1,8 @@
 import { NOMINAL_INTERVAL_US } from '../formats/recording';
 import { inTurn } from './connection';
-import { measure } from './rendering';
+import { measure, wantsAnalysis } from './rendering';
 import { change } from './settings';
-import { useStore } from './store';
+import { nextFrame, useStore } from './store';
 
 const STILL_MS = 1000;
 let plays = 0;
@@ -35,10 +35,10 @@ async function play(): Promise<void> {
   try {
     while (id === plays && useStore.getState().isPlaying) {
       const began = performance.now();
-      const { settings, recording } = useStore.getState();
-      await change({ frame: (settings.frame + 1) % (recording?.positions ?? 1) });
-      await inTurn(measure);
-      await new Promise((resolve) => setTimeout(resolve, began + dwellMs() - performance.now()));
+      await change({ frame: nextFrame(useStore.getState()) });
+      if (wantsAnalysis(useStore.getState())) await inTurn(measure);
+      const rest = began + dwellMs() - performance.now();
+      if (rest > 0) await new Promise((resolve) => setTimeout(resolve, rest));
     }
   } finally {
     if (id === plays) pause();

@@ -4,7 +4,7 @@ import { CANCELLED } from '../tasks/task';
 import { engine, inTurn } from './connection';
 import { clearLayers, fetchLayers } from './layers';
 import { showPicture } from './pictures';
-import { detach, reported, type State, updateSettings, useStore } from './store';
+import { detach, nextFrame, reported, type State, updateSettings, useStore } from './store';
 
 /** Scores need a readback, so they wait until the slider rests. */
 const MEASURE_AFTER_MS = 60;
@@ -29,12 +29,30 @@ function showInputs(moment: MomentSummary, pictures: InputPictures | undefined):
   });
 }
 
-async function restoreWithLayers(
+interface Restored {
+  bitmap: ImageBitmap;
+  summary: OutputSummary;
+}
+
+function restore(state: State, isPreview: boolean): Promise<Restored> {
+  const restoring = engine.restore({ ...state.settings, isPreview });
+  if (!state.isPlaying) return restoring;
+  // The engine scores this frame and reads the next while the page draws. What fails says so when its turn comes.
+  detach(
+    Promise.all([restoring, engine.measure(true)]).then(([{ summary }, measured]) =>
+      useStore.setState({ measurement: { ...measured, of: summary, isQuick: true } }),
+    ),
+  );
+  detach(engine.readAhead({ ...state.settings, frame: nextFrame(state) }));
+  return restoring;
+}
+
+async function withLayers(
+  restoring: Promise<Restored>,
   state: State,
   moment: MomentSummary,
-  isPreview: boolean,
-): Promise<{ bitmap: ImageBitmap; summary: OutputSummary; showLayers: () => void }> {
-  const restored = await engine.restore({ ...state.settings, isPreview });
+): Promise<Restored & { showLayers: () => void }> {
+  const restored = await restoring;
   // A layer that fails is reported, and does not cost the picture.
   const showLayers = await reported(() => fetchLayers(state, moment, true)).catch(() => clearLayers);
   return { ...restored, showLayers };
@@ -44,12 +62,17 @@ async function render(isPreview: boolean): Promise<void> {
   const state = useStore.getState();
   const { settings, recording, moment: shown } = state;
   if (!recording) return;
-  const { moment, pictures } = await engine.seek(settings, shown?.key);
   // Within a recording the panes change together. A new one shows its input straight away.
   const showsAtOnce = !shown || recording.frames === 0;
+  const seeking = engine.seek(settings, shown?.key);
+  // Sent right behind, so that the engine does not wait for the page in between.
+  const sent = showsAtOnce ? undefined : restore(state, isPreview);
+  if (sent) detach(sent);
+  const { moment, pictures } = await seeking;
   if (showsAtOnce) showInputs(moment, pictures);
   if (recording.frames === 0) return (await fetchLayers(state, moment, false))();
-  const { bitmap, summary, showLayers } = await restoreWithLayers(state, moment, isPreview).finally(() => {
+  const restoring = sent ?? restore(state, isPreview);
+  const { bitmap, summary, showLayers } = await withLayers(restoring, state, moment).finally(() => {
     if (!showsAtOnce) showInputs(moment, pictures);
   });
   showPicture('output', bitmap);
@@ -68,7 +91,7 @@ export async function measure(): Promise<void> {
   const state = useStore.getState();
   const { output, measurement, analysis, freshness, look } = state;
   if (!output || freshness !== 'current') return;
-  if (measurement?.of !== output)
+  if (measurement?.of !== output || measurement.isQuick)
     useStore.setState({ measurement: { ...(await engine.measure()), of: output } });
   if (wantsAnalysis(state) && analysis?.of !== output) {
     const found = await engine.lab.analyse(look.region);

@@ -1,4 +1,5 @@
-import { CANCELLED, messageOf } from '../tasks/task';
+import { isCancellation } from '../tasks/task';
+import { benchmarkScale } from './bench/address';
 import { resumeWith } from './connection';
 import { followLook } from './lab/looking';
 import { loadPins } from './lab/pinning';
@@ -8,16 +9,15 @@ import { forgetRender, renderAgain } from './rendering';
 import { followAddress, openAddress } from './stage/address';
 import { goOffline } from './stage/offline';
 import { followPresenting } from './stage/presenting';
-import { detach } from './store';
+import { detach, showDialog } from './store';
 
 /** Cancel is meant for other work: without the recording, nothing could run again. */
 function reopenSurely(): Promise<void> {
-  return reopen().catch((error: unknown) =>
-    messageOf(error) === CANCELLED ? reopenSurely() : Promise.reject(error),
-  );
+  return reopen().catch((error: unknown) => (isCancellation(error) ? reopenSurely() : Promise.reject(error)));
 }
 
 export function startUp(): void {
+  if (benchmarkScale()) return showDialog('benchmark');
   resumeWith(forgetRender, reopenSurely, renderAgain);
   followLook();
   followStudy();

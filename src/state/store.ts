@@ -40,7 +40,7 @@ export interface State {
   moment?: MomentSummary;
   output?: OutputSummary;
   freshness: 'current' | 'preview' | 'updating' | 'stopped';
-  measurement?: Measurement & { of: OutputSummary };
+  measurement?: Measurement & { of: OutputSummary; isQuick?: boolean };
   analysis?: Analysis & { of: OutputSummary };
   isPlaying: boolean;
   progress?: Progress;
@@ -53,7 +53,7 @@ export interface State {
 
   panel?: PanelId;
   labTab: LabTab;
-  dialog?: 'palette' | 'help' | 'link';
+  dialog?: 'palette' | 'help' | 'link' | 'benchmark';
   /** The pixel under the pointer. */
   cursor?: { x: number; y: number };
   isDrawingRegion: boolean;
@@ -99,6 +99,11 @@ export function selectedModel(state: State): ModelSummary | undefined {
 /** The frame on screen, as the whole recording counts it. */
 export function frameNumber({ moment, excerpted }: State): number {
   return (moment?.frame ?? 0) + (excerpted?.first ?? 0);
+}
+
+/** Playback loops. */
+export function nextFrame({ settings, recording }: State): number {
+  return (settings.frame + 1) % (recording?.positions ?? 1);
 }
 
 /** What made the input from a clean source, now or before it was excerpted. */

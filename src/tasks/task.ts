@@ -13,10 +13,13 @@ export interface Task {
 
 export const CANCELLED = 'Cancelled.';
 const YIELD_EVERY_MS = 50;
+/** A bar that came and went with every frame would only flicker, and cost the page a render. */
+const REPORT_AFTER_MS = 250;
 const ESTIMATE_AFTER_MS = 1000;
 
 export function createTask(signal: AbortSignal, report: (progress: Progress) => void): Task {
-  let lastYield = performance.now();
+  const created = performance.now();
+  let lastYield = created;
   let began = { label: '', fraction: 0, time: 0 };
   const estimate = (label: string, fraction = 0): number | undefined => {
     if (label !== began.label || fraction < began.fraction)
@@ -29,7 +32,8 @@ export function createTask(signal: AbortSignal, report: (progress: Progress) => 
     async step(label, fraction, isSlow = false) {
       const secondsLeft = estimate(label, fraction);
       if (isSlow || performance.now() - lastYield > YIELD_EVERY_MS) {
-        report({ label, fraction, secondsLeft });
+        if (isSlow || fraction !== undefined || performance.now() - created > REPORT_AFTER_MS)
+          report({ label, fraction, secondsLeft });
         // A request to cancel is a message, and can arrive only between macrotasks.
         await new Promise((resolve) => setTimeout(resolve));
         lastYield = performance.now();
@@ -43,6 +47,10 @@ export const UNWATCHED: Task = { step: () => Promise.resolve() };
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+export function isCancellation(error: unknown): boolean {
+  return messageOf(error) === CANCELLED;
 }
 
 /** The task as one of `count` equal parts sees it. */

@@ -1,3 +1,5 @@
+import type { EngineSummary } from '../engine/protocol';
+
 export function formatCount(count: number): string {
   return count.toLocaleString('en');
 }
@@ -18,4 +20,10 @@ export function formatWait(seconds: number): string {
 
 export function formatSigned(value: number, digits: number): string {
   return `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(digits)}`;
+}
+
+export function describeBackend({ backend, detail, threads = 1 }: EngineSummary): string {
+  return backend === 'webgpu'
+    ? `WebGPU (${detail})`
+    : `CPU (${detail}), ${threads} thread${threads > 1 ? 's' : ''}`;
 }

@@ -3,7 +3,7 @@ import type { Events } from '../../events/events';
 import type { Interval, Sensor, Simulated } from '../../events/sensor';
 import type { FrameDifference } from '../../events/synthesis';
 import type { VoxelSpec } from '../../events/voxels';
-import type { GpuCounters } from '../../gpu/gpu';
+import type { GpuCounters } from '../../gpu/counters';
 import type { Frame, Region, Size } from '../../imaging/frame';
 import type { MatchMethod } from '../../imaging/mean-matching';
 import type { Tile } from '../../imaging/tiles';
@@ -41,6 +41,10 @@ export interface Backend {
   readonly isSoftware: boolean;
   /** The most float32 values that one tensor may hold. */
   readonly largestTensor: number;
+  /** How much may be kept of the frames that are not on screen. */
+  readonly cacheBytes: number;
+  /** On the CPU path. */
+  readonly threads?: number;
   readonly counters?: GpuCounters;
   openGraph(file: Uint8Array<ArrayBuffer>, model: Model, step: Step): Promise<Graph>;
   tensor(data: Float32Array<ArrayBuffer>, dims: number[]): Value;
@@ -52,6 +56,12 @@ export interface Backend {
   simulate(interval: Interval, sensor: Sensor): Promise<Simulated>;
   /** Resolves when the device has caught up, so that progress and cancel keep their meaning. */
   idle(): Promise<void>;
+}
+
+export interface StartListeners {
+  onFault: (message: string) => void;
+  /** The share of the runtime that has arrived. */
+  onDownload: (fraction: number) => void;
 }
 
 export function toBitmap({ rgba, width, height }: Frame): Promise<ImageBitmap> {

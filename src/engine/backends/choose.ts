@@ -1,8 +1,10 @@
+import { isSoftware } from '../../gpu/adapter';
 import { messageOf } from '../../tasks/task';
-import type { BackendChoice } from '../protocol';
-import type { Backend } from './backend';
-import { startCpuBackend } from './cpu';
-import { isSoftware, startWebGpuBackend } from './webgpu';
+import type { BackendChoice, StartOptions } from '../protocol';
+import type { Backend, StartListeners } from './backend';
+
+/** Beyond this the networks' small layers gain nothing. */
+const MOST_THREADS = 8;
 
 async function reasonAgainstWebGpu(choice: BackendChoice): Promise<string | undefined> {
   if (choice === 'cpu') return 'as requested';
@@ -14,16 +16,18 @@ async function reasonAgainstWebGpu(choice: BackendChoice): Promise<string | unde
   return isSoftware(adapter.info) && choice === 'auto' ? 'WebGPU is software-only here' : undefined;
 }
 
+/** Only the chosen back end's code and runtime are downloaded. */
 export async function startBackend(
-  choice: BackendChoice,
-  onFault: (message: string) => void,
+  { backend: choice, threads = navigator.hardwareConcurrency }: StartOptions,
+  listeners: StartListeners,
 ): Promise<Backend> {
   let reason: string | undefined;
   try {
     reason = await reasonAgainstWebGpu(choice);
-    if (reason === undefined) return await startWebGpuBackend(onFault);
+    if (reason === undefined) return await (await import('./webgpu')).startWebGpuBackend(listeners);
   } catch (error) {
     reason = `WebGPU failed: ${messageOf(error)}`;
   }
-  return startCpuBackend(reason);
+  const usable = crossOriginIsolated ? Math.min(threads, MOST_THREADS) : 1;
+  return (await import('./cpu')).startCpuBackend(reason, usable, listeners);
 }

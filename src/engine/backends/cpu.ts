@@ -1,14 +1,16 @@
-import { Tensor } from 'onnxruntime-web/webgpu';
+import { Tensor } from 'onnxruntime-web/wasm';
 import { colourGrid, type FrameWindow, sumColours } from '../../events/colour-events';
+import type { Events } from '../../events/events';
 import { drawNet, sumEvents } from '../../events/picture';
 import { simulate } from '../../events/simulation';
 import { synthesiseAll } from '../../events/synthesis';
-import { voxelise } from '../../events/voxels';
-import type { Frame, Size } from '../../imaging/frame';
+import { type VoxelSpec, voxelise } from '../../events/voxels';
+import type { Frame, Region, Size } from '../../imaging/frame';
 import { quantise, solveTone } from '../../imaging/mean-matching';
 import { cutRegion, pasteTile } from '../../imaging/tiles';
 import { blendTile, changesNothing, viewTile } from '../../imaging/views';
-import { openGraph, startRuntime } from '../../inference/runtime';
+import { openGraph } from '../../inference/runtime';
+import { CPU_RUNTIME, startCpuRuntime } from '../../inference/runtime-cpu';
 import type { Value } from '../../inference/value';
 import {
   type Backend,
@@ -16,11 +18,18 @@ import {
   type EventWindow,
   type LoadedEvents,
   type Output,
+  type StartListeners,
   toBitmap,
 } from './backend';
 
 /** 256 MiB, which leaves the runtime's 4 GB of memory room for a graph's other tensors. */
 const LARGEST_TENSOR = 2 ** 26;
+
+/** About 35 frames of the default model at 346 × 260. */
+const CACHE_BYTES = 384 * 2 ** 20;
+
+/** The last grid's memory. Fresh memory costs more to touch than a grid costs to build. */
+let spareGrid: ArrayBuffer | undefined;
 
 function leaveToCollector(): void {}
 
@@ -31,6 +40,17 @@ function tensor(data: Float32Array, dims: readonly number[]): Value {
 function dataOf({ tensor: { data } }: Value): Float32Array {
   if (!(data instanceof Float32Array)) throw new Error("The model's output is not float32.");
   return data;
+}
+
+function gridOf(events: Events, spec: VoxelSpec, region: Region): Value {
+  const cells = spec.bins * region.width * region.height;
+  const memory = spareGrid && spareGrid.byteLength >= 4 * cells ? spareGrid : new ArrayBuffer(4 * cells);
+  spareGrid = undefined;
+  const grid = voxelise(events, spec, region, new Float32Array(memory, 0, cells));
+  return {
+    ...tensor(grid, [1, spec.bins, region.height, region.width]),
+    release: () => (spareGrid = memory),
+  };
 }
 
 function loadColourEvents(window: FrameWindow): LoadedEvents {
@@ -47,8 +67,7 @@ function loadEvents(window: EventWindow): LoadedEvents {
   if ('frames' in window) return loadColourEvents(window);
   const events = 'events' in window ? window.events : synthesiseAll(window.differences);
   return {
-    voxels: (spec, region) =>
-      tensor(voxelise(events, spec, region), [1, spec.bins, region.height, region.width]),
+    voxels: (spec, region) => gridOf(events, spec, region),
     draw: (size) => toBitmap(drawNet(sumEvents(events, size, -1), size)),
     release: leaveToCollector,
   };
@@ -72,18 +91,27 @@ function createOutput(size: Size): Output {
   };
 }
 
-export async function startCpuBackend(reason: string): Promise<Backend> {
-  await startRuntime('wasm');
+export async function startCpuBackend(
+  reason: string,
+  threads: number,
+  { onDownload }: StartListeners,
+): Promise<Backend> {
+  await startCpuRuntime(threads, onDownload);
   return {
     kind: 'cpu',
     detail: reason,
     isSoftware: false,
     largestTensor: LARGEST_TENSOR,
-    openGraph: (file, model, step) => openGraph(file, model, step, 'wasm'),
+    cacheBytes: CACHE_BYTES,
+    threads,
+    openGraph: (file, model, step) => openGraph(CPU_RUNTIME, file, model, step),
     tensor,
     read: (value) => Promise.resolve(dataOf(value)),
-    view: (planes, tile, size, viewing) =>
-      tensor(viewTile(dataOf(planes), tile, size, viewing), dimsInView(planes, tile, viewing)),
+    view(planes, tile, size, viewing) {
+      const seen = tensor(viewTile(dataOf(planes), tile, size, viewing), dimsInView(planes, tile, viewing));
+      planes.release();
+      return seen;
+    },
     loadEvents,
     createOutput,
     simulate: (interval, sensor) => Promise.resolve(simulate(interval, sensor)),

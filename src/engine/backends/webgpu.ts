@@ -1,7 +1,8 @@
 import { Tensor } from 'onnxruntime-web/webgpu';
 import type { VoxelSpec } from '../../events/voxels';
+import { adapterName, isSoftware } from '../../gpu/adapter';
 import { GpuColourEvents } from '../../gpu/colour-events';
-import { uploadEvents } from '../../gpu/events';
+import { EventUploader, releaseEvents } from '../../gpu/events';
 import { Gpu } from '../../gpu/gpu';
 import { quantise, solveTone } from '../../gpu/mean-matching';
 import { colourPolarities } from '../../gpu/polarity';
@@ -11,9 +12,17 @@ import { synthesise } from '../../gpu/synthesis';
 import { blendTile, viewTile } from '../../gpu/views';
 import { sumPolarities, voxelise } from '../../gpu/voxels';
 import { type Region, type Size, wholeOf } from '../../imaging/frame';
-import { openGraph, runtimeDevice, startRuntime } from '../../inference/runtime';
+import { openGraph } from '../../inference/runtime';
+import { startWebGpuRuntime, WEBGPU_RUNTIME } from '../../inference/runtime-webgpu';
 import type { Value } from '../../inference/value';
-import { type Backend, dimsInView, type EventWindow, type LoadedEvents, type Output } from './backend';
+import {
+  type Backend,
+  dimsInView,
+  type EventWindow,
+  type LoadedEvents,
+  type Output,
+  type StartListeners,
+} from './backend';
 
 /** An adapter may allow gigabytes in one buffer, but a network needs several of its largest at once. */
 const LARGEST_BUFFER = 2 ** 29;
@@ -31,18 +40,17 @@ interface DeviceEvents {
   release(): void;
 }
 
-function onDevice(gpu: Gpu, window: EventWindow): DeviceEvents {
+function onDevice(gpu: Gpu, uploader: EventUploader, window: EventWindow): DeviceEvents {
   if ('frames' in window) return new GpuColourEvents(gpu, window);
-  const events = 'events' in window ? uploadEvents(gpu, window.events) : synthesise(gpu, window.differences);
+  const events = 'events' in window ? uploader.upload(window.events) : synthesise(gpu, window.differences);
   return {
     grid: (region, spec) => voxelise(gpu, events, spec, region),
     netPolarities: (size) => sumPolarities(gpu, events, wholeOf(size)),
-    release: () => gpu.release(...events.parts.map(({ buffer }) => buffer)),
+    release: () => releaseEvents(gpu, events),
   };
 }
 
-function loadEvents(gpu: Gpu, presenter: Presenter, window: EventWindow): LoadedEvents {
-  const events = onDevice(gpu, window);
+function loadEvents(gpu: Gpu, presenter: Presenter, events: DeviceEvents): LoadedEvents {
   return {
     voxels: (spec, region) =>
       ownBuffer(gpu, events.grid(region, spec), [1, spec.bins, region.height, region.width]),
@@ -88,19 +96,11 @@ function assertDraws(gpu: Gpu, presenter: Presenter): void {
   if (context?.getImageData(0, 0, 1, 1).data[0] !== 255) throw new Error('it draws nothing');
 }
 
-export function adapterName({ vendor, architecture, description }: GPUAdapterInfo): string {
-  return description || `${vendor} ${architecture}`.trim() || 'unnamed adapter';
-}
-
-export function isSoftware(info: GPUAdapterInfo): boolean {
-  return info.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(adapterName(info));
-}
-
-export async function startWebGpuBackend(onFault: (message: string) => void): Promise<Backend> {
-  await startRuntime('webgpu');
-  const device = await runtimeDevice();
+export async function startWebGpuBackend({ onFault, onDownload }: StartListeners): Promise<Backend> {
+  const device = await startWebGpuRuntime(onDownload);
   const gpu = new Gpu(device);
   const presenter = new Presenter(gpu);
+  const uploader = new EventUploader(gpu);
   assertDraws(gpu, presenter);
   device.addEventListener('uncapturederror', ({ error }) => onFault(error.message));
   void device.lost.then(({ message }) => onFault(message));
@@ -109,8 +109,10 @@ export async function startWebGpuBackend(onFault: (message: string) => void): Pr
     detail: adapterName(device.adapterInfo),
     isSoftware: isSoftware(device.adapterInfo),
     largestTensor: Math.floor(Math.min(device.limits.maxStorageBufferBindingSize, LARGEST_BUFFER) / 4),
+    // A frame is quickly made again here, and keeping it would take new buffers for the next.
+    cacheBytes: 0,
     counters: gpu.counters,
-    openGraph: (file, model, step) => openGraph(file, model, step, 'webgpu'),
+    openGraph: (file, model, step) => openGraph(WEBGPU_RUNTIME, file, model, step),
     tensor: (data, dims) => ownBuffer(gpu, gpu.upload(data), dims),
     read: async ({ tensor }) => new Float32Array(await gpu.read(tensor.gpuBuffer, 4 * tensor.size)),
     view(planes, tile, size, viewing) {
@@ -123,7 +125,7 @@ export async function startWebGpuBackend(onFault: (message: string) => void): Pr
       planes.release();
       return seen;
     },
-    loadEvents: (window) => loadEvents(gpu, presenter, window),
+    loadEvents: (window) => loadEvents(gpu, presenter, onDevice(gpu, uploader, window)),
     createOutput: (size) => createOutput(gpu, presenter, size),
     simulate: (interval, sensor) => simulate(gpu, interval, sensor),
     idle: () => device.queue.onSubmittedWorkDone(),

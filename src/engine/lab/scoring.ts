@@ -2,7 +2,7 @@ import type { Recording } from '../../formats/recording';
 import { meanOf, sameSize } from '../../imaging/frame';
 import { blockErrors, flickerBetween } from '../../metrics/flicker';
 import { score } from '../../metrics/scores';
-import { CANCELLED, messageOf, type Task } from '../../tasks/task';
+import { isCancellation, messageOf, type Task } from '../../tasks/task';
 import type { Context } from '../context';
 import { scorableReference } from '../moment';
 import type { Pipeline } from '../pipeline';
@@ -79,7 +79,7 @@ export async function* scoring(context: Context, { scope, requests, every }: Sco
             throw new Error('one model has to reduce it, so their scores would not be comparable.');
           }
         } catch (error) {
-          if (messageOf(error) === CANCELLED) throw error;
+          if (isCancellation(error)) throw error;
           skipped = `${take.label}, frame ${frame}: ${messageOf(error)}`;
         }
         yield { fraction: ++done / total, ...(skipped ? { skipped } : { rows }) };

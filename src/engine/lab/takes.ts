@@ -3,7 +3,7 @@ import type { Scene } from '../../formats/folders/scenes';
 import { findScenesIn, sceneChoice } from '../../formats/open';
 import type { Recording } from '../../formats/recording';
 import { type Choices, Report } from '../../formats/report';
-import { CANCELLED, messageOf, type Task } from '../../tasks/task';
+import { isCancellation, messageOf, type Task } from '../../tasks/task';
 import type { Session } from '../context';
 import type { JobUpdate, Scope } from './protocol';
 
@@ -72,7 +72,7 @@ export async function* listTakes(
       takes.push(...found);
       yield found.length > 0 || scene.isSecondary ? {} : { skipped: `${scene.label} has no reference.` };
     } catch (error) {
-      if (messageOf(error) === CANCELLED) throw error;
+      if (isCancellation(error)) throw error;
       yield { skipped: `${scene.label}: ${messageOf(error)}` };
     }
   }

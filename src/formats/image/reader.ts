@@ -1,37 +1,20 @@
-import { imageMeta } from 'image-meta';
 import type { Frame } from '../../imaging/frame';
 import { reading } from '../errors';
 import { cachedFrames } from '../frame-cache';
-import { assertFrameFits } from '../limits';
 import { nameOf } from '../paths';
 import type { FrameTrack } from '../recording';
-import { readBytes, type SourceFile } from '../source-file';
-import { decodeJpeg, decodeWebp } from './browser';
-import { orDamaged } from './damage';
-import { decodePng } from './png';
-
-const TIFF_STARTS = ['I', 'M'].map((letter) => letter.charCodeAt(0));
-const DECODERS: Record<string, (blob: Blob, bytes: Uint8Array) => Frame | Promise<Frame>> = {
-  png: (_, bytes) => decodePng(bytes),
-  jpg: decodeJpeg,
-  webp: decodeWebp,
-};
+import type { SourceFile } from '../source-file';
+import { decodeAside } from './connection';
 
 export function readImage(file: SourceFile): Promise<Frame> {
-  return reading(file.path, async () => {
-    const blob = await file.open();
-    const bytes = await readBytes(blob);
-    if (TIFF_STARTS.includes(bytes[0])) return (await import('./tiff')).decodeTiff(bytes);
-    const { type = '', width, height } = await orDamaged(() => imageMeta(bytes));
-    assertFrameFits(width, height);
-    return orDamaged(() => DECODERS[type](blob, bytes));
-  });
+  return reading(file.path, async () => decodeAside(await file.open()));
 }
 
 export function imageTrack(files: SourceFile[]): FrameTrack {
-  return cachedFrames({
+  const track: FrameTrack = {
     count: files.length,
     name: (index) => nameOf(files[index].path),
     read: (index) => readImage(files[index]),
-  });
+  };
+  return cachedFrames(track, { decodesAhead: true });
 }

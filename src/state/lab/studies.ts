@@ -1,6 +1,6 @@
 /** Several restorations of the current frame, side by side. A study follows the settings while it is open. */
 import type { Order } from '../../engine/request';
-import { CANCELLED, messageOf } from '../../tasks/task';
+import { CANCELLED, isCancellation, messageOf } from '../../tasks/task';
 import { engine, inTurn } from '../connection';
 import { showPicture } from '../pictures';
 import { pause } from '../playback';
@@ -120,7 +120,7 @@ async function run(spec: StudySpec): Promise<void> {
         updateCell(index, { result: { ...result, meanChange: change?.mean } });
       });
     } catch (error) {
-      isCancelled = messageOf(error) === CANCELLED;
+      isCancelled = isCancellation(error);
       if (id === runs) updateCell(index, { problem: messageOf(error) });
     }
     if (id !== runs) return;

@@ -1,6 +1,6 @@
 /** Live restoration. Each picture is made from the camera's newest frames; those in between are dropped. */
 import type { Burst } from '../../engine/protocol';
-import { CANCELLED, messageOf } from '../../tasks/task';
+import { isCancellation, messageOf } from '../../tasks/task';
 import { inTurn } from '../connection';
 import { load, open, reopen } from '../opening';
 import { measure, refresh } from '../rendering';
@@ -106,7 +106,7 @@ async function stream(camera: Camera): Promise<void> {
         };
         if (isLive) await reopen({ burst: camera.latest() }, reseeded);
       }).catch((error: unknown) => {
-        if (messageOf(error) !== CANCELLED) throw error;
+        if (!isCancellation(error)) throw error;
       });
       // Its failure is on screen, and the next frame may well succeed.
       await refresh().catch(() => undefined);

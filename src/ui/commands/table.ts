@@ -1,6 +1,7 @@
 /** Every command, once. The keys, the palette, the help and the panels' buttons all read this. */
 import { EXPOSURE_BOUNDS, type Look, WHOLE_FRAME } from '../../engine/look';
 import { DEFAULT_REQUEST } from '../../engine/request';
+import { openBenchmark } from '../../state/bench/address';
 import { exportFigure, exportNpy, exportPng, exportVideo } from '../../state/lab/exporting';
 import { changeLook, setRegion, zoomBy } from '../../state/lab/looking';
 import { pinCase } from '../../state/lab/pinning';
@@ -130,6 +131,7 @@ const GROUPS: Record<string, Command[]> = {
     { id: 'panel-recording', label: 'Recording details', keys: ['i'], run: () => togglePanel('recording') },
     { id: 'panel-model', label: 'Models and recipes', run: () => togglePanel('model') },
     { id: 'panel-degrade', label: 'Degrade and the simulator', short: 'Simulator settings', run: () => togglePanel('degrade') },
+    { id: 'benchmark', label: 'Benchmark this device', run: openBenchmark },
     { id: 'palette', label: 'Find a command', keys: ['Ctrl+k'], run: () => showDialog('palette') },
     { id: 'help', label: 'Keys', keys: ['?'], run: () => showDialog('help') },
     { id: 'escape', label: 'Cancel, dismiss or go back', keys: ['Escape'], run: goBack },

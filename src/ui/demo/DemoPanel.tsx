@@ -44,6 +44,9 @@ export function DemoPanel(): ReactElement {
       <CommandButtons ids={['link']} />
       <h3>Offline</h3>
       <Offline />
+      <h3>Speed</h3>
+      <p>A minute in a new tab, with a result to copy.</p>
+      <CommandButtons ids={['benchmark']} />
     </SidePanel>
   );
 }

@@ -22,6 +22,10 @@ const StudyView = lazy(async () => ({ default: (await import('../lab/StudyView')
 const Palette = lazy(async () => ({ default: (await import('../commands/Palette')).Palette }));
 const LinkDialog = lazy(async () => ({ default: (await import('../demo/LinkDialog')).LinkDialog }));
 
+const BenchmarkDialog = lazy(async () => ({
+  default: (await import('../bench/BenchmarkDialog')).BenchmarkDialog,
+}));
+
 const PANELS = {
   recording: <RecordingPanel />,
   model: <ModelPanel />,
@@ -29,7 +33,12 @@ const PANELS = {
   lab: <LabPanel />,
   demo: <DemoPanel />,
 };
-const DIALOGS = { palette: <Palette />, help: <Help />, link: <LinkDialog /> };
+const DIALOGS = {
+  palette: <Palette />,
+  help: <Help />,
+  link: <LinkDialog />,
+  benchmark: <BenchmarkDialog />,
+};
 
 export function App(): ReactElement {
   const panel = useStore((state) => state.panel);

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { Progress } from '../../engine/protocol';
 import { cancel } from '../../state/rendering';
 import { selectedModel, useStore } from '../../state/store';
-import { formatWait } from '../format';
+import { describeBackend, formatWait } from '../format';
 import styles from './Shell.module.css';
 
 function ProgressBar(): ReactElement | null {
@@ -40,8 +40,8 @@ export function StatusBar(): ReactElement {
   const isReadyOffline = useStore((state) => state.offline?.isReady);
   return (
     <footer className={styles.statusBar}>
-      <span data-backend={engine?.backend} title={engine?.detail}>
-        {engine ? `${engine.backend === 'webgpu' ? 'WebGPU' : 'CPU'} (${engine.detail})` : 'Starting…'}
+      <span data-backend={engine?.backend} title={engine && describeBackend(engine)}>
+        {engine ? describeBackend(engine) : 'Starting…'}
       </span>
       <span title={source}>{[source, kind].filter(Boolean).join(' · ')}</span>
       <span className={styles.provenance} title={model?.provenance.description}>

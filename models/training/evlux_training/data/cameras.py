@@ -67,7 +67,7 @@ def _sometimes(rng: np.random.Generator, chance: float, low: float, high: float)
 
 def wild_motion(rng: np.random.Generator, size: int) -> Motion:
     """A hand-held or mounted camera, a frame anywhere in its window, and an open shutter."""
-    length = rng.uniform(1, 9) if rng.random() < 0.55 else log_uniform(rng, 0.15, 28)
+    length = rng.uniform(1, 9) if rng.random() < 0.55 else log_uniform(rng, 0.08, 28)
     flow = straight_motion(rng, size, size, length).flow
     places = np.stack(np.meshgrid(*[np.linspace(-1, 1, size, dtype=np.float32)] * 2), axis=-1)
     if rng.random() < 0.35:  # rotation, zoom and shear
@@ -95,7 +95,7 @@ def wild_motion(rng: np.random.Generator, size: int) -> Motion:
 
 def wild_sensor(rng: np.random.Generator, is_grey: bool) -> Sensor:
     """Wide enough to cover real recordings; `python -m evlux_training.calibrate` compares."""
-    threshold = log_uniform(rng, 0.14, 0.55)
+    threshold = log_uniform(rng, 0.16, 0.68)
     imbalance = log_uniform(rng, 0.7, 1.4) if rng.random() < 0.75 else log_uniform(rng, 0.4, 9)
     return Sensor(
         bayer=not is_grey and rng.random() < 0.55,
@@ -107,6 +107,7 @@ def wild_sensor(rng: np.random.Generator, is_grey: bool) -> Sensor:
         mismatch=rng.uniform(0.05, 0.3),
         noise_per_pixel=log_uniform(rng, 0.004, 0.9),
         noise_on_share=0.5 if rng.random() < 0.4 else rng.uniform(0.25, 1),
+        burst_share=_sometimes(rng, 0.25, 0.1, 1),
         noise_tilt=rng.uniform(-1, 0.6) * (rng.random() < 0.6),
         hot_pixel_share=_sometimes(rng, 0.4, 0, 0.002),
         start_spread=1.0 if rng.random() < 0.8 else rng.random(),

@@ -40,6 +40,8 @@ class Sensor(NamedTuple):
     jitter: float = 0.0
     # Noise follows the light to this power; below 0 it gathers in the shadows.
     noise_tilt: float = 0.0
+    # The share of the noise that comes in a few flashes, as when a frame's shutter fires.
+    burst_share: float = 0.0
     # The share of the pixels, the brightest, that a lamp on the mains keeps firing.
     lamp_share: float = 0.0
 
@@ -169,6 +171,12 @@ def _add_noise(grid: Grid, logs: Floats, sensor: Sensor, rng: np.random.Generato
         pixels = rng.choice(area, noise.size, p=odds / odds.sum())
         noise = pixels * BINS + noise % BINS
     signs = np.where(rng.random(noise.size) < sensor.noise_on_share, 1, -1).astype(np.int8)
+    if sensor.burst_share:
+        count, flashes = int(sensor.burst_share * noise.size), rng.integers(1, 6)
+        flash = rng.integers(flashes, size=count)
+        bins = rng.integers(BINS, size=flashes)[flash] + rng.integers(2, size=count)
+        noise[:count] += bins % BINS - noise[:count] % BINS
+        signs[:count] = rng.choice([-1, 1], flashes)[flash]
     grid.reshape(-1)[noise] += signs
     hot = rng.integers(area, size=int(sensor.hot_pixel_share * area))
     grid.reshape(-1, BINS)[hot] += rng.random((hot.size, BINS)) < rng.random((hot.size, 1))

@@ -92,6 +92,20 @@ def _take(scene: Scene, mix: Mix, place: Place, rng: np.random.Generator) -> Tak
     return Take(crop(scene.image, *place), crop(scene.clean, *place), grid)
 
 
+def _place(scene: Scene, size: int, candidates: int, rng: np.random.Generator) -> Place:
+    """The busiest of a few. Flat patches fire no events, and hold little of a frame's error."""
+
+    def draw() -> Place:
+        top, left = (int(rng.integers(n - size + 1)) for n in scene.image.shape[:2])
+        return Place(top, left, size)
+
+    def detail(place: Place) -> float:
+        green = crop(scene.clean, *place)[::3, ::3, 1].astype(np.float32)
+        return float(np.square(np.diff(green, axis=0)).sum() + np.square(np.diff(green)).sum())
+
+    return max((draw() for _ in range(candidates)), key=detail)
+
+
 class PhotoPatches:
     def __init__(self, sources: Sources, mix: Mix, spec: GridSpec, seed: int) -> None:
         self.mix = mix
@@ -107,8 +121,7 @@ class PhotoPatches:
         return self.pool[number]
 
     def _patch(self, scene: Scene, size: int, rng: np.random.Generator) -> Patch:
-        top, left = (int(rng.integers(n - size + 1)) for n in scene.image.shape[:2])
-        place = Place(top, left, size)
+        place = _place(scene, size, self.mix.candidates if scene.exposure else 1, rng)
         if self.spec.rule == "colour":
             image, clean = crop(scene.image, *place), crop(scene.clean, *place)
             grid = np.zeros((size, size, self.spec.bins), dtype=np.float32)

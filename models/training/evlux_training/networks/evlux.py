@@ -14,7 +14,7 @@ EVENT_CHANNELS = 6
 FEATURES = 16
 HALF, QUARTER, EIGHTH = 32, 48, 96
 CONDITION = 96
-UNCHANGED = torch.tensor([1.0, 1, 1, 0, 0, 0]).view(1, TERMS, 1)
+UNCHANGED = torch.tensor([1.0, 1, 1, 0, 0, 0]).view(1, TERMS, 1, 1)
 
 
 class Encoder(nn.Module):
@@ -63,6 +63,15 @@ def prompted(frame: Tensor, brightness: Tensor) -> Tensor:
     return torch.cat([frame, *prompt, torch.tanh(2 * log_gain)], dim=1)
 
 
+def _mix(features: Tensor, weights: Tensor, biases: Tensor) -> Tensor:
+    """A 1 x 1 convolution whose weights differ from frame to frame."""
+    # Reshaping the features would export operators that WebGPU leaves to the CPU.
+    if torch.onnx.is_in_onnx_export():
+        return functional.conv2d(features, weights.reshape(TERMS, FEATURES, 1, 1), biases.reshape(TERMS))
+    mixed = (weights.flatten(2) @ features.flatten(2)).view(-1, TERMS, *features.shape[2:])
+    return mixed.float() + biases
+
+
 class Decoder(nn.Module):
     """Corrects the plain gain B / mean by a factor and an addition for each colour of each pixel.
 
@@ -79,8 +88,8 @@ class Decoder(nn.Module):
         mixing = self.mixing_film(self.condition(prompted(frame, brightness))).float()
         factors, additions = mixing.view(-1, 3, 2, FEATURES + 1).split(1, dim=2)
         rows = [keep_grey(each, frame) for each in (factors, additions * brightness)]
-        matrix = (torch.cat(rows, dim=1) * fade(frame, brightness)).flatten(2)
-        weights, biases = matrix.split([FEATURES, 1], dim=2)
-        terms = (weights @ features.flatten(2)).float() + (biases + UNCHANGED.to(biases.device))
-        factor, addition = terms.unflatten(2, image.shape[2:]).split(3, dim=1)
+        matrix = torch.cat(rows, dim=1) * fade(frame, brightness)
+        weights, biases = matrix.split([FEATURES, 1], dim=3)
+        terms = _mix(features, weights, biases + UNCHANGED.to(biases.device))
+        factor, addition = terms.split(3, dim=1)
         return (image * gain_for(brightness, frame)).clamp(max=1.25) * factor + addition

@@ -1,0 +1,45 @@
+/** Edits protobuf messages field by field, without a schema. */
+import { PbfReader, PbfWriter } from 'pbf';
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+interface Field {
+  number: number;
+  /** With its tag. */
+  whole: Bytes;
+}
+
+export function fieldsOf(message: Bytes): Field[] {
+  const reader = new PbfReader(message);
+  const fields: Field[] = [];
+  while (reader.pos < message.length) {
+    const start = reader.pos;
+    const tag = reader.readVarint();
+    reader.skip(tag);
+    fields.push({ number: tag >> 3, whole: message.subarray(start, reader.pos) });
+  }
+  return fields;
+}
+
+export function fieldOf(number: number, content: Blob): Blob {
+  const writer = new PbfWriter();
+  writer.writeVarintField(number, content.size);
+  const prefix = writer.finish().slice();
+  // A length-delimited field's prefix is a varint field, but for the wire type.
+  prefix[0] |= 2;
+  return new Blob([prefix, content]);
+}
+
+export function contentOf({ whole }: Field): Bytes {
+  const reader = new PbfReader(whole);
+  reader.readVarint();
+  return whole.subarray(whole.length - reader.readVarint());
+}
+
+export function rewrite(message: Bytes, numbers: number[], change: (content: Bytes) => Blob): Blob {
+  return new Blob(
+    fieldsOf(message).map((field) =>
+      numbers.includes(field.number) ? fieldOf(field.number, change(contentOf(field))) : field.whole,
+    ),
+  );
+}

@@ -1,0 +1,145 @@
+/** The benchmark's course. docs/performance.md gives its method. */
+import type { Remote } from 'comlink';
+import type { Bench } from '../../engine/bench/bench';
+import type { EngineSummary, Size, SourceBlob } from '../../engine/protocol';
+import { earlierTurns, engine } from '../connection';
+import { useStore } from '../store';
+import {
+  drag,
+  openAndIndex,
+  type Playback,
+  sceneOf,
+  startPlainWay,
+  timeMoves,
+  timePass,
+  timePlayback,
+  timeSteps,
+} from './measuring';
+import { LongTaskWatch, median } from './timing';
+
+export interface Course {
+  usual: Size;
+  tenfold: Size;
+  wide: Size;
+  /** In a window of the recordings, and in the smaller of the two grids that are timed alone. */
+  events: number;
+  gridEvents: number;
+  rounds: number;
+}
+
+export interface Passes {
+  fullPass: number;
+  move: number;
+  /** On the CPU path. */
+  plainWay?: number;
+}
+
+export interface Results extends Passes {
+  engine: EngineSummary;
+  course: Course;
+  tenfoldPass: number;
+  grid: number;
+  plainGrid: number;
+  tenfoldGrid: number;
+  playback: Playback;
+  widePlayback: Playback;
+  longTasks?: number[];
+}
+
+export const COURSES = {
+  full: {
+    usual: { width: 346, height: 260 },
+    tenfold: { width: 1094, height: 822 },
+    wide: { width: 1280, height: 720 },
+    events: 100_000,
+    gridEvents: 1_000_000,
+    rounds: 15,
+  },
+  tiny: {
+    usual: { width: 16, height: 8 },
+    tenfold: { width: 32, height: 40 },
+    wide: { width: 32, height: 40 },
+    events: 200,
+    gridEvents: 1000,
+    rounds: 2,
+  },
+} satisfies Record<string, Course>;
+
+/** Frames that are shown first and not timed, while shaders and scripts are compiled. */
+const WARM_UP = 4;
+const MOVES_A_ROUND = 5;
+
+/** The three take turns, so that a machine which slows down meanwhile slows them alike. */
+async function timePasses(bench: Remote<Bench>, files: SourceBlob[], rounds: number): Promise<Passes> {
+  const plain = useStore.getState().engine?.backend === 'cpu' ? await startPlainWay(files) : undefined;
+  const times: Passes[] = [];
+  for (let frame = 1; frame <= WARM_UP + rounds; frame++) {
+    const plainWay = await plain?.time();
+    const fullPass = await timePass(bench, frame);
+    times.push({ plainWay, fullPass, move: median(await timeMoves(bench, MOVES_A_ROUND)) });
+  }
+  plain?.stop();
+  const medianOf = (name: keyof Passes): number =>
+    median(times.slice(WARM_UP).map((round) => round[name] ?? 0));
+  return { fullPass: medianOf('fullPass'), move: medianOf('move'), plainWay: plain && medianOf('plainWay') };
+}
+
+export async function runBenchmark(
+  course: Course,
+  onStep: (label: string, fraction: number) => void,
+): Promise<Results> {
+  await earlierTurns();
+  const summary = useStore.getState().engine;
+  if (!summary) throw new Error('The engine has not started.');
+  if (summary.isSoftware && course === COURSES.full)
+    throw new Error(
+      'This WebGPU adapter is emulated, so its times would say nothing about a GPU, and take hours. Use ?backend=cpu.',
+    );
+  let wasHidden = document.hidden;
+  document.addEventListener('visibilitychange', () => (wasHidden = true), { once: true });
+  const bench = await engine.bench();
+  const { rounds, events, gridEvents } = course;
+  const scene = (size: Size, frames: number): Promise<SourceBlob[]> =>
+    sceneOf(bench, { ...size, frames, events });
+  const watch = new LongTaskWatch();
+
+  onStep('Indexing a recording', 0);
+  const files = await scene(course.usual, WARM_UP + 3 * rounds + 3);
+  await watch.during(() => openAndIndex(files));
+  onStep('Timing passes and moves of B', 0.1);
+  const passes = await timePasses(bench, files, rounds);
+  onStep('Dragging and playing', 0.35);
+  await watch.during(() => drag(6 * rounds));
+  await timePlayback(bench, 1);
+  const playback = await watch.during(() => timePlayback(bench, 2 * rounds));
+  onStep('Timing voxel grids', 0.5);
+  const grids = await bench.timeVoxels([gridEvents, 10 * gridEvents], course.usual, WARM_UP + rounds);
+  const [grid, tenfoldGrid] = grids.map((times) => median(times.slice(WARM_UP)));
+  const plainGrid = median(await bench.timePlainVoxels(gridEvents, course.usual, rounds));
+  onStep('Timing ten times the pixels', 0.6);
+  const steps = 2 + Math.ceil(rounds / 3);
+  await openAndIndex(await scene(course.tenfold, steps));
+  const tenfoldPass = await timeSteps(bench, steps);
+  onStep('Playing large frames', 0.8);
+  const wideFrames = summary.backend === 'cpu' ? Math.ceil(rounds / 5) : 2 * rounds;
+  await openAndIndex(await scene(course.wide, wideFrames + 3));
+  await timePlayback(bench, 1);
+  const widePlayback = await watch.during(() => timePlayback(bench, wideFrames));
+
+  if (wasHidden)
+    throw new Error(
+      'This tab was hidden meanwhile, which slows it down. Run the benchmark again, and stay here.',
+    );
+  return {
+    engine: summary,
+    course,
+    ...passes,
+    tenfoldPass,
+    grid,
+    plainGrid,
+    tenfoldGrid,
+    playback,
+    widePlayback,
+    longTasks: watch.lengths,
+  };
+}

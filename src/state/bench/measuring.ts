@@ -1,0 +1,124 @@
+/** Drives the real page through the actions that its controls call. Times are medians, in milliseconds. */
+import type { Remote } from 'comlink';
+import type { Bench } from '../../engine/bench/bench';
+import type { SceneSpec } from '../../engine/bench/scene';
+import type { Counters, SourceBlob } from '../../engine/protocol';
+import { engine, inTurn } from '../connection';
+import { EngineWorker } from '../engine-worker';
+import { load, openRecording } from '../opening';
+import { watchPictures } from '../pictures';
+import { pause, togglePlay } from '../playback';
+import { fetchSample, SAMPLES } from '../samples';
+import { type Changes, change } from '../settings';
+import { useStore } from '../store';
+import { median, sleep } from './timing';
+
+export interface Playback {
+  framesPerSecond: number;
+  outsideShare: number;
+  /** What the counters rose by, a frame. */
+  work: Record<Counted, number>;
+}
+
+type Counted = (typeof COUNTED)[number];
+
+const COUNTED = ['buffersCreated', 'pipelinesCreated', 'eventsUploaded'] as const;
+/** Ample for the frame after the next, which is decoded meanwhile. */
+const DECODING_MS_A_PIXEL = 0.001;
+const SCREEN_REFRESH_MS = 1000 / 60;
+
+function workBetween(before: Counters, after: Counters, times: number): Record<Counted, number> {
+  const rise = (name: Counted): number => ((after[name] ?? 0) - (before[name] ?? 0)) / times;
+  return {
+    buffersCreated: rise('buffersCreated'),
+    pipelinesCreated: rise('pipelinesCreated'),
+    eventsUploaded: rise('eventsUploaded'),
+  };
+}
+
+export async function sceneOf(bench: Remote<Bench>, spec: SceneSpec): Promise<SourceBlob[]> {
+  const [photo] = await fetchSample(SAMPLES[0]);
+  return bench.scene(photo.blob, spec);
+}
+
+export async function openAndIndex(files: SourceBlob[]): Promise<void> {
+  await load(() => openRecording(files));
+  while ((await inTurn(() => engine.countFrames())).indexed !== undefined) await sleep(50);
+}
+
+/** From the input until the picture is on its canvas, and on a GPU until the device has made it. */
+async function timeChange(bench: Remote<Bench>, changes: Changes): Promise<number> {
+  // As a user would, each input waits for the screen.
+  await sleep(SCREEN_REFRESH_MS);
+  const began = performance.now();
+  let drawn = began;
+  const stop = watchPictures((id) => id === 'output' && (drawn = performance.now()));
+  await change(changes).finally(stop);
+  if (useStore.getState().engine?.backend === 'cpu') return drawn - began;
+  await bench.settle();
+  return performance.now() - began;
+}
+
+/** From a frame and its events in memory, as the plain way starts. */
+export async function timePass(bench: Remote<Bench>, frame: number): Promise<number> {
+  await inTurn(() => engine.readAhead({ ...useStore.getState().settings, frame }));
+  const { width = 0, height = 0 } = useStore.getState().moment ?? {};
+  await sleep(DECODING_MS_A_PIXEL * width * height);
+  return timeChange(bench, { frame });
+}
+
+export async function timeMoves(bench: Remote<Bench>, count: number): Promise<number[]> {
+  const times: number[] = [];
+  for (let move = 0; move < count; move++)
+    times.push(await timeChange(bench, { brightness: 0.2 + (0.5 * move) / count }));
+  return times;
+}
+
+/** Moves B at the screen's rate, without waiting for pictures. */
+export async function drag(moves: number): Promise<void> {
+  const asked: Promise<void>[] = [];
+  for (let move = 0; move < moves; move++) {
+    asked.push(change({ brightness: 0.1 + (0.7 * move) / moves }, { isPreview: true }));
+    await sleep(SCREEN_REFRESH_MS);
+  }
+  await Promise.all(asked);
+}
+
+/** Plays on from the current frame, through frames that have not been shown yet. */
+export async function timePlayback(bench: Remote<Bench>, frames: number): Promise<Playback> {
+  const last = useStore.getState().settings.frame + frames;
+  const [before, networkBefore] = [await engine.counters(), await bench.settle()];
+  const stop = useStore.subscribe(({ moment, isPlaying }) => isPlaying && moment?.frame === last && pause());
+  const began = performance.now();
+  await togglePlay().finally(stop);
+  const networkMs = (await bench.settle()) - networkBefore;
+  const elapsed = performance.now() - began;
+  return {
+    framesPerSecond: (1000 * frames) / elapsed,
+    outsideShare: 1 - networkMs / elapsed,
+    work: workBetween(before, await engine.counters(), frames),
+  };
+}
+
+/** The median time of each step, once the first has warmed things up. */
+export async function timeSteps(bench: Remote<Bench>, frames: number): Promise<number> {
+  const times: number[] = [];
+  for (let frame = 1; frame < frames; frame++) times.push(await timePass(bench, frame));
+  return median(times.slice(1));
+}
+
+/** A second engine, on one thread of the CPU. */
+export async function startPlainWay(files: SourceBlob[]): Promise<{ time(): Promise<number>; stop(): void }> {
+  const worker = new EngineWorker(
+    { backend: 'cpu', threads: 1, unsaved: [] },
+    () => undefined,
+    () => undefined,
+  );
+  await worker.started;
+  await worker.remote.open(0, { files, choices: {} }, useStore.getState().settings);
+  const bench = await worker.remote.bench();
+  return {
+    time: () => bench.timePlainWay({ ...useStore.getState().settings, frame: 0 }),
+    stop: () => worker.lose({ kind: 'crashed', detail: 'its work is done' }),
+  };
+}
