@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-
+import { gzipSync } from 'node:zlib';
 import { App, expect, meanOf, serveStatically, test } from '../support/app';
 
 test('on a static host, a picture and a progress bar come before the runtime, and then a result', async ({
@@ -7,7 +7,7 @@ test('on a static host, a picture and a progress bar come before the runtime, an
 }) => {
   let sendRest;
   const runtime = readFileSync(
-    `dist/assets/${readdirSync('dist/assets').find((name) => name.endsWith('.wasm'))}`,
+    `dist/assets/${readdirSync('dist/assets').find((name) => name.endsWith('.wasm') && !name.includes('asyncify'))}`,
   );
   const site = await serveStatically((url, response) => {
     if (!url.endsWith('.wasm')) return false;
@@ -19,6 +19,12 @@ test('on a static host, a picture and a progress bar come before the runtime, an
     await page.goto(site.url);
     const app = new App(page);
     await expect(app.pane('Reference').getByRole('img')).toHaveJSProperty('naturalWidth', 346);
+    const scripts = await page.evaluate(() =>
+      performance.getEntriesByType('resource').flatMap(({ name }) => /assets\/.*\.js$/.exec(name) ?? []),
+    );
+    const gzipped = scripts.reduce((bytes, path) => bytes + gzipSync(readFileSync(`dist/${path}`)).length, 0);
+    expect(gzipped).toBeGreaterThan(50_000);
+    expect(gzipped, 'the script that the first picture needs').toBeLessThanOrEqual(200_000);
     const bar = page.getByRole('progressbar', { name: 'Loading the runtime' });
     await expect.poll(() => bar.evaluate(({ value }) => value)).toBeCloseTo(0.5, 1);
     sendRest();
@@ -26,7 +32,7 @@ test('on a static host, a picture and a progress bar come before the runtime, an
     await expect(app.pane('Output')).toContainText('from reference · mean matched');
     await expect(app.pane('Events')).toContainText('simulated');
     await expect(app.readout('PSNR')).toContainText('dB');
-    await expect(page.getByRole('contentinfo')).toContainText('CPU (');
+    await expect(page.getByRole('contentinfo')).toContainText(/CPU \(.*\), 1 thread/);
     expect(meanOf(await app.pixels('Input'))).toBeLessThan(0.05);
     expect(meanOf(await app.pixels('Output'))).toBeCloseTo(meanOf(await app.pixels('Reference')), 2);
   } finally {

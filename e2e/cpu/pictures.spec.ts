@@ -104,6 +104,10 @@ test('an unreadable file is named with its cause, and the open recording stays a
     readFileSync(fixture(name)).subarray(0, share * readFileSync(fixture(name)).length);
   for (const [files, message] of [
     [{ 'cut.png': cut('tagged.png', 0.7) }, /cut\.png could not be read: the image is damaged/],
+    [
+      { 'rotten.png': png(scene(64, 48)).map((byte, i) => (i === 900 ? byte ^ 16 : byte)) },
+      /rotten\.png could not be read: the image is damaged/,
+    ],
     [{ 'cut.jpg': cut('tagged.jpg', 0.9) }, /cut\.jpg could not be read: the image is damaged/],
     [{ 'cut.webp': cut('tagged.webp', 0.3) }, /cut\.webp could not be read: the image is damaged/],
     [{ 'cut.mp4': cut('clip.mp4', 0.3) }, /cut\.mp4 could not be read: .*cut short/],

@@ -1,5 +1,5 @@
-import { expect, startApp, test } from '../support/app';
-import { expectSamePictureDespite, openWork } from '../support/recovery';
+import { engineWorker, expect, startApp, test } from '../support/app';
+import { engineWorker, expectSamePictureDespite, openWork } from '../support/recovery';
 
 test('without any browser store, a killed or frozen worker costs nothing: not the picture, a model or a pin', async ({
   page,
@@ -25,7 +25,7 @@ test('without any browser store, a killed or frozen worker costs nothing: not th
   const kill = (worker) => worker.evaluate(() => setTimeout(close));
   expect(await expectSamePictureDespite(app, kill, 'The engine crashed')).toBe(0);
 
-  await kill(page.workers().at(-1));
+  await kill(await engineWorker(page));
   await expect(page.getByRole('status')).toContainText('crashed');
   await app.call('output');
   await expect(app.readout('Achieved mean'), 'after a loss at rest').toHaveText(/\d/);

@@ -1,7 +1,7 @@
 import { npy } from '../../src/testing/array-files';
 import { png } from '../../src/testing/image-files';
 import { largestDifference, randomRows, scene } from '../../src/testing/synthetic';
-import { expect } from './app';
+import { engineWorker, expect } from './app';
 import { LOPSIDED_MODEL } from './systems';
 
 /** Two stills with events, and a model that takes them. */
@@ -23,7 +23,7 @@ export async function expectSamePictureDespite(app, disturb, notice) {
   const moveTo = (share) => page.mouse.move(box.x + share * box.width, box.y + box.height / 2, { steps: 5 });
   await page.mouse.down();
   await moveTo(0.2);
-  await disturb(page.workers().at(-1));
+  await disturb(await engineWorker(page));
   await moveTo(0.4);
   await moveTo(0.7);
   await page.mouse.up();

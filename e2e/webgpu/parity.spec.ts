@@ -55,7 +55,7 @@ test('the whole path, through the controls, agrees with the CPU path within 1 of
   await gpu.call('set', { useEvents: true });
 });
 
-test('moving B runs the decoder alone: no readback, upload or new buffer', async () => {
+test('moving B runs the decoder alone: no readback, upload, new buffer or pipeline', async () => {
   await gpu.open(SMALL_PAIR);
   await gpu.call('set', { model: 'evlux', brightness: 0.3 });
   await expect(gpu.readout('Achieved mean')).toHaveText(/^0\.(30|299)/);
@@ -69,6 +69,31 @@ test('moving B runs the decoder alone: no readback, upload or new buffer', async
     ...before,
     graphRuns: { ...before.graphRuns, 'decode.onnx': before.graphRuns['decode.onnx'] + 3 },
   });
+});
+
+test('a new frame needs no new buffer or pipeline, no readback before its picture, and only its new events', async () => {
+  const { files, rows } = seeRecording('frame_event', { frames: 7, size: { width: 45, height: 37 } });
+  await onBoth((app) => app.open(files));
+  await gpu.call('set', { frame: 2, model: 'evlux' });
+  const step = (frame) =>
+    gpu.page.evaluate(async (next) => {
+      // Scores are read back when the settings rest, which here they never do before the picture.
+      await window.evlux.metrics();
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      const before = await window.evlux.counters();
+      await window.evlux.set({ frame: next });
+      const after = await window.evlux.counters();
+      const names = ['buffersCreated', 'pipelinesCreated', 'readbacks', 'eventsUploaded'];
+      return Object.fromEntries(names.map((name) => [name, after[name] - before[name]]));
+    }, frame);
+  await step(3);
+  await step(4);
+  const idle = { buffersCreated: 0, pipelinesCreated: 0, readbacks: 0 };
+  expect(await step(5)).toEqual({ ...idle, eventsUploaded: rows[5].length });
+  expect(await step(4)).toEqual({ ...idle, eventsUploaded: rows[3].length });
+  await cpu.call('set', { frame: 4, model: 'evlux' });
+  await expectSamePanes();
+  await expectSameVoxels();
 });
 
 test("voxels equal the SEE authors' in every cell", () => expectAuthorsVoxels(gpu));

@@ -96,9 +96,9 @@ async function frameMoment(recording: Recording, spec: MomentSpec, task: Task): 
   const original = await frames.read(position);
   const size = spec.fit(original);
   const frame = fitFrame(original, size);
-  const reference = await recording.reference?.read(position);
   await task.step('Reading events');
   const window = await readWindow(recording, spec, { original, size }, task);
+  const reference = await recording.reference?.read(position);
   const next = Math.min(position + 1, times.length - 1);
   const summary = {
     width: size.width,

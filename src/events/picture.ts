@@ -21,9 +21,12 @@ export const POLARITY_PALETTE = new Uint32Array(
 
 /** Each pixel's number of ON events, and of OFF events times `offWeight`. */
 export function sumEvents({ x, y, p }: Events, size: Size, offWeight: 1 | -1): Float32Array<ArrayBuffer> {
-  const sums = new Float32Array(size.width * size.height);
+  const { width, height } = size;
+  const sums = new Float32Array(width * height);
+  // No branch on the polarity, which no processor can predict.
+  const rise = 1 - offWeight;
   for (let i = 0; i < p.length; i++) {
-    if (x[i] < size.width && y[i] < size.height) sums[y[i] * size.width + x[i]] += p[i] ? 1 : offWeight;
+    if (x[i] < width && y[i] < height) sums[y[i] * width + x[i]] += offWeight + p[i] * rise;
   }
   return sums;
 }
@@ -33,7 +36,7 @@ export function drawNet(sums: Float32Array, size: Size): Frame {
   const frame = blankFrame(size);
   const pixels = new Uint32Array(frame.rgba.buffer);
   for (let i = 0; i < sums.length; i++) {
-    pixels[i] = POLARITY_PALETTE[Math.min(Math.max(Math.round(sums[i]), -STRONGEST), STRONGEST) + STRONGEST];
+    pixels[i] = POLARITY_PALETTE[Math.min(Math.max((sums[i] + STRONGEST + 0.5) | 0, 0), 2 * STRONGEST)];
   }
   return frame;
 }

@@ -53,24 +53,15 @@ function addToBin(
   const { left, top, width, height } = region;
   const { scale } = spec;
   const signOnly = spec.rule === 'sign';
-  const add = (i: number): void => {
-    const column = (x[i] - left) | 0;
-    const row = (y[i] - top) | 0;
-    if (column < 0 || column >= width || row < 0 || row >= height) return;
-    const cell = (Math.imul(row, width) + column) | 0;
+  for (let i = 0; i < p.length; i++) {
+    const column = x[i] - left;
+    const row = y[i] - top;
+    if (column < 0 || column >= width || row < 0 || row >= height) continue;
+    const cell = Math.imul(row, width) + column;
     const sum = (sums[cell] + 2 * p[i] - 1) | 0;
     sums[cell] = sum;
     plane[cell] = (signOnly ? (sum >> 31) | ((0 - sum) >>> 31) : sum) * scale;
-  };
-  // V8 checks the arrays anew in each round of a loop, which costs as much as an event.
-  let i = 0;
-  for (; i + 3 < p.length; i += 4) {
-    add(i);
-    add(i + 1);
-    add(i + 2);
-    add(i + 3);
   }
-  for (; i < p.length; i++) add(i);
 }
 
 /** The grid as bin, row, column. A window of no events, or of one instant, gives zeros. `grid` may hold anything. */

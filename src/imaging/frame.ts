@@ -56,10 +56,11 @@ export function planesOf(frame: Frame, region: Region): Float32Array<ArrayBuffer
   const area = region.width * region.height;
   const planes = new Float32Array(3 * area);
   const [source, stride, white] = frame.deep ? [frame.deep, 3, 1] : [frame.rgba, 4, 255];
+  const columns = Int32Array.from({ length: region.width }, (_, x) => mirror(region.left + x, frame.width));
   for (let y = 0, to = 0; y < region.height; y++) {
     const row = mirror(region.top + y, frame.height) * frame.width;
-    for (let x = 0; x < region.width; x++, to++) {
-      const from = (row + mirror(region.left + x, frame.width)) * stride;
+    for (let x = 0; x < columns.length; x++, to++) {
+      const from = (row + columns[x]) * stride;
       planes[to] = source[from] / white;
       planes[area + to] = source[from + 1] / white;
       planes[2 * area + to] = source[from + 2] / white;

@@ -15,7 +15,10 @@ export class EngineWorker {
   loss?: Loss;
   /** Seconds since it last showed a sign of life. */
   silence = 0;
-  private readonly worker = new Worker(new URL('../engine/worker.ts', import.meta.url), { type: 'module' });
+  private readonly worker = new Worker(new URL('../engine/worker.ts', import.meta.url), {
+    type: 'module',
+    name: 'engine',
+  });
   private hasStarted = false;
 
   constructor(

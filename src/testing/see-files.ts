@@ -6,15 +6,18 @@ const INTERVAL_US = 40_000;
 const timeOf = (start, frame) => start + frame * INTERVAL_US;
 
 /** A frame_event folder of 64 × 48 frames. `rows` holds each interval's events. */
-export function seeRecording(folder, { frames, start = EPOCH_US, gain = 0.1, hasShortNames = false }) {
+export function seeRecording(
+  folder,
+  { frames, start = EPOCH_US, gain = 0.1, hasShortNames = false, size = { width: 64, height: 48 } },
+) {
   const files = {};
   const rows = [];
   for (let frame = 0; frame < frames; frame++) {
     const time = timeOf(start, frame);
     const name = hasShortNames ? time : `${time}_0_0_${time}_${time + 5000}`;
-    files[`${folder}/${name}.png`] = png(scene(64, 48, { shift: frame, gain }));
+    files[`${folder}/${name}.png`] = png(scene(size.width, size.height, { shift: frame, gain }));
     if (frame === frames - 1) break;
-    rows.push(randomRows(1500, { seed: frame, start: time }));
+    rows.push(randomRows(1500, { seed: frame, start: time, ...size }));
     files[`${folder}/${time}_${time + INTERVAL_US}.npy`] = npy(rows[frame]);
     files[`${folder}/${time}_${time + INTERVAL_US}_vis.png`] = png(scene(64, 48, { seed: 99 }));
   }

@@ -6,7 +6,9 @@ fc.configureGlobal({
   numRuns: Number(process.env.EVLUX_RUNS ?? 60),
 });
 
-// Node has no Worker, so images are decoded in place.
-vi.mock('../formats/image/connection', async () => ({
+// Node has no Worker and no image decoder, so the chores are done in place and in script.
+vi.mock('../formats/image/png', async (original) => ({ ...(await original()), isPlainPng: () => false }));
+vi.mock('../formats/aside/connection', async () => ({
   decodeAside: (await import('../formats/image/decode')).decodeImage,
+  readAside: (await import('../formats/source-file')).readBytes,
 }));

@@ -28,7 +28,7 @@ export async function decodeJpeg(blob: Blob): Promise<Frame> {
 }
 
 /** Copied out directly, because a canvas would multiply the colours by alpha. */
-export async function decodeWebp(blob: Blob): Promise<Frame> {
+export async function decodeExactly(blob: Blob): Promise<Frame> {
   const bitmap = await toBitmap(blob);
   const { width, height } = bitmap;
   const picture = new VideoFrame(bitmap, { timestamp: 0 });

@@ -2,15 +2,15 @@ import { imageMeta } from 'image-meta';
 import type { Frame } from '../../imaging/frame';
 import { assertFrameFits } from '../limits';
 import { readBytes } from '../source-file';
-import { decodeJpeg, decodeWebp } from './browser';
+import { decodeExactly, decodeJpeg } from './browser';
 import { orDamaged } from './damage';
-import { decodePng } from './png';
+import { decodePng, isPlainPng } from './png';
 
 const TIFF_STARTS = ['I', 'M'].map((letter) => letter.charCodeAt(0));
 const DECODERS: Record<string, (blob: Blob, bytes: Uint8Array) => Frame | Promise<Frame>> = {
-  png: (_, bytes) => decodePng(bytes),
+  png: (blob, bytes) => (isPlainPng(bytes) ? decodeExactly(blob) : decodePng(bytes)),
   jpg: decodeJpeg,
-  webp: decodeWebp,
+  webp: decodeExactly,
 };
 
 export async function decodeImage(blob: Blob): Promise<Frame> {

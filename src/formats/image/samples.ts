@@ -17,14 +17,22 @@ export function frameOfSamples(samples: ArrayLike<number>, layout: SampleLayout)
     throw new Error('a frame has fewer pixels than its size needs');
   const frame = blankFrame(layout);
   const { rgba } = frame;
-  const deep = white === 255 ? undefined : new Float32Array(width * height * 3);
-  for (let colour = 0; colour < 3; colour++) {
-    const offset = channels < 3 ? 0 : isBgr ? 2 - colour : colour;
+  const [red, green, blue] = channels < 3 ? [0, 0, 0] : isBgr ? [2, 1, 0] : [0, 1, 2];
+  if (white === 255) {
+    for (let from = 0, to = 0; to < rgba.length; from += channels, to += 4) {
+      rgba[to] = samples[from + red];
+      rgba[to + 1] = samples[from + green];
+      rgba[to + 2] = samples[from + blue];
+    }
+    return frame;
+  }
+  const deep = new Float32Array(width * height * 3);
+  for (const [colour, offset] of [red, green, blue].entries()) {
     for (let i = 0; i < width * height; i++) {
       const sample = samples[i * channels + offset];
-      if (deep) deep[3 * i + colour] = sample > 0 ? Math.min(sample / white, 1) : 0;
-      rgba[4 * i + colour] = deep ? deep[3 * i + colour] * 255 + 0.5 : sample;
+      deep[3 * i + colour] = sample > 0 ? Math.min(sample / white, 1) : 0;
+      rgba[4 * i + colour] = deep[3 * i + colour] * 255 + 0.5;
     }
   }
-  return deep ? { ...frame, deep } : frame;
+  return { ...frame, deep };
 }

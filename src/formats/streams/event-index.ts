@@ -19,6 +19,7 @@ interface Chunk {
 }
 
 const CACHE_BYTES = 64 * 2 ** 20;
+const MOST_EVENTS_AHEAD = 500_000;
 const POLL_MS = 5;
 /** Times may be slightly unsorted, so a window waits until the index is this far past it. */
 const DISORDER_US = 10_000;
@@ -45,6 +46,8 @@ export class EventIndex implements Indexing {
     sizeCalculation: ({ t }) => Math.max(t.length, 1) * BYTES_PER_EVENT,
   });
   private listener?: () => void;
+  private lastRange?: TimeRange;
+  private ahead = new Map<Chunk, Promise<Events | undefined>>();
 
   constructor(
     pieces: AsyncIterable<AlignedPiece>,
@@ -81,13 +84,14 @@ export class EventIndex implements Indexing {
       return this.census.last >= range.to + DISORDER_US;
     }, task);
     assertFits();
-    const overlapping = this.chunks.filter(({ first, last }) => first < range.to && last >= range.from);
-    const parts = overlapping.map((chunk) => async () => {
-      const events = this.cache.get(chunk) ?? (await chunk.read());
+    const parts = this.chunksIn(range).map((chunk) => async () => {
+      const events = this.cache.get(chunk) ?? (await this.ahead.get(chunk)) ?? (await chunk.read());
       this.cache.set(chunk, events);
       return events;
     });
-    return gatherEvents(parts, range, task);
+    const events = await gatherEvents(parts, range, task);
+    this.readAhead(range);
+    return events;
   }
 
   watch(listener: () => void): void {
@@ -97,6 +101,24 @@ export class EventIndex implements Indexing {
   stop(): void {
     this.listener = undefined;
     this.stopped.abort();
+  }
+
+  private chunksIn({ from, to }: TimeRange): Chunk[] {
+    return this.chunks.filter(({ first, last }) => first < to && last >= from);
+  }
+
+  /** While windows follow one another, the disk fetches the next one's pieces during the network's pass. */
+  private readAhead(range: TimeRange): void {
+    const last = this.lastRange;
+    this.lastRange = range;
+    const follows = last && range.from > last.from && range.from <= last.to;
+    const next = follows ? this.chunksIn({ from: range.to, to: 2 * range.to - last.to }) : [];
+    const missing = next.filter((chunk) => !this.cache.has(chunk));
+    const fits = missing.reduce((sum, { count }) => sum + count, 0) <= MOST_EVENTS_AHEAD;
+    // A piece that fails here is read again when it is wanted, and says so then.
+    const start = (chunk: Chunk): Promise<Events | undefined> =>
+      this.ahead.get(chunk) ?? chunk.read().catch(() => undefined);
+    this.ahead = new Map(fits ? missing.map((chunk) => [chunk, start(chunk)]) : []);
   }
 
   private async consume(pieces: AsyncIterable<AlignedPiece>): Promise<void> {

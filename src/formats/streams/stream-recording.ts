@@ -52,7 +52,7 @@ export async function openStreamRecording(file: SourceFile, report: Report, task
       name: nameOf(file.path),
       format: stream.format,
       isSequence: true,
-      frames: cachedFrames(index.frames),
+      frames: cachedFrames(index.frames, { decodesAhead: true }),
       times: frameTimes,
       events: hasEvents ? timedEvents(index, aligner, frameTimes) : undefined,
       index,

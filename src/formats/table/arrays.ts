@@ -1,5 +1,5 @@
+import { readAside } from '../aside/connection';
 import { type NumberType, readNumbers } from '../bytes/numbers';
-import { readBytes } from '../source-file';
 import { namedOrder, namedUnit, roleOf } from './names';
 import { type Columns, rowBlocks, type Table } from './table';
 
@@ -74,7 +74,7 @@ async function readRows(columns: StoredColumn[], first: number, end: number): Pr
     const to = from + (count - 1) * stride + type.bytes;
     // Interleaved columns share one read.
     if (held?.blob !== blob || from < held.from || to > held.from + held.bytes.length) {
-      held = { blob, from, bytes: await readBytes(blob, from, to + stride) };
+      held = { blob, from, bytes: await readAside(blob, from, to + stride) };
     }
     values.push(readNumbers(held.bytes, type, { offset: from - held.from, stride, count }));
   }

@@ -1,0 +1,37 @@
+/** A network blocks the engine's thread, and even a file's bytes stop arriving. Work that is done aside goes on. */
+import { type Remote, wrap } from 'comlink';
+import type { Frame } from '../../imaging/frame';
+import type { Chores } from './worker';
+
+/** One each, so that no read waits for a large image. */
+const helpers = new Map<keyof Chores, { remote: Remote<Chores>; failures: Set<(error: Error) => void> }>();
+
+function ask<T>(chore: keyof Chores, call: (remote: Remote<Chores>) => Promise<T>): Promise<T> {
+  let helper = helpers.get(chore);
+  if (!helper) {
+    const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
+    const failures = new Set<(error: Error) => void>();
+    worker.addEventListener('error', () => {
+      helpers.delete(chore);
+      for (const fail of failures)
+        fail(new Error('a part of Evlux did not load. Check the network, and try again'));
+    });
+    helper = { remote: wrap<Chores>(worker), failures };
+    helpers.set(chore, helper);
+  }
+  const { remote, failures } = helper;
+  return new Promise((resolve, reject) => {
+    failures.add(reject);
+    void call(remote)
+      .then(resolve, reject)
+      .finally(() => failures.delete(reject));
+  });
+}
+
+export function decodeAside(blob: Blob): Promise<Frame> {
+  return ask('decode', (remote) => remote.decode(blob));
+}
+
+export async function readAside(blob: Blob, from: number, to: number): Promise<Uint8Array<ArrayBuffer>> {
+  return new Uint8Array(await ask('read', (remote) => remote.read(blob.slice(from, to))));
+}
