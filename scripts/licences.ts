@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Plugin } from 'vite';
 
 /** Shared by the page's build and the workers', which Vite's own licence list leaves out. */
-const bundledPackages = new Set<string>();
+const bundledPackages = new Set([
+  // The service worker is built apart from both.
+  resolve('node_modules/workbox-core'),
+]);
 
 function licenceOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));

@@ -1,5 +1,5 @@
 import { engineWorker, expect, startApp, test } from '../support/app';
-import { engineWorker, expectSamePictureDespite, openWork } from '../support/recovery';
+import { expectSamePictureDespite, openWork } from '../support/recovery';
 
 test('without any browser store, a killed or frozen worker costs nothing: not the picture, a model or a pin', async ({
   page,

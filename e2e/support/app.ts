@@ -229,6 +229,8 @@ export const PAPER_SYSTEMS = BUILT_IN_MODELS.slice(1, -2);
 /** The latest engine, among the helpers that it starts. */
 export async function engineWorker(page) {
   const isEngine = (worker) => worker.evaluate(() => self.name === 'engine').catch(() => false);
-  for (const worker of page.workers().toReversed()) if (await isEngine(worker)) return worker;
+  // The runtime's threads never answer.
+  const workers = page.workers().filter((worker) => !worker.url().includes('ort-wasm'));
+  for (const worker of workers.toReversed()) if (await isEngine(worker)) return worker;
   throw new Error('No engine is running.');
 }

@@ -11,6 +11,7 @@ dependencies:
   - onnxruntime=1.24
   - pillow=12
   - scikit-image=0.26
+  - scipy
   - mypy=1.20
   - pytest
   - ruff=0.16

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { Opened } from '../formats/open';
 import type { Recording } from '../formats/recording';
-import { createTask, type Task } from '../tasks/task';
+import { createTask, sleep, type Task } from '../tasks/task';
 import { ModelDesk } from './model-desk';
 import { Pipeline } from './pipeline';
 import type { Notice, Source } from './protocol';
@@ -30,7 +30,8 @@ export class Context {
   open?: Session;
   private readonly queue = pLimit(1);
   private readonly pipelines = new Set<Pipeline>();
-  private running = new AbortController();
+  /** Of the calls that are running or queued. */
+  private asked = new AbortController();
   private started?: Parts;
   private hasFailed = false;
 
@@ -69,14 +70,15 @@ export class Context {
   }
 
   cancel(): void {
-    this.running.abort();
+    this.asked.abort();
+    this.asked = new AbortController();
   }
 
   run<T>(work: (task: Task) => Promise<T>): Promise<T> {
+    const { signal } = this.asked;
     return this.queue(async () => {
-      this.running = new AbortController();
       let hasReported = false;
-      const task = createTask(this.running.signal, (progress) => {
+      const task = createTask(signal, (progress) => {
         hasReported = true;
         this.notify({ progress });
       });
@@ -85,7 +87,7 @@ export class Context {
       } catch (error) {
         // The loss of the device is announced a moment after the errors that it causes.
         await this.started?.workshop.backend.idle().catch(() => undefined);
-        await new Promise((resolve) => setTimeout(resolve));
+        await sleep();
         throw error;
       } finally {
         if (hasReported) this.notify({ progress: undefined });

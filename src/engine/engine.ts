@@ -6,7 +6,7 @@ import type { Opened } from '../formats/open';
 import { QuestionError } from '../formats/report';
 import { rgbOf, type Size } from '../imaging/frame';
 import type { StoredModel } from '../inference/added/stored-model';
-import type { Task } from '../tasks/task';
+import { sleep, type Task } from '../tasks/task';
 import { startBackend } from './backends/choose';
 import type { Bench } from './bench/bench';
 import { Context, type Session } from './context';
@@ -154,7 +154,7 @@ export class Engine {
     return this.context.run(async (task) => {
       const { pipeline, workshop } = this.context.parts;
       // Lets the answers before this one leave first.
-      await new Promise((resolve) => setTimeout(resolve));
+      await sleep();
       await pipeline.readAhead(request, task);
       await workshop.backend.idle();
     });

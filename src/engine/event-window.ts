@@ -1,14 +1,14 @@
 /** Which events a model gets with a frame: its own window, as the user has moved it or a study spoils it. */
 import { COLOUR } from '../events/colour-events';
-import { allocateEvents, type Events, eventsBetween } from '../events/events';
+import { allocateEvents, type Events, eventsBetween, mergeEvents } from '../events/events';
 import { delayWithin, shuffleTimes } from '../events/spoiling';
-import { synthesiseAll, thresholdFor } from '../events/synthesis';
+import { thresholdFor } from '../events/synthesis';
 import { adjustRange, type TimeRange, type WindowKind, windowFrames, windowRange } from '../events/window';
 import type { Recording } from '../formats/recording';
 import { type Frame, type Size, sameSize } from '../imaging/frame';
 import type { EventSpec } from '../inference/manifest';
 import type { Task } from '../tasks/task';
-import type { EventWindow } from './backends/backend';
+import { type EventWindow, eventsOf } from './backends/backend';
 import { fitEvents, fitFrame } from './fitting';
 import type { EventOptions, Spoiling } from './request';
 import { differencesBetween, readNeighbour, synthesisedBetween } from './synthesised';
@@ -31,12 +31,8 @@ interface Fit {
 }
 
 /** The frame farthest from this one, on a timeline that wraps round. */
-export function foreignPosition(position: number, count: number): number {
+function foreignPosition(position: number, count: number): number {
   return (position + Math.floor(count / 2)) % count;
-}
-
-export function eventsOf(window: Exclude<EventWindow, { frames: unknown }>): Events {
-  return 'events' in window ? window.events : synthesiseAll(window.differences);
 }
 
 async function fiveFrames(recording: Recording, spec: WindowSpec, fit: Fit): Promise<EventWindow> {
@@ -68,7 +64,8 @@ async function recordedWindow(
   const isOnFramesClock = hasNeighbours(recording) && own.t.every((t) => t >= usual.from && t < usual.to);
   if (isOnFramesClock) return track.between(range, task);
   const { from, to } = adjustRange({ from: own.t.at(0) ?? 0, to: (own.t.at(-1) ?? 0) + 1 }, spec);
-  const cut = eventsBetween(own, from, to);
+  // A copy, so that a cached cut does not keep all the events alive.
+  const cut = mergeEvents([eventsBetween(own, from, to)]);
   return spec.spoiling === 'delayed' ? delayWithin(cut) : cut;
 }
 

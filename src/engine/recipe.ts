@@ -10,7 +10,7 @@ export type Direction = 'brightening' | 'darkening';
 /** A model's recipe with the user's changes. `steps` is 1 where no stage repeats. */
 export type Recipe = Required<RecipeChanges>;
 
-export function stepsOfModel({ stages }: Pick<Manifest, 'stages'>): number {
+function stepsOfModel({ stages }: Pick<Manifest, 'stages'>): number {
   return Math.max(1, ...stages.map(({ repeat }) => repeat));
 }
 

@@ -5,7 +5,7 @@ import { MATCH_METHODS } from '../imaging/mean-matching';
 import { VIEW_COUNTS } from '../imaging/views';
 import { boundedNumber } from './checking';
 
-export const BRANCHES = ['auto', 'brightening', 'darkening'] as const;
+const BRANCHES = ['auto', 'brightening', 'darkening'] as const;
 export const MOST_STEPS = 1000;
 
 export const WINDOW_BOUNDS = {

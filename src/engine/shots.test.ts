@@ -61,3 +61,15 @@ test('reading in order decodes ahead, once, and a damaged frame fails only when 
   expect(asked).toEqual([9, 0, 1, 2, 3, 4]);
   await expect(track.read(4)).rejects.toThrow('damaged');
 });
+
+test('a frame whose neighbour could not be read is read again on the next visit', async () => {
+  let isDown = true;
+  const read = async (index) =>
+    isDown && index === 3 ? Promise.reject(new Error('offline')) : scene(50, 50, { shift: index });
+  const recording = { ...stills(read), isSequence: true };
+  const { show } = shotsWithin(2 ** 30);
+  expect((await show(recording, 2)).moment.window.differences).toHaveLength(1);
+  isDown = false;
+  await show(recording, 9);
+  expect((await show(recording, 2)).moment.window.differences).toHaveLength(2);
+});

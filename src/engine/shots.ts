@@ -3,15 +3,18 @@ import { type Size, sameSize } from '../imaging/frame';
 import { type Manifest, SEE_NET_EVENTS } from '../inference/manifest';
 import type { Task } from '../tasks/task';
 import { workingSize } from './fitting';
-import { readMoment } from './moment';
+import { type MomentSpec, readMoment } from './moment';
 import type { Order } from './request';
 import { bytesOfAll, Shot } from './shot';
+import { isGrowing } from './timeline';
 import type { Workshop } from './workshop';
 
 interface Entry {
   recording: Recording;
   key: string;
   shot: Shot;
+  /** Read again, it might come out better, so it is kept only while it is needed. */
+  isProvisional: boolean;
 }
 
 /** Of the budget, what the shot on screen may keep from other models and settings. */
@@ -38,29 +41,38 @@ export class Shots {
       const fits = sameSize(summary, fit(summary.reducedFrom ?? summary));
       return entry.recording === recording && entry.key === key && fits;
     });
-    const read = async (): Promise<Shot> =>
-      new Shot(
-        this.workshop,
-        await readMoment(recording, { ...spec, fit }, task),
-        this.cacheBytes * SPARE_SHARE,
-      );
-    const entry = known ?? { recording, key, shot: await read() };
+    const entry = known ?? (await this.read(recording, key, { ...spec, fit }, task));
     this.entries = [...this.entries.filter((each) => each !== entry), entry];
     return entry.shot;
   }
 
   /** Keeps the recording's shots that are needed, and the latest of its others that fit. */
   trim(recording: Recording | undefined, isNeeded: (shot: Shot) => boolean): void {
-    const own = this.entries.filter((entry) => entry.recording === recording).map(({ shot }) => shot);
-    const cached = own.filter((shot) => !isNeeded(shot)).slice(-MOST_CACHED);
+    const own = this.entries.filter((entry) => entry.recording === recording);
+    const needed = own.map(({ shot }) => shot).filter(isNeeded);
+    const cached = own
+      .flatMap(({ shot, isProvisional }) => (isProvisional || needed.includes(shot) ? [] : shot))
+      .slice(-MOST_CACHED);
     for (let bytes = bytesOfAll(cached); cached.length > 0 && bytes >= this.cacheBytes * (1 - SPARE_SHARE); )
       bytes -= cached.shift()?.bytes ?? 0;
-    const kept = new Set([...cached, ...own.filter(isNeeded)]);
+    const kept = new Set([...cached, ...needed]);
     for (const { shot } of this.entries) if (!kept.has(shot)) shot.release();
     this.entries = this.entries.filter(({ shot }) => kept.has(shot));
   }
 
   forgetModels(): void {
     for (const { shot } of this.entries) shot.forget();
+  }
+
+  private async read(recording: Recording, key: string, spec: MomentSpec, task: Task): Promise<Entry> {
+    const isIndexing = isGrowing(recording) && recording.index?.progress !== undefined;
+    const moment = await readMoment(recording, spec, task);
+    const shot = new Shot(this.workshop, moment, this.cacheBytes * SPARE_SHARE);
+    return {
+      recording,
+      key,
+      shot,
+      isProvisional: isIndexing || moment.summary.neighbourProblem !== undefined,
+    };
   }
 }

@@ -65,3 +65,12 @@ test.each([1, -1])('overlapping windows in direction %i upload each event once',
   }
   expect(gpu.counters.eventsUploaded).toBe(300);
 });
+
+test('a window that slides in small steps holds few buffers', () => {
+  const gpu = fakeGpu();
+  const uploader = new EventUploader(gpu);
+  for (let from = 1.6e15; from < 1.6e15 + 50; from++) {
+    releaseEvents(gpu, uploader.upload(eventsBetween(stream(0), from, from + 40)));
+    expect(gpu.held.size).toBeLessThanOrEqual(6);
+  }
+});

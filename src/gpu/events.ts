@@ -5,6 +5,8 @@ import type { Gpu } from './gpu';
 const EVENT_BYTES = 8;
 /** Buffers hold a multiple of this, so that a busier frame finds one in the pool too. */
 const EVENTS_PER_BUFFER = 2 ** 20;
+/** A window that slides in small steps would otherwise gather a buffer for each. */
+const MOST_SPARE_PARTS = 5;
 const LONGEST_WINDOW_US = 2 ** 32 - 1;
 
 /** Overlapping windows share these. */
@@ -85,8 +87,10 @@ export class EventUploader {
 
   private partsOf(events: Events): EventPart[] {
     const { latest } = this;
-    if (!latest) return this.send(events);
-    const [count, known] = [events.t.length, latest.events.t.length];
+    const count = events.t.length;
+    if (!latest || latest.parts.length > count / EVENTS_PER_BUFFER + MOST_SPARE_PARTS)
+      return this.send(events);
+    const known = latest.events.t.length;
     const leading = overlapOf(latest.events, events);
     if (leading > 0)
       return [

@@ -76,7 +76,7 @@ export class Gpu {
     await staging.mapAsync(GPUMapMode.READ);
     const data = staging.getMappedRange().slice(0);
     staging.unmap();
-    this.staging = staging;
+    this.keepForReading(staging);
     return data;
   }
 
@@ -84,5 +84,11 @@ export class Gpu {
     const encoder = this.device.createCommandEncoder();
     record(encoder);
     this.device.queue.submit([encoder.finish()]);
+  }
+
+  /** Two reads may overlap. */
+  private keepForReading(staging: GPUBuffer): void {
+    this.staging?.destroy();
+    this.staging = staging;
   }
 }

@@ -1,4 +1,4 @@
-import { nameOf } from '../formats/paths';
+import { download } from './download';
 import { type Manifest, parseManifest } from './manifest';
 
 /** Where a model's graphs and weights come from. Sessions are kept for as long as this lives. */
@@ -19,29 +19,6 @@ const graphUrls = import.meta.glob<string>('../../models/*/*.onnx', {
   import: 'default',
   query: '?url',
 });
-
-const PROGRESS_STEP_BYTES = 2 ** 18;
-
-export async function download(
-  url: string,
-  onBytes?: (bytes: number) => void,
-): Promise<Uint8Array<ArrayBuffer>> {
-  const response = await fetch(url).catch((cause: unknown) => {
-    throw new Error(`${nameOf(url)} is not stored in this browser, and there is no network to download it.`, {
-      cause,
-    });
-  });
-  if (!response.ok) throw new Error(`${url} could not be downloaded (status ${response.status}).`);
-  let [received, reported] = [0, 0];
-  const counting = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      received += chunk.length;
-      if (received - reported > PROGRESS_STEP_BYTES) onBytes?.((reported = received));
-      controller.enqueue(chunk);
-    },
-  });
-  return new Uint8Array(await new Response(response.body?.pipeThrough(counting)).arrayBuffer());
-}
 
 const bundled = Object.entries(manifests).map(
   ([path, json]): Model => ({

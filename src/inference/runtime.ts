@@ -1,7 +1,9 @@
 import type { Env, InferenceSession, InferenceSessionFactory } from 'onnxruntime-web';
 import { messageOf } from '../tasks/task';
-import { download, type Model } from './catalogue';
+import type { Model } from './catalogue';
+import { download } from './download';
 import { withInlineData } from './inline-data';
+import keepAliveUrl from './keep-alive.onnx?url';
 import type { Step } from './manifest';
 import { externalLocations, type OnnxInfo, readOnnxInfo } from './onnx-info';
 import type { Graph } from './value';
@@ -10,6 +12,7 @@ import type { Graph } from './value';
 export interface RuntimeBuild {
   env: Env;
   sessions: InferenceSessionFactory;
+  provider: 'wasm' | 'webgpu';
   /** A file of its own, because each helper thread runs it again. */
   loaderUrl: string;
   binaryUrl: string;
@@ -21,16 +24,18 @@ export interface RuntimeBuild {
 const UNSUPPORTED =
   /implementation for (\w+)\(|(\S+)\(-?\d+\) is not a registered|No Op registered for (\w+)/;
 
-/** Fetched here, and not by the runtime, for the sake of a progress bar. */
-export async function downloadRuntime(
-  { env, loaderUrl, binaryUrl, binaryBytes }: RuntimeBuild,
+export async function startRuntime(
+  { env, sessions, provider, loaderUrl, binaryUrl, binaryBytes }: RuntimeBuild,
   threads: number,
   onProgress: (fraction: number) => void,
 ): Promise<void> {
   env.logLevel = 'error';
   env.wasm.numThreads = threads;
   env.wasm.wasmPaths = { mjs: new URL(loaderUrl, location.href) };
+  // Fetched here, and not by the runtime, for the sake of a progress bar.
   env.wasm.wasmBinary = await download(binaryUrl, (bytes) => onProgress(bytes / binaryBytes));
+  // This session is never released: the last release would destroy the GPU device.
+  await sessions.create(await download(keepAliveUrl), { executionProviders: [{ name: provider }] });
 }
 
 /** The runtime's message, less its codes and the paths of its own source. */

@@ -56,10 +56,14 @@ export class EngineWorker {
     );
   }
 
-  lose(loss: Loss): void {
-    if (this.loss) return;
+  stop(loss: Loss = { kind: 'crashed', detail: 'it was stopped' }): void {
     this.loss = loss;
     this.worker.terminate();
+  }
+
+  lose(loss: Loss): void {
+    if (this.loss) return;
+    this.stop(loss);
     this.onLoss();
   }
 }

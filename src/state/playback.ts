@@ -1,4 +1,5 @@
 import { NOMINAL_INTERVAL_US } from '../formats/recording';
+import { sleep } from '../tasks/task';
 import { inTurn } from './connection';
 import { measure, wantsAnalysis } from './rendering';
 import { change } from './settings';
@@ -38,7 +39,7 @@ async function play(): Promise<void> {
       await change({ frame: nextFrame(useStore.getState()) });
       if (wantsAnalysis(useStore.getState())) await inTurn(measure);
       const rest = began + dwellMs() - performance.now();
-      if (rest > 0) await new Promise((resolve) => setTimeout(resolve, rest));
+      if (rest > 0) await sleep(rest);
     }
   } finally {
     if (id === plays) pause();

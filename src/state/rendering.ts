@@ -68,7 +68,13 @@ async function render(isPreview: boolean): Promise<void> {
   // Sent right behind, so that the engine does not wait for the page in between.
   const sent = showsAtOnce ? undefined : restore(state, isPreview);
   if (sent) detach(sent);
-  const { moment, pictures } = await seeking;
+  const { moment, pictures } = await seeking.catch(async (error: unknown) => {
+    await sent?.then(
+      ({ bitmap }) => bitmap.close(),
+      () => undefined,
+    );
+    throw error;
+  });
   if (showsAtOnce) showInputs(moment, pictures);
   if (recording.frames === 0) return (await fetchLayers(state, moment, false))();
   const restoring = sent ?? restore(state, isPreview);

@@ -16,7 +16,7 @@ import type {
   RecordingSummary,
 } from '../engine/protocol';
 import { DEFAULT_REQUEST, type RenderRequest } from '../engine/request';
-import { CANCELLED, messageOf } from '../tasks/task';
+import { isCancellation, messageOf } from '../tasks/task';
 import type { ScoreSheet, Study } from './lab/results';
 import type { Sample } from './samples';
 
@@ -120,7 +120,7 @@ export async function reported<T>(work: () => Promise<T>): Promise<T> {
     return await work();
   } catch (error) {
     const message = messageOf(error);
-    const isShown = message === CANCELLED || error instanceof Asked;
+    const isShown = isCancellation(error) || error instanceof Asked;
     if (!isShown) useStore.setState({ error: message });
     throw error;
   }

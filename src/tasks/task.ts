@@ -17,6 +17,11 @@ const YIELD_EVERY_MS = 50;
 const REPORT_AFTER_MS = 250;
 const ESTIMATE_AFTER_MS = 1000;
 
+/** Even for no time, it lets waiting messages in. */
+export function sleep(ms = 0): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
 export function createTask(signal: AbortSignal, report: (progress: Progress) => void): Task {
   const created = performance.now();
   let lastYield = created;
@@ -35,7 +40,7 @@ export function createTask(signal: AbortSignal, report: (progress: Progress) => 
         if (isSlow || fraction !== undefined || performance.now() - created > REPORT_AFTER_MS)
           report({ label, fraction, secondsLeft });
         // A request to cancel is a message, and can arrive only between macrotasks.
-        await new Promise((resolve) => setTimeout(resolve));
+        await sleep();
         lastYield = performance.now();
       }
       if (signal.aborted) throw new Error(CANCELLED);

@@ -62,7 +62,10 @@ def _simulated_patches(photos: list[Pixels], is_wild: bool) -> Iterator[Voxels]:
         photo = photos[number % len(photos)]
         top, left = (int(rng.integers(side - SIDE + 1)) for side in photo.shape[:2])
         if is_wild:
-            motion, sensor = cameras.wild_motion(rng, SIDE), cameras.wild_sensor(rng, number % 2 == 0)
+            motion, sensor = (
+                cameras.wild_motion(rng, SIDE),
+                cameras.wild_sensor(rng, number % 2 == 0),
+            )
         else:
             motion, sensor = cameras.random_motion(rng, SIDE), cameras.random_sensor(rng)
         yield events.simulate(photo, top, left, motion, sensor, rng)

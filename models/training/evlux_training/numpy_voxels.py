@@ -11,14 +11,16 @@ EVENTS, BINS, HEIGHT, WIDTH = 1_000_000, 64, 260, 346
 
 
 def voxelise(events: NDArray[np.int64], is_tuned: bool) -> NDArray[np.float32]:
-    """One np.add.at a bin. Tuned, it slices the sorted times, and its types take NumPy's fast path."""
+    """One np.add.at a bin. Tuned, it slices the sorted times, with types that NumPy adds fast."""
     t, x, y, p = events
     grid = np.zeros((BINS, HEIGHT, WIDTH), dtype=np.float32)
     edges = np.linspace(t[0], t[-1], BINS + 1)
     starts = np.searchsorted(t, edges)
     signs = (2 * p - 1).astype(np.float32 if is_tuned else p.dtype)
     for k, plane in enumerate(grid):
-        inside = slice(starts[k], starts[k + 1]) if is_tuned else (t >= edges[k]) & (t < edges[k + 1])
+        inside = (
+            slice(starts[k], starts[k + 1]) if is_tuned else (t >= edges[k]) & (t < edges[k + 1])
+        )
         np.add.at(plane, (y[inside], x[inside]), signs[inside])
     return np.sign(grid)
 

@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import json
 import re
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -100,15 +101,23 @@ def _row(model: str) -> list[str]:
     ]
 
 
+def markdown(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows))
+
+
+def rewrite(page: Path, text: str) -> None:
+    generated = r"(?<=<!-- table -->\n).*(?=\n<!-- /table -->)"
+    page.write_text(re.sub(generated, lambda _: text, page.read_text(), flags=re.DOTALL))
+
+
 def table() -> str:
-    rows = [list(HEADINGS), ["---"] * len(HEADINGS), *map(_row, IDS)]
     errors = recorded("llve-seg")["scores"]["event error"]
     events = (
         "On darkened Vid4, `llve-seg`'s raw grid differs from the well-lit frames' by {raw:.4f} "
         "events a cell, and its restored grid by {restored:.4f}. An empty grid would differ by "
         "{empty:.4f}."
     )
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows) + "\n\n" + events.format(**errors)
+    return markdown(HEADINGS, map(_row, IDS)) + "\n\n" + events.format(**errors)
 
 
 def main() -> None:
@@ -120,8 +129,7 @@ def main() -> None:
     stale = [m for m in IDS if arguments.all or recorded(m).get("fingerprint") != fingerprint(m)]
     with ProcessPoolExecutor(arguments.jobs) as pool:
         list(pool.map(partial(_measure, arguments.images), stale))
-    generated = r"(?<=<!-- table -->\n).*(?=\n<!-- /table -->)"
-    PAGE.write_text(re.sub(generated, lambda _: table(), PAGE.read_text(), flags=re.DOTALL))
+    rewrite(PAGE, table())
 
 
 if __name__ == "__main__":

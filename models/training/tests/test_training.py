@@ -12,8 +12,10 @@ from evlux_training.data import events
 from evlux_training.data.colour_events import colour_grid
 from evlux_training.data.sources import load_sources, load_test_sources
 from evlux_training.data.synthesis import synthesise
+from evlux_training.evaluation.exported import ExportedModel
+from evlux_training.export import export
 from evlux_training.graphs import sample_sources
-from evlux_training.systems.evlux import Evlux
+from evlux_training.systems.evlux import Evlux, Evlux02
 from evlux_training.trainer import Run, train
 from evlux_training.training_data import image_data
 
@@ -26,7 +28,7 @@ def test_a_resumed_run_equals_an_unbroken_one(system, sources, tmp_path):
     train(run, data, tmp_path / "unbroken.pt")
     train(run, data, tmp_path / "resumed.pt", stop_at=2)
     halfway = read_checkpoint(tmp_path / "resumed.pt")["network"]
-    train(run, data, tmp_path / "resumed.pt")
+    train(run._replace(workers=1), data, tmp_path / "resumed.pt")
     unbroken, resumed = (
         read_checkpoint(tmp_path / f"{n}.pt")["network"] for n in ("unbroken", "resumed")
     )
@@ -36,9 +38,22 @@ def test_a_resumed_run_equals_an_unbroken_one(system, sources, tmp_path):
         train(run._replace(steps=90), data, tmp_path / "resumed.pt")
 
 
-def test_a_checkpoint_that_names_no_system_is_the_default_models(tmp_path):
-    torch.save({"network": Evlux().state_dict(), "step": 5, "ends": [3, 5]}, tmp_path / "run.pt")
-    assert isinstance(system_of(read_checkpoint(tmp_path / "run.pt")), Evlux)
+def test_a_checkpoint_of_release_02_exports_and_starts_a_run(sources, tmp_path):
+    old = Evlux02().state_dict()
+    # The first release's checkpoints name no system.
+    torch.save({"network": old, "step": 5, "ends": [3, 5]}, tmp_path / "old.pt")
+    assert sum(weight.numel() for weight in old.values()) == 425_817
+    export(tmp_path / "old.pt", tmp_path / "old")
+    assert ExportedModel(tmp_path / "old").run(sources.photos[0], None, 0.4)["output"].std() > 0
+
+    run, data = Run("evlux", "compact", 0, 400, batch=2, patch=32), image_data(sources)
+    with pytest.raises(SystemExit, match="--start"):
+        train(run, data, tmp_path / "old.pt")
+    train(run._replace(start=str(tmp_path / "old.pt")), data, tmp_path / "new.pt", stop_at=1)
+    new = system_of(read_checkpoint(tmp_path / "new.pt")).state_dict()
+    assert torch.allclose(new["encoder.stem.weight"], old["encoder.stem.weight"], atol=1e-3)
+    with pytest.raises(SystemExit, match="another system"):
+        train(run._replace(system="refm", start=str(tmp_path / "old.pt")), data, tmp_path / "x.pt")
 
 
 def test_colour_events_follow_an_edge_a_pixel_at_a_time():
@@ -75,10 +90,33 @@ def test_a_passing_edge_fires_once_a_threshold():
     assert counts[3].tolist() == [0] * 6 + [int((bright - dark) / 0.25)] * 4 + [0] * 6
 
 
-def test_synthesised_events_are_spread_over_their_interval():
-    frames = [np.full((1, 1, 3), level, dtype=np.uint8) for level in (10, 15, 13)]
-    grid = synthesise(frames, threshold=2)[0, 0]
-    assert {int(place): grid[place] for place in grid.nonzero()[0]} == {8: 1, 24: 1, 48: -1}
+def test_synthesised_events_are_binned_from_the_first_to_the_last():
+    levels = [(10, 10), (15, 10), (13, 18)]
+    frames = [np.array([pair], dtype=np.uint8)[..., None].repeat(3, axis=2) for pair in levels]
+    fired = [
+        {int(place): int(cells[place]) for place in cells.nonzero()[0]}
+        for cells in synthesise(frames, threshold=2)[0]
+    ]
+    # At 1/4, 3/4 and 3/2, and at 9/8, 11/8, 13/8 and 15/8 of an interval. The last is in no bin.
+    assert fired == [{0: 1, 19: 1, 49: -1}, {34: 1, 44: 1, 54: 1}]
+
+
+def test_a_filmed_frame_lies_where_the_events_say():
+    photo = np.full((40, 80, 3), 40, dtype=np.uint8)
+    photo[:, 40:] = 220
+    sensor = events.Sensor(bayer=False, mismatch=0.0, noise_per_pixel=0.0)
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        frame_time, speed = rng.random(), rng.uniform(6, 12)
+        flow = np.tile(np.float32([speed, 0]), (8, 40, 1))
+        motion = events.Motion(flow, frame_time, start_x=rng.uniform(-0.5, 0.5), shutter=0.1)
+        edge = np.argmax(events.film(photo, 16, 20, motion)[4, :, 0] > 130)
+        grid = events.simulate(photo, 16, 20, motion, sensor, rng)[4]
+        columns, bins = grid.nonzero()
+        # The edge sweeps left at this speed, and passes the frame's edge at the frame's time.
+        assert np.mean(columns + speed * ((bins + 0.5) / 64 - frame_time)) == pytest.approx(
+            edge, abs=1.3
+        )
 
 
 @pytest.mark.skipif(not IMAGES.exists(), reason="needs the image sets in ../shared/data")

@@ -1,7 +1,7 @@
 import type { FrameWindow } from '../../events/colour-events';
 import type { Events } from '../../events/events';
 import type { Interval, Sensor, Simulated } from '../../events/sensor';
-import type { FrameDifference } from '../../events/synthesis';
+import { type FrameDifference, synthesiseAll } from '../../events/synthesis';
 import type { VoxelSpec } from '../../events/voxels';
 import type { GpuCounters } from '../../gpu/counters';
 import type { Frame, Region, Size } from '../../imaging/frame';
@@ -15,6 +15,10 @@ import type { Graph, Value } from '../../inference/value';
 
 /** A window's events, or the frames from which the back end is to synthesise them. */
 export type EventWindow = { events: Events } | { differences: FrameDifference[] } | FrameWindow;
+
+export function eventsOf(window: Exclude<EventWindow, { frames: unknown }>): Events {
+  return 'events' in window ? window.events : synthesiseAll(window.differences);
+}
 
 export interface LoadedEvents {
   voxels(spec: VoxelSpec, region: Region): Value;

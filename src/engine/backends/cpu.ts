@@ -3,19 +3,19 @@ import { colourGrid, type FrameWindow, sumColours } from '../../events/colour-ev
 import type { Events } from '../../events/events';
 import { drawNet, sumEvents } from '../../events/picture';
 import { simulate } from '../../events/simulation';
-import { synthesiseAll } from '../../events/synthesis';
 import { type VoxelSpec, voxelise } from '../../events/voxels';
 import type { Frame, Region, Size } from '../../imaging/frame';
 import { quantise, solveTone } from '../../imaging/mean-matching';
 import { cutRegion, pasteTile } from '../../imaging/tiles';
 import { blendTile, changesNothing, viewTile } from '../../imaging/views';
-import { openGraph } from '../../inference/runtime';
-import { CPU_RUNTIME, startCpuRuntime } from '../../inference/runtime-cpu';
+import { openGraph, startRuntime } from '../../inference/runtime';
+import { CPU_RUNTIME } from '../../inference/runtime-cpu';
 import type { Value } from '../../inference/value';
 import {
   type Backend,
   dimsInView,
   type EventWindow,
+  eventsOf,
   type LoadedEvents,
   type Output,
   type StartListeners,
@@ -65,7 +65,7 @@ function loadColourEvents(window: FrameWindow): LoadedEvents {
 
 function loadEvents(window: EventWindow): LoadedEvents {
   if ('frames' in window) return loadColourEvents(window);
-  const events = 'events' in window ? window.events : synthesiseAll(window.differences);
+  const events = eventsOf(window);
   return {
     voxels: (spec, region) => gridOf(events, spec, region),
     draw: (size) => toBitmap(drawNet(sumEvents(events, size, -1), size)),
@@ -96,7 +96,7 @@ export async function startCpuBackend(
   threads: number,
   { onDownload }: StartListeners,
 ): Promise<Backend> {
-  await startCpuRuntime(threads, onDownload);
+  await startRuntime(CPU_RUNTIME, threads, onDownload);
   return {
     kind: 'cpu',
     detail: reason,

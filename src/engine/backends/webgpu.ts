@@ -12,8 +12,8 @@ import { synthesise } from '../../gpu/synthesis';
 import { blendTile, viewTile } from '../../gpu/views';
 import { sumPolarities, voxelise } from '../../gpu/voxels';
 import { type Region, type Size, wholeOf } from '../../imaging/frame';
-import { openGraph } from '../../inference/runtime';
-import { startWebGpuRuntime, WEBGPU_RUNTIME } from '../../inference/runtime-webgpu';
+import { openGraph, startRuntime } from '../../inference/runtime';
+import { WEBGPU_RUNTIME } from '../../inference/runtime-webgpu';
 import type { Value } from '../../inference/value';
 import {
   type Backend,
@@ -97,7 +97,9 @@ function assertDraws(gpu: Gpu, presenter: Presenter): void {
 }
 
 export async function startWebGpuBackend({ onFault, onDownload }: StartListeners): Promise<Backend> {
-  const device = await startWebGpuRuntime(onDownload);
+  await startRuntime(WEBGPU_RUNTIME, 1, onDownload);
+  // GPU buffers can be fed only on the runtime's own device, so every pass is built on that.
+  const device = await WEBGPU_RUNTIME.env.webgpu.device;
   const gpu = new Gpu(device);
   const presenter = new Presenter(gpu);
   const uploader = new EventUploader(gpu);

@@ -1,8 +1,7 @@
 import { type Size, wholeOf } from '../../imaging/frame';
 import { SEE_NET_EVENTS } from '../../inference/manifest';
-import { toBitmap } from '../backends/backend';
+import { eventsOf, toBitmap } from '../backends/backend';
 import type { Context } from '../context';
-import { eventsOf } from '../event-window';
 import type { SourceBlob } from '../protocol';
 import type { RenderRequest } from '../request';
 import { openPlainWay, type PlainWay, plainVoxels } from './plain-way';

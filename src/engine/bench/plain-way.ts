@@ -3,7 +3,7 @@ import type { Events } from '../../events/events';
 import { blankFrame, type Frame, planesOf, type Size } from '../../imaging/frame';
 import { paddedWhole } from '../../imaging/tiles';
 import type { Model } from '../../inference/catalogue';
-import { SEE_NET_EVENTS } from '../../inference/manifest';
+import { SEE_NET_EVENTS, stepsOf } from '../../inference/manifest';
 import type { Backend } from '../backends/backend';
 import { fuse } from './fuse';
 
@@ -22,7 +22,7 @@ export function plainVoxels({ t, x, y, p }: Events, { width, height }: Size): Fl
 }
 
 export async function openPlainWay(backend: Backend, model: Model): Promise<PlainWay> {
-  const steps = model.manifest.stages.flatMap((stage) => stage.steps);
+  const steps = stepsOf(model.manifest);
   const files = await Promise.all(steps.map(({ graph }) => model.files.graph(graph)));
   const graph = await backend.openGraph(await fuse(files), model, steps[0]);
   return async (frame, events, brightness) => {

@@ -1,8 +1,8 @@
 import { eventsNpy, npyBlob } from '../../formats/npy/writer';
 import type { SourceBlob } from '../../formats/source-file';
 import type { Frame } from '../../imaging/frame';
+import { eventsOf } from '../backends/backend';
 import type { Context } from '../context';
-import { eventsOf } from '../event-window';
 import type { ModelSummary } from '../protocol';
 
 import type { RenderRequest } from '../request';

@@ -14,8 +14,7 @@ import {
 import type { Manifest } from '../../inference/manifest';
 import { score } from '../../metrics/scores';
 import type { Task } from '../../tasks/task';
-import { toBitmap } from '../backends/backend';
-import { eventsOf } from '../event-window';
+import { eventsOf, toBitmap } from '../backends/backend';
 import { type Look, MOST_COUNTED } from '../look';
 import { type Moment, scorableReference } from '../moment';
 import type { Pipeline } from '../pipeline';

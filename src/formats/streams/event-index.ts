@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { BYTES_PER_EVENT, type Events, lowerBound } from '../../events/events';
 import type { TimeRange } from '../../events/window';
 import type { Frame } from '../../imaging/frame';
-import { createTask, messageOf, type Task } from '../../tasks/task';
+import { createTask, messageOf, sleep, type Task } from '../../tasks/task';
 import { assertWindowFits, gatherEvents } from '../gather';
 import type { Census, FrameTrack, Indexing } from '../recording';
 import type { Report } from '../report';
@@ -71,7 +71,7 @@ export class EventIndex implements Indexing {
   async until(condition: () => boolean, task: Task): Promise<void> {
     while (this.progress !== undefined && !condition()) {
       await task.step('Indexing', this.progress);
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      await sleep(POLL_MS);
     }
   }
 

@@ -44,7 +44,7 @@ test('a model of one fixed size, without B, gets mean matching', () => {
 
 test('the size multiple is the deepest stride', () => {
   expect(
-    draftOf('encode.onnx', readOnnxInfo(readFileSync('models/evlux/encode.onnx'))).form.sizeMultiple,
+    draftOf('encode.onnx', readOnnxInfo(readFileSync('models/event-scam/encode.onnx'))).form.sizeMultiple,
   ).toBe(8);
 });
 

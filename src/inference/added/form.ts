@@ -3,7 +3,7 @@ import type { MatchMethod } from '../../imaging/mean-matching';
 import { type EventSpec, type ManifestJson, SEE_NET_EVENTS } from '../manifest';
 import { describeShape, type OnnxInfo, type Port } from '../onnx-info';
 
-export const VALUE_RANGES = { '0 to 1': [0, 1], '−1 to 1': [-1, 1], '0 to 255': [0, 255] } satisfies Record<
+const VALUE_RANGES = { '0 to 1': [0, 1], '−1 to 1': [-1, 1], '0 to 255': [0, 255] } satisfies Record<
   string,
   [number, number]
 >;

@@ -84,7 +84,7 @@ async function timePasses(bench: Remote<Bench>, files: SourceBlob[], rounds: num
   return { fullPass: medianOf('fullPass'), move: medianOf('move'), plainWay: plain && medianOf('plainWay') };
 }
 
-export async function runBenchmark(
+async function runCourse(
   course: Course,
   onStep: (label: string, fraction: number) => void,
 ): Promise<Results> {
@@ -142,4 +142,12 @@ export async function runBenchmark(
     widePlayback,
     longTasks: watch.lengths,
   };
+}
+
+/** A lost engine never answers, and says so in a notice. */
+export function runBenchmark(...how: Parameters<typeof runCourse>): Promise<Results> {
+  return new Promise((resolve, reject) => {
+    useStore.subscribe(({ notice }) => notice && reject(new Error(`The benchmark was cut short. ${notice}`)));
+    runCourse(...how).then(resolve, reject);
+  });
 }

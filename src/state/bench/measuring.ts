@@ -1,17 +1,20 @@
 /** Drives the real page through the actions that its controls call. Times are medians, in milliseconds. */
+
 import type { Remote } from 'comlink';
 import type { Bench } from '../../engine/bench/bench';
 import type { SceneSpec } from '../../engine/bench/scene';
 import type { Counters, SourceBlob } from '../../engine/protocol';
+import { sleep } from '../../tasks/task';
 import { engine, inTurn } from '../connection';
 import { EngineWorker } from '../engine-worker';
 import { load, openRecording } from '../opening';
 import { watchPictures } from '../pictures';
 import { pause, togglePlay } from '../playback';
+import { measure } from '../rendering';
 import { fetchSample, SAMPLES } from '../samples';
 import { type Changes, change } from '../settings';
 import { useStore } from '../store';
-import { median, sleep } from './timing';
+import { median } from './timing';
 
 export interface Playback {
   framesPerSecond: number;
@@ -20,9 +23,8 @@ export interface Playback {
   work: Record<Counted, number>;
 }
 
-type Counted = (typeof COUNTED)[number];
+type Counted = 'buffersCreated' | 'pipelinesCreated' | 'eventsUploaded';
 
-const COUNTED = ['buffersCreated', 'pipelinesCreated', 'eventsUploaded'] as const;
 /** Ample for the frame after the next, which is decoded meanwhile. */
 const DECODING_MS_A_PIXEL = 0.001;
 const SCREEN_REFRESH_MS = 1000 / 60;
@@ -112,13 +114,17 @@ export async function startPlainWay(files: SourceBlob[]): Promise<{ time(): Prom
   const worker = new EngineWorker(
     { backend: 'cpu', threads: 1, unsaved: [] },
     () => undefined,
-    () => undefined,
+    () => useStore.setState({ notice: 'The second engine crashed.' }),
   );
   await worker.started;
   await worker.remote.open(0, { files, choices: {} }, useStore.getState().settings);
   const bench = await worker.remote.bench();
   return {
-    time: () => bench.timePlainWay({ ...useStore.getState().settings, frame: 0 }),
-    stop: () => worker.lose({ kind: 'crashed', detail: 'its work is done' }),
+    async time() {
+      // Due soon, these scores would compete for a core.
+      await inTurn(measure);
+      return bench.timePlainWay({ ...useStore.getState().settings, frame: 1 });
+    },
+    stop: () => worker.stop(),
   };
 }

@@ -32,7 +32,7 @@ function pathRows({ fullPass, move, plainWay, playback, course }: Results): Row[
     ];
   }
   return [
-    row('The plain way', plainWay, ' ms'),
+    row('The plain way, on one thread', plainWay, ' ms'),
     row('Full pass ÷ move of B', fullPass / move, '×', { least: 10 }),
     row('The plain way ÷ full pass', plainWay / fullPass, '×', { least: 1.5 }),
     row('Playback’s time outside the networks', 100 * playback.outsideShare, '%', { most: 15 }),

@@ -13,8 +13,7 @@ def through_lens(photo: Pixels, rng: np.random.Generator) -> Pixels:
     """Larger and softer shapes, for the frame and the events alike."""
     image = Image.fromarray(photo)
     if rng.random() < 0.65:
-        width, height = (side / log_uniform(rng, 1, 3.2) for side in image.size)
-        share = min(width / image.width, height / image.height) ** 0.8
+        share = max(log_uniform(rng, 1, 3.2) for _ in range(2)) ** -0.8
         left, top = (rng.random() * side * (1 - share) for side in image.size)
         box = left, top, left + share * image.width, top + share * image.height
         image = image.resize(image.size, Image.Resampling.BICUBIC, box)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import cameras, events
+from .colour_events import DARK_MEAN, DARK_THRESHOLD, NORMAL_THRESHOLD
 from .mixes import Mix
 from .patches import Patch, crop
 from .scenes import SMALLEST_SIDE, Scene, random_scene
@@ -30,7 +31,8 @@ class Take(NamedTuple):
 
 def _synthesised(scene: Scene, frames: list[Pixels], rng: np.random.Generator) -> events.Grid:
     first, last = ((0, 3), (0, 2), (1, 3))[rng.choice(3, p=[0.7, 0.15, 0.15])]
-    return synthesise(frames[first:last], 2 if scene.statistics[0, 0, 0] < 0.2 else 5)
+    is_dark = scene.statistics[0, 0, 0] < DARK_MEAN
+    return synthesise(frames[first:last], DARK_THRESHOLD if is_dark else NORMAL_THRESHOLD)
 
 
 def _shifted_frames(scene: Scene, place: Place, rng: np.random.Generator) -> list[Pixels]:

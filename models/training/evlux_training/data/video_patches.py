@@ -83,7 +83,7 @@ class VideoPatches:
         return self.pool[number]
 
     def draw(self, step: int, count: int, size: int) -> list[Patch]:
-        self.pool.pop(step // 2 - 1, None)
+        self.pool = {number: clip for number, clip in self.pool.items() if number >= step // 2}
         rng = np.random.default_rng([self.seed, 3, step])
         stills = self.stills.draw(step, count // 2, size) if self.stills else []
         numbers = step // 2 + rng.choice(POOL_SIZE, count - len(stills), replace=False)

@@ -36,6 +36,8 @@ def _means(values: dict[str, list[float]]) -> dict[str, float]:
 
 def real_event_scores(model: ExportedModel, recordings: Recordings) -> Scores:
     """PSNR of darkened frames. Events turned upside down show whether their presence is a label."""
+    if not model.spec or model.spec.rule == "colour":
+        raise SystemExit(f"{model.manifest['name']} takes no camera's events.")
     scores = {}
     for name, shots in recordings.items():
         rng = np.random.default_rng(3)
@@ -79,9 +81,10 @@ def colour_scores(model: ExportedModel, sources: Sources) -> Scores:
 
 def _block_errors(output: Pixels, reference: Pixels) -> Floats:
     """As in src/metrics/flicker.ts."""
-    height, width = (side // FLICKER_BLOCK * FLICKER_BLOCK for side in output.shape[:2])
-    error = (output.astype(np.float32) - reference)[:height, :width].mean(axis=-1)
-    blocks: Floats = downscale_local_mean(error, FLICKER_BLOCK)
+    error = (output.astype(np.float32) - reference).mean(axis=-1)
+    # Dividing by the filled share gives the blocks at the edges their own mean.
+    sums, filled = (downscale_local_mean(a, FLICKER_BLOCK) for a in (error, np.ones_like(error)))
+    blocks: Floats = sums / filled
     return blocks
 
 

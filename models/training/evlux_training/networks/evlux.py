@@ -67,7 +67,9 @@ def _mix(features: Tensor, weights: Tensor, biases: Tensor) -> Tensor:
     """A 1 x 1 convolution whose weights differ from frame to frame."""
     # Reshaping the features would export operators that WebGPU leaves to the CPU.
     if torch.onnx.is_in_onnx_export():
-        return functional.conv2d(features, weights.reshape(TERMS, FEATURES, 1, 1), biases.reshape(TERMS))
+        return functional.conv2d(
+            features, weights.reshape(TERMS, FEATURES, 1, 1), biases.reshape(TERMS)
+        )
     mixed = (weights.flatten(2) @ features.flatten(2)).view(-1, TERMS, *features.shape[2:])
     return mixed.float() + biases
 
