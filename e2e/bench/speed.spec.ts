@@ -48,7 +48,10 @@ test('the scripts for the first restored picture', async ({ page }) => {
     );
   await page.goto('./?backend=cpu');
   await page.evaluate(() => window.evlux.output());
-  const sizes = [...scripts].map((path) => [path, gzipSync(readFileSync(`dist${path}`)).length / 1000]);
+  const sizes = [...scripts].map((path) => [
+    path,
+    gzipSync(readFileSync(`dist${String(path)}`)).length / 1000,
+  ]);
   console.table({
     ...Object.fromEntries(sizes),
     'kB gzipped in all': sizes.reduce((sum, [, kB]) => sum + kB, 0),

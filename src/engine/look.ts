@@ -1,5 +1,5 @@
 /** How the panes show their pictures. None of it reaches a score or an exported picture. */
-import * as z from 'zod';
+import * as z from 'zod/mini';
 
 export const MOST_ZOOM = 256;
 /** The count of events at which the colours of the counts view end. */
@@ -7,11 +7,11 @@ export const MOST_COUNTED = 16;
 export const ERROR_GAINS = [1, 2, 4, 8, 16, 32] as const;
 export const EXPOSURE_BOUNDS = { min: -4, max: 10, step: 0.5 };
 
-const share = z.number().min(0).max(1);
+const share = z.number().check(z.gte(0), z.lte(1));
 
 export const look = z.object({
   /** 1 fits the frame to the pane. `x` and `y` are the point in the middle, as shares of the frame. */
-  zoom: z.number().min(0.01).max(MOST_ZOOM),
+  zoom: z.number().check(z.gte(0.01), z.lte(MOST_ZOOM)),
   x: share,
   y: share,
   output: z.enum(['picture', 'wipe', 'absolute', 'signed']),
@@ -21,16 +21,21 @@ export const look = z.object({
   errorGain: z.literal(ERROR_GAINS),
   clipping: z.boolean(),
   /** In stops. */
-  exposure: z.number().min(EXPOSURE_BOUNDS.min).max(EXPOSURE_BOUNDS.max),
+  exposure: z.number().check(z.gte(EXPOSURE_BOUNDS.min), z.lte(EXPOSURE_BOUNDS.max)),
   /** `shown` is one of the maps that the model offers. */
   events: z.enum(['polarity', 'counts', 'bin', 'shown']),
-  bin: z.int().min(0).max(255),
-  shown: z.int().min(0),
+  bin: z.int().check(z.gte(0), z.lte(255)),
+  shown: z.int().check(z.gte(0)),
   overlay: z.boolean(),
   /** In pixels. */
-  region: z
-    .object({ left: z.int().min(0), top: z.int().min(0), width: z.int().min(1), height: z.int().min(1) })
-    .optional(),
+  region: z.optional(
+    z.object({
+      left: z.int().check(z.gte(0)),
+      top: z.int().check(z.gte(0)),
+      width: z.int().check(z.gte(1)),
+      height: z.int().check(z.gte(1)),
+    }),
+  ),
 });
 
 export type Look = z.output<typeof look>;

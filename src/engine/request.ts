@@ -1,6 +1,6 @@
 /** The settings that decide a picture. One schema checks them for controls, scripts, links and cases. */
 
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { MATCH_METHODS } from '../imaging/mean-matching';
 import { VIEW_COUNTS } from '../imaging/views';
 import { boundedNumber } from './checking';
@@ -14,17 +14,19 @@ export const WINDOW_BOUNDS = {
   threshold: { min: 0, max: 30, step: 1 },
 };
 
-function bounded(name: keyof typeof WINDOW_BOUNDS): z.ZodNumber {
+function bounded(name: keyof typeof WINDOW_BOUNDS): z.ZodMiniNumber {
   return boundedNumber(name, WINDOW_BOUNDS[name]);
 }
 
-function count(name: string, least: number): z.ZodInt {
-  return z.int(`${name} must be a whole number from ${least} to ${MOST_STEPS}.`).min(least).max(MOST_STEPS);
+function count(name: string, least: number): z.ZodMiniNumberFormat {
+  return z
+    .int(`${name} must be a whole number from ${least} to ${MOST_STEPS}.`)
+    .check(z.gte(least), z.lte(MOST_STEPS));
 }
 
 /** Changes to a model's own recipe. */
-export const recipeChanges = z
-  .object({
+export const recipeChanges = z.partial(
+  z.object({
     match: z.enum(MATCH_METHODS, `match must be one of ${MATCH_METHODS.join(', ')}.`),
     views: z.literal(VIEW_COUNTS, 'views must be 1, 4 or 8.'),
     temporal: z.boolean('temporal must be true or false.'),
@@ -33,21 +35,21 @@ export const recipeChanges = z
     stopAfter: count('stopAfter', 0),
     /** Which of two networks runs. */
     branch: z.enum(BRANCHES, `branch must be one of ${BRANCHES.join(', ')}.`),
-  })
-  .partial();
+  }),
+);
 
 export const eventOptions = z.object({
   /** As a multiple of the model's own window. */
   windowLength: bounded('windowLength'),
   windowOffsetMs: bounded('windowOffsetMs'),
   /** Of synthesis, in 8-bit levels. At 0 the frame's brightness chooses it. */
-  threshold: bounded('threshold').int(),
+  threshold: bounded('threshold').check(z.multipleOf(1, 'threshold must be a whole number.')),
 });
 
 export const renderRequest = z.object({
   model: z.string(),
-  frame: z.int().min(0),
-  brightness: z.number().min(0).max(1),
+  frame: z.int().check(z.gte(0)),
+  brightness: z.number().check(z.gte(0), z.lte(1)),
   /** Take B from the reference instead, where there is one. */
   fromReference: z.boolean(),
   useEvents: z.boolean('useEvents must be true or false.'),

@@ -1,4 +1,4 @@
-import './no-eval';
+import './schema-messages';
 import { expose } from 'comlink';
 import { Engine } from './engine';
 

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { COLOUR } from '../events/colour-events';
 import { VOXEL_RULES } from '../events/voxels';
 import { WINDOW_KINDS } from '../events/window';
@@ -12,108 +12,123 @@ const CLOCK_VALUES = ['time', 'timeStep'];
 
 /** A graph's input or output, and the value that it reads or writes. One name serves for both. */
 const port = z.union([
-  z.string().transform((name) => ({ name, value: name })),
+  z.pipe(
+    z.string(),
+    z.transform((name) => ({ name, value: name })),
+  ),
   z.strictObject({ name: z.string(), value: z.string() }),
 ]);
 
 const step = z.strictObject({
   graph: z.string(),
   /** Put before the graph's external data locations, to give keys of a checkpoint. */
-  weights: z.string().default(''),
+  weights: z._default(z.string(), ''),
   /** In kFLOP a pixel. It weighs the step in the progress bar. */
-  cost: z.number().min(0).default(1),
+  cost: z._default(z.number().check(z.gte(0)), 1),
   inputs: z.array(port),
-  outputs: z.array(port).min(1),
+  outputs: z.array(port).check(z.minLength(1)),
 });
 
 const scheduling = {
-  repeat: z.int().min(1).max(1000).default(1),
-  when: z.enum(['always', 'brightening', 'darkening']).default('always'),
-  wholeFrame: z.boolean().default(false),
+  repeat: z._default(z.int().check(z.gte(1), z.lte(1000)), 1),
+  when: z._default(z.enum(['always', 'brightening', 'darkening']), 'always'),
+  wholeFrame: z._default(z.boolean(), false),
 };
 
 /** Several graphs in a row, or a single one written in place. */
 const stage = z.union([
-  z.strictObject({ steps: z.array(step).min(1), keeps: z.array(z.string()).min(1), ...scheduling }),
-  step.extend(scheduling).transform(({ repeat, when, wholeFrame, ...only }) => {
-    return { steps: [only], keeps: only.outputs.map(({ value }) => value), repeat, when, wholeFrame };
+  z.strictObject({
+    steps: z.array(step).check(z.minLength(1)),
+    keeps: z.array(z.string()).check(z.minLength(1)),
+    ...scheduling,
   }),
+  z.pipe(
+    z.extend(step, scheduling),
+    z.transform(({ repeat, when, wholeFrame, ...only }) => {
+      return { steps: [only], keeps: only.outputs.map(({ value }) => value), repeat, when, wholeFrame };
+    }),
+  ),
 ]);
 
 const eventSpec = z
   .strictObject({
     rule: z.enum([...VOXEL_RULES, 'colour']),
-    bins: z.int().min(1).max(256),
-    scale: z.number().default(1),
+    bins: z.int().check(z.gte(1), z.lte(256)),
+    scale: z._default(z.number(), 1),
     window: z.enum([...WINDOW_KINDS, 'five']),
-    padding: z.enum(['zeros', 'mirror']).default('zeros'),
+    padding: z._default(z.enum(['zeros', 'mirror']), 'zeros'),
   })
-  .refine(
-    ({ rule, window, bins, scale }) =>
-      rule === 'colour' ? window === 'five' && bins === COLOUR.CHANNELS && scale === 1 : window !== 'five',
-    'The rule "colour" goes with the window "five", 30 bins and a scale of 1, and no other rule does',
+  .check(
+    z.refine(
+      ({ rule, window, bins, scale }) =>
+        rule === 'colour' ? window === 'five' && bins === COLOUR.CHANNELS && scale === 1 : window !== 'five',
+      'The rule "colour" goes with the window "five", 30 bins and a scale of 1, and no other rule does',
+    ),
   );
 
 const recipe = z.strictObject({
   match: z.enum(MATCH_METHODS),
-  views: z.literal(VIEW_COUNTS).default(1),
-  temporal: z.boolean().default(false),
+  views: z._default(z.literal(VIEW_COUNTS), 1),
+  temporal: z._default(z.boolean(), false),
 });
 /** A value of one channel at the frame's size, which the events pane offers. */
 const shown = z.strictObject({ value: z.string(), label: z.string(), as: z.enum(['polarity', 'mask']) });
-const side = z.int().min(8).max(4096);
+const side = z.int().check(z.gte(8), z.lte(4096));
 
 const manifest = z
   .strictObject({
     formatVersion: z.literal(1),
-    id: z.string().min(1),
-    name: z.string().min(1),
+    id: z.string().check(z.minLength(1)),
+    name: z.string().check(z.minLength(1)),
     provenance: z.strictObject({ weights: z.enum(['ours', 'user', 'none']), description: z.string() }),
     /** Marks graphs without weights, which wait for a checkpoint. */
-    checkpoint: z
-      .strictObject({
+    checkpoint: z.optional(
+      z.strictObject({
         unused: z.string(),
-        published: z
-          .strictObject({ authors: z.string(), code: z.url(), download: z.url(), file: z.string() })
-          .optional(),
-      })
-      .optional(),
-    repeatLabel: z.string().optional(),
+        published: z.optional(
+          z.strictObject({ authors: z.string(), code: z.url(), download: z.url(), file: z.string() }),
+        ),
+      }),
+    ),
+    repeatLabel: z.optional(z.string()),
     /** How many networks run one after another, for the count of passes. */
-    cascade: z.int().min(1).default(1),
-    shows: z.array(shown).default([]),
-    events: eventSpec.optional(),
-    range: z
-      .tuple([z.number(), z.number()])
-      .refine(([black, white]) => black < white)
-      .default([0, 1]),
-    brightnessRank: z.int().min(0).max(4).default(4),
-    sizeMultiple: z.int().min(1).max(256).default(1),
-    fixedSize: z.strictObject({ width: side, height: side }).optional(),
-    tileMargin: z.int().min(0).max(256).optional(),
-    widestTensor: z.int().min(1).default(64),
-    gpuOnly: z.boolean().default(false),
+    cascade: z._default(z.int().check(z.gte(1)), 1),
+    shows: z._default(z.array(shown), []),
+    events: z.optional(eventSpec),
+    range: z._default(
+      z.tuple([z.number(), z.number()]).check(z.refine(([black, white]) => black < white)),
+      [0, 1],
+    ),
+    brightnessRank: z._default(z.int().check(z.gte(0), z.lte(4)), 4),
+    sizeMultiple: z._default(z.int().check(z.gte(1), z.lte(256)), 1),
+    fixedSize: z.optional(z.strictObject({ width: side, height: side })),
+    tileMargin: z.optional(z.int().check(z.gte(0), z.lte(256))),
+    widestTensor: z._default(z.int().check(z.gte(1)), 64),
+    gpuOnly: z._default(z.boolean(), false),
     stages: z.array(stage),
     output: z.string(),
     recipe,
   })
-  .superRefine(({ events, stages, output, shows }, context) => {
-    const known = new Set(SOURCE_VALUES.filter((name) => events !== undefined || name !== 'voxels'));
-    const require = (value: string, reader: string, among: Set<string>): void => {
-      if (!among.has(value)) context.addIssue(`${reader} reads "${value}", which nothing provides`);
-    };
-    for (const { steps, keeps } of stages) {
-      const made = new Set<string>();
-      for (const { graph, inputs, outputs } of steps) {
-        for (const { value } of inputs) require(value, graph, new Set([...known, ...made, ...CLOCK_VALUES]));
-        for (const { value } of outputs) made.add(value);
+  .check(
+    z.superRefine(({ events, stages, output, shows }, context) => {
+      const known = new Set(SOURCE_VALUES.filter((name) => events !== undefined || name !== 'voxels'));
+      const require = (value: string, reader: string, among: Set<string>): void => {
+        if (!among.has(value)) context.addIssue(`${reader} reads "${value}", which nothing provides`);
+      };
+      for (const { steps, keeps } of stages) {
+        const made = new Set<string>();
+        for (const { graph, inputs, outputs } of steps) {
+          for (const { value } of inputs)
+            require(value, graph, new Set([...known, ...made, ...CLOCK_VALUES]));
+          for (const { value } of outputs) made.add(value);
+        }
+        for (const value of keeps) require(value, '"keeps"', made);
+        for (const value of keeps) known.add(value);
       }
-      for (const value of keeps) require(value, '"keeps"', made);
-      for (const value of keeps) known.add(value);
-    }
-    require(output, 'the output', known);
-    for (const { value, label } of shows) require(value, label, known);
-  });
+      require(output, 'the output', known);
+      for (const { value, label } of shows) require(value, label, known);
+    }),
+  );
 
 export type Manifest = z.output<typeof manifest>;
 export type ManifestJson = z.input<typeof manifest>;
@@ -130,7 +145,7 @@ export const SEE_NET_EVENTS: EventSpec = {
   padding: 'zeros',
 };
 
-function parser<T>(schema: z.ZodType<T>, what: string): (json: unknown) => T {
+function parser<T>(schema: z.ZodMiniType<T>, what: string): (json: unknown) => T {
   return (json) => {
     const parsed = schema.safeParse(json);
     if (!parsed.success) throw new Error(`${what} is not valid. ${z.prettifyError(parsed.error)}`);

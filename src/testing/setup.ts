@@ -1,3 +1,4 @@
+import '../engine/schema-messages';
 import fc from 'fast-check';
 import { vi } from 'vitest';
 
@@ -7,7 +8,7 @@ fc.configureGlobal({
 });
 
 // Node has no Worker and no image decoder, so the chores are done in place and in script.
-vi.mock('../formats/image/png', async (original) => ({ ...(await original()), isPlainPng: () => false }));
+vi.mock('../formats/image/plain-png', () => ({ isPlainPng: () => false }));
 vi.mock('../formats/aside/connection', async () => ({
   decodeAside: (await import('../formats/image/decode')).decodeImage,
   readAside: (await import('../formats/source-file')).readBytes,

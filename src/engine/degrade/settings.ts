@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { Sensor } from '../../events/sensor';
 import type { Exposure } from '../../imaging/exposure';
 import { type Bounds, boundedNumber } from '../checking';
@@ -39,15 +39,15 @@ export const DEGRADATION_BOUNDS = {
   dvs_emulator_seed: { min: 0, max: 2 ** 31 - 1, step: 1 },
 } satisfies Record<string, Bounds>;
 
-function bounded(name: keyof typeof DEGRADATION_BOUNDS): z.ZodNumber {
+function bounded(name: keyof typeof DEGRADATION_BOUNDS): z.ZodMiniNumber {
   return boundedNumber(name, DEGRADATION_BOUNDS[name]);
 }
 
-export const degradation: z.ZodType<Degradation> = z.object({
+export const degradation: z.ZodMiniType<Degradation> = z.object({
   stops: bounded('stops'),
   noise: bounded('noise'),
   motion: bounded('motion'),
-  still: z.int().min(0).optional(),
+  still: z.optional(z.int().check(z.gte(0))),
   sensor: z.object({
     pos_thres: bounded('pos_thres'),
     neg_thres: bounded('neg_thres'),

@@ -1,5 +1,5 @@
 /** A case file is a zip of case.json, the excerpt and, if the model is the user's own, that model. */
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { reading } from '../../formats/errors';
 import { type SourceBlob, textOf } from '../../formats/source-file';
 import { memberFinder } from '../../formats/zip/members';
@@ -7,7 +7,7 @@ import { Archive } from '../../formats/zip/writer';
 import type { StoredModel } from '../../inference/added/stored-model';
 import { caseSchema, type Pin } from './case';
 
-const common = { formatVersion: z.literal(1), id: z.string().min(1), addedAt: z.number() };
+const common = { formatVersion: z.literal(1), id: z.string().check(z.minLength(1)), addedAt: z.number() };
 /** A stored model, less its Blobs. Those are the members model/0, model/1 and so on. */
 const packedModel = z.discriminatedUnion('kind', [
   z.object({ ...common, kind: z.literal('graphs'), manifest: z.unknown(), files: z.array(z.string()) }),
@@ -16,7 +16,7 @@ const packedModel = z.discriminatedUnion('kind', [
     kind: z.literal('checkpoint'),
     architecture: z.string(),
     fileName: z.string(),
-    repeat: z.int().min(1).optional(),
+    repeat: z.optional(z.int().check(z.gte(1))),
     byteRanges: z.record(z.string(), z.tuple([z.int(), z.int()])),
   }),
 ]);
@@ -42,9 +42,9 @@ export async function writeCaseFile(pin: Pin, model: StoredModel | undefined): P
 export function readCaseFile({ path, blob }: SourceBlob): Promise<{ pin: Pin; model?: StoredModel }> {
   return reading(path, async () => {
     const members = await memberFinder(blob);
-    const json = async <T>(name: string, schema: z.ZodType<T>): Promise<T> => {
+    const json = async <T>(name: string, schema: z.ZodMiniType<T>): Promise<T> => {
       const content: unknown = JSON.parse(await textOf(members.require(name)));
-      if (z.object({ formatVersion: z.int().min(2) }).safeParse(content).success)
+      if (z.object({ formatVersion: z.int().check(z.gte(2)) }).safeParse(content).success)
         throw new Error('a later version of Evlux wrote it. Update Evlux to open it');
       const parsed = schema.safeParse(content);
       if (!parsed.success) throw new Error(`its ${name} is damaged. ${z.prettifyError(parsed.error)}`);

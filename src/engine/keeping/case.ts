@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { degradation } from '../degrade/settings';
 import { look } from '../look';
 import { renderRequest } from '../request';
@@ -9,21 +9,21 @@ export const LONGEST_NOTE = 2000;
 /** A pin's record, and a case file's case.json. What one release stores, every later one must open. */
 export const caseSchema = z.object({
   formatVersion: z.literal(1),
-  id: z.string().min(1),
+  id: z.string().check(z.minLength(1)),
   pinnedAt: z.number(),
-  note: z.string().max(LONGEST_NOTE),
+  note: z.string().check(z.maxLength(LONGEST_NOTE)),
   /** The names of the recording, the frame and the model. */
   names: z.object({ recording: z.string(), frame: z.string(), model: z.string() }),
   settings: renderRequest,
   look,
   /** Where `settings.frame` lies in the excerpt. */
-  excerptFrame: z.int().min(0),
+  excerptFrame: z.int().check(z.gte(0)),
   /** How to find the whole recording, if it is at hand. */
   origin: z.object({
-    sample: z.string().optional(),
-    fingerprint: z.string().optional(),
+    sample: z.optional(z.string()),
+    fingerprint: z.optional(z.string()),
     choices: z.record(z.string(), z.string()),
-    degradation: degradation.optional(),
+    degradation: z.optional(degradation),
   }),
 });
 

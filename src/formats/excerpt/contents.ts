@@ -1,5 +1,5 @@
 /** An excerpt is a zip of a few frames, their references and their events, as the app had read them. */
-import * as z from 'zod';
+import * as z from 'zod/mini';
 
 export const CONTENTS = 'excerpt.json';
 
@@ -10,19 +10,19 @@ export const contents = z.object({
 
   isSequence: z.boolean(),
   hasReference: z.boolean(),
-  eventOrigin: z.enum(['recorded', 'simulated']).optional(),
+  eventOrigin: z.optional(z.enum(['recorded', 'simulated'])),
   frames: z
     .array(
       z.object({
         name: z.string(),
         timeUs: z.number(),
-        prompt: z.number().min(0).max(1).optional(),
+        prompt: z.optional(z.number().check(z.gte(0), z.lte(1))),
         /** Its events file holds the window around it. The other two windows are that file's start and end. */
-        eventsBefore: z.int().min(0).default(0),
-        eventsAfter: z.int().min(0).default(0),
+        eventsBefore: z._default(z.int().check(z.gte(0)), 0),
+        eventsAfter: z._default(z.int().check(z.gte(0)), 0),
       }),
     )
-    .min(1),
+    .check(z.minLength(1)),
 });
 
 export type Contents = z.output<typeof contents>;

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { MAPPINGS } from '../../metrics/averages';
 import { reading } from '../errors';
 import { folderOf, groupBy, nameOf, naturalOrder } from '../paths';
@@ -14,7 +14,13 @@ const registration = z.record(
 );
 const exposures = z.record(
   z.string(),
-  z.union([z.string(), z.object({ exposure_state: z.string() }).transform((entry) => entry.exposure_state)]),
+  z.union([
+    z.string(),
+    z.pipe(
+      z.object({ exposure_state: z.string() }),
+      z.transform((entry) => entry.exposure_state),
+    ),
+  ]),
 );
 const promptManifest = z.object({
   records: z.array(z.object({ path: z.string(), original_mean_0_1: z.number() })),
@@ -28,7 +34,7 @@ interface ReferenceFrame {
   mean?: number;
 }
 
-function readJson<T>(file: Entry | undefined, schema: z.ZodType<T>): Promise<T | undefined> {
+function readJson<T>(file: Entry | undefined, schema: z.ZodMiniType<T>): Promise<T | undefined> {
   if (!file) return Promise.resolve(undefined);
   return reading(file.path, async () => {
     const parsed = schema.safeParse(JSON.parse(await textOf(file)));

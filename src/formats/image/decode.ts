@@ -4,11 +4,12 @@ import { assertFrameFits } from '../limits';
 import { readBytes } from '../source-file';
 import { decodeExactly, decodeJpeg } from './browser';
 import { orDamaged } from './damage';
-import { decodePng, isPlainPng } from './png';
+import { isPlainPng } from './plain-png';
 
 const TIFF_STARTS = ['I', 'M'].map((letter) => letter.charCodeAt(0));
 const DECODERS: Record<string, (blob: Blob, bytes: Uint8Array) => Frame | Promise<Frame>> = {
-  png: (blob, bytes) => (isPlainPng(bytes) ? decodeExactly(blob) : decodePng(bytes)),
+  png: async (blob, bytes) =>
+    isPlainPng(bytes) ? decodeExactly(blob) : (await import('./png')).decodePng(bytes),
   jpg: decodeJpeg,
   webp: decodeExactly,
 };

@@ -1,6 +1,5 @@
 import { convertIndexedToRgb, decode } from 'fast-png';
 import type { Frame } from '../../imaging/frame';
-import { viewOf } from '../bytes/view';
 import { frameOfSamples } from './samples';
 
 /** Grey of 1, 2 or 4 bits is a palette of evenly spaced levels. */
@@ -8,19 +7,6 @@ function greyPalette(depth: number): number[][] {
   return Array.from({ length: 2 ** depth }, (_, level) =>
     Array<number>(3).fill((level * 255) / (2 ** depth - 1)),
   );
-}
-
-/** Whether it is whole, 8-bit grey or RGB, and has nothing that a browser would apply. That decodes it several times faster. */
-export function isPlainPng(bytes: Uint8Array): boolean {
-  const view = viewOf(bytes);
-  const [depth, colourType] = bytes.subarray(24);
-  if (depth !== 8 || (colourType !== 0 && colourType !== 2)) return false;
-  for (let at = 8; at + 12 <= bytes.length; at += 12 + view.getUint32(at)) {
-    const chunk = String.fromCharCode(...bytes.subarray(at + 4, at + 8));
-    if (chunk === 'IEND') return true;
-    if (['tRNS', 'eXIf', 'acTL'].includes(chunk)) return false;
-  }
-  return false;
 }
 
 /** For what a browser would spoil: it drops all but 8 bits, and multiplies colours by alpha. */

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { getInt64, viewOf } from '../../formats/bytes/view';
 import { readBytes } from '../../formats/source-file';
 import { gather, type StateDict } from './tensors';
@@ -6,8 +6,8 @@ import { gather, type StateDict } from './tensors';
 const LARGEST_HEADER = 1e8;
 const entry = z.object({
   dtype: z.string(),
-  shape: z.array(z.int().min(0)),
-  data_offsets: z.tuple([z.int().min(0), z.int()]),
+  shape: z.array(z.int().check(z.gte(0))),
+  data_offsets: z.tuple([z.int().check(z.gte(0)), z.int()]),
 });
 
 function parseHeader(text: string): Record<string, z.output<typeof entry>> {

@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { readBytes, type SourceFile } from '../../formats/source-file';
 import { zipMembers } from '../../formats/zip/members';
 import { Call, Global, PersistentId, unpickle } from './pickle';
@@ -13,9 +13,12 @@ const STORAGE_TYPES: Record<string, string | undefined> = {
 const DEEPEST_DICTIONARY = 3;
 const SAVE_STATE_DICT = 'Save torch.save(model.state_dict(), path) instead';
 
-const lengths = z.array(z.int().min(0));
+const lengths = z.array(z.int().check(z.gte(0)));
 /** The storage, offset, shape and strides. */
-const tensorArguments = z.tuple([z.instanceof(PersistentId), z.int().min(0), lengths, lengths], z.unknown());
+const tensorArguments = z.tuple(
+  [z.instanceof(PersistentId), z.int().check(z.gte(0)), lengths, lengths],
+  z.unknown(),
+);
 /** "storage", its type and its key; then the device, which does not matter. */
 const storageId = z.tuple([z.literal('storage'), z.instanceof(Global), z.string()], z.unknown());
 

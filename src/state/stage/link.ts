@@ -1,5 +1,5 @@
 /** A view as the text after the # of an address. It never holds anything from a user's files. */
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { type Degradation, degradation } from '../../engine/degrade/settings';
 import { DEFAULT_LOOK, type Look, look } from '../../engine/look';
 import { DEFAULT_REQUEST, type RenderRequest, renderRequest } from '../../engine/request';
@@ -75,8 +75,8 @@ export function readLink(text: string): Linked {
     brightness: fromReference ? DEFAULT_REQUEST.brightness : Number(fields.get('B') || undefined),
     fromReference,
     useEvents: use,
-    recipe: renderRequest.shape.recipe.strict().parse(unpacked(fields.get('recipe'))),
-    events: renderRequest.shape.events.strict().parse({ ...DEFAULT_REQUEST.events, ...events }),
+    recipe: z.strictObject(renderRequest.shape.recipe.shape).parse(unpacked(fields.get('recipe'))),
+    events: z.strictObject(renderRequest.shape.events.shape).parse({ ...DEFAULT_REQUEST.events, ...events }),
   });
   const changed = sample &&
     fields.get('degrade') !== 'off' && { ...flat(sample.degradation), ...unpacked(fields.get('degrade')) };
@@ -85,6 +85,6 @@ export function readLink(text: string): Linked {
     sample,
     degradation: changed ? degradation.parse({ ...changed, sensor: changed }) : undefined,
     settings,
-    look: look.strict().parse({ ...DEFAULT_LOOK, ...unpacked(fields.get('view')), region }),
+    look: z.strictObject(look.shape).parse({ ...DEFAULT_LOOK, ...unpacked(fields.get('view')), region }),
   };
 }

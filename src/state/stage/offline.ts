@@ -1,5 +1,5 @@
 /** The service worker caches the app and the default model. The other models are cached when used, or all at once. */
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { reported, useStore } from '../store';
 import { MODEL_CACHE, MODEL_LIST } from './offline-names';
 

@@ -1,5 +1,5 @@
 /** The settings that outlast a visit. */
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { degradation } from '../../engine/degrade/settings';
 import { look, WHOLE_FRAME } from '../../engine/look';
 import { renderRequest } from '../../engine/request';

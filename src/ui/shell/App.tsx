@@ -1,22 +1,24 @@
 import { lazy, type ReactElement, Suspense } from 'react';
 import { useStore } from '../../state/store';
-import { Help } from '../commands/Help';
 import { useShortcuts } from '../commands/useShortcuts';
 import { Controls } from '../controls/Controls';
-import { DegradePanel } from '../degrade/DegradePanel';
-import { DemoPanel } from '../demo/DemoPanel';
-import { PresenterBar } from '../demo/PresenterBar';
 import { ModelFormDialog } from '../models/ModelFormDialog';
-import { ModelPanel } from '../models/ModelPanel';
 import { Panes } from '../panes/Panes';
 import { QuestionDialog } from '../recording/QuestionDialog';
-import { RecordingPanel } from '../recording/RecordingPanel';
 import { Banners } from './Banners';
 import styles from './Shell.module.css';
 import { StatusBar } from './StatusBar';
 import { TopBar } from './TopBar';
 import { useFileDrop } from './useFileDrop';
 
+const Help = lazy(async () => ({ default: (await import('../commands/Help')).Help }));
+const DegradePanel = lazy(async () => ({ default: (await import('../degrade/DegradePanel')).DegradePanel }));
+const DemoPanel = lazy(async () => ({ default: (await import('../demo/DemoPanel')).DemoPanel }));
+const ModelPanel = lazy(async () => ({ default: (await import('../models/ModelPanel')).ModelPanel }));
+const RecordingPanel = lazy(async () => ({
+  default: (await import('../recording/RecordingPanel')).RecordingPanel,
+}));
+const PresenterBar = lazy(async () => ({ default: (await import('../demo/PresenterBar')).PresenterBar }));
 const LabPanel = lazy(async () => ({ default: (await import('../lab/LabPanel')).LabPanel }));
 const StudyView = lazy(async () => ({ default: (await import('../lab/StudyView')).StudyView }));
 const Palette = lazy(async () => ({ default: (await import('../commands/Palette')).Palette }));
@@ -49,7 +51,13 @@ export function App(): ReactElement {
   useShortcuts();
   return (
     <div className={styles.app} data-presenting={slide === undefined ? undefined : ''}>
-      {slide === undefined ? <TopBar /> : <PresenterBar slide={slide} />}
+      {slide === undefined ? (
+        <TopBar />
+      ) : (
+        <Suspense>
+          <PresenterBar slide={slide} />
+        </Suspense>
+      )}
       <Banners />
       <div className={styles.stage}>
         <main>

@@ -1,0 +1,60 @@
+import { useGesture } from '@use-gesture/react';
+import type { RefObject } from 'react';
+import { WHOLE_FRAME } from '../../engine/look';
+import type { Size } from '../../engine/protocol';
+import { changeLook, panTo, setRegion, zoomBy } from '../../state/lab/looking';
+import { useStore } from '../../state/store';
+import { type Point, type place, regionBetween } from './placement';
+
+/** Of the wheel's travel, for a doubling. */
+const DOUBLING_PIXELS = 250;
+
+interface Props {
+  target: RefObject<HTMLElement | null>;
+  frame: Size;
+  placement: ReturnType<typeof place>;
+}
+
+/** Zooms, pans and draws regions in a viewport. It shows nothing, so the first picture need not wait for it. */
+export function Gestures({ target, frame, placement: { left, top, scale } }: Props): null {
+  const isDrawing = useStore((state) => state.isDrawingRegion);
+  const inFrame = ([x, y]: [number, number]): Point => {
+    const corner = target.current?.getBoundingClientRect() ?? { x: 0, y: 0 };
+    return { x: (x - corner.x - left) / scale, y: (y - corner.y - top) / scale };
+  };
+  const zoomAbout = (factor: number, client: [number, number]): void => {
+    const { x, y } = inFrame(client);
+    zoomBy(factor, { x: x / frame.width, y: y / frame.height });
+  };
+  const point = ({ clientX, clientY }: MouseEvent): void => {
+    const { x, y } = inFrame([clientX, clientY]);
+    const isInside = x >= 0 && y >= 0 && x < frame.width && y < frame.height;
+    useStore.setState({ cursor: isInside ? { x: Math.floor(x), y: Math.floor(y) } : undefined });
+  };
+  useGesture(
+    {
+      onWheel({ event, last }) {
+        if (last || event.ctrlKey) return;
+        event.preventDefault();
+        zoomAbout(2 ** (-event.deltaY / DOUBLING_PIXELS), [event.clientX, event.clientY]);
+      },
+      onPinch({ movement: [growth], origin, memo = 1 }) {
+        zoomAbout(growth / Number(memo), origin);
+        return growth;
+      },
+      onDrag({ initial, xy, delta, shiftKey, pinching, last, tap }) {
+        if (pinching || tap) return;
+        const { x, y, zoom } = useStore.getState().look;
+        if (isDrawing || shiftKey) setRegion(regionBetween(inFrame(initial), inFrame(xy), frame));
+        else if (zoom > 1) panTo(x - delta[0] / scale / frame.width, y - delta[1] / scale / frame.height);
+        if (last) useStore.setState({ isDrawingRegion: false });
+      },
+      onPointerMove: ({ event }) => point(event),
+      onPointerLeave: () => useStore.setState({ cursor: undefined }),
+      onDoubleClick: () => changeLook(WHOLE_FRAME),
+    },
+    { target, eventOptions: { passive: false }, drag: { filterTaps: true, keys: false } },
+  );
+
+  return null;
+}
