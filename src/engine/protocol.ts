@@ -32,7 +32,7 @@ export type BackendChoice = 'auto' | 'webgpu' | 'cpu' | 'failed';
 
 export interface StartOptions {
   backend: BackendChoice;
-  /** For the CPU path. By default, one a core. */
+  /** For the CPU path. */
   threads?: number;
   unsaved: StoredModel[];
   /** The name of the Web Lock that the worker holds for as long as it lives. */

@@ -32,6 +32,11 @@ export function blankFrame({ width, height }: Size): Frame {
   return { width, height, rgba: new Uint8Array(width * height * 4).fill(255) };
 }
 
+/** A word a pixel, with red lowest. One read instead of three makes a loop about twice as fast. */
+export function pixelsOf({ rgba }: Frame): Int32Array {
+  return new Int32Array(rgba.buffer, rgba.byteOffset, rgba.length / 4);
+}
+
 export function bytesOf(frame: Frame): number {
   return frame.rgba.byteLength + (frame.deep?.byteLength ?? 0);
 }
@@ -45,25 +50,30 @@ export function mirror(index: number, length: number): number {
 }
 
 /** The plain mean of the sRGB values, from 0 to 1: the challenge's B. */
-export function meanOf({ rgba }: Frame): number {
+export function meanOf(frame: Frame): number {
+  const pixels = pixelsOf(frame);
   let sum = 0;
-  for (let i = 0; i < rgba.length; i += 4) sum += rgba[i] + rgba[i + 1] + rgba[i + 2];
-  return sum / (rgba.length * 0.75 * 255);
+  for (let i = 0; i < pixels.length; i++) {
+    const pixel = pixels[i];
+    sum += (pixel & 255) + ((pixel >> 8) & 255) + ((pixel >> 16) & 255);
+  }
+  return sum / (pixels.length * 3 * 255);
 }
 
 /** Three planes of values from 0 to 1, mirrored where the region leaves the frame. */
 export function planesOf(frame: Frame, region: Region): Float32Array<ArrayBuffer> {
   const area = region.width * region.height;
   const planes = new Float32Array(3 * area);
-  const [source, stride, white] = frame.deep ? [frame.deep, 3, 1] : [frame.rgba, 4, 255];
+  const [pixels, deep] = [pixelsOf(frame), frame.deep];
   const columns = Int32Array.from({ length: region.width }, (_, x) => mirror(region.left + x, frame.width));
   for (let y = 0, to = 0; y < region.height; y++) {
     const row = mirror(region.top + y, frame.height) * frame.width;
     for (let x = 0; x < columns.length; x++, to++) {
-      const from = (row + columns[x]) * stride;
-      planes[to] = source[from] / white;
-      planes[area + to] = source[from + 1] / white;
-      planes[2 * area + to] = source[from + 2] / white;
+      const from = row + columns[x];
+      const pixel = pixels[from];
+      planes[to] = deep ? deep[3 * from] : (pixel & 255) / 255;
+      planes[area + to] = deep ? deep[3 * from + 1] : ((pixel >> 8) & 255) / 255;
+      planes[2 * area + to] = deep ? deep[3 * from + 2] : ((pixel >> 16) & 255) / 255;
     }
   }
   return planes;

@@ -102,20 +102,17 @@ export function solveTone(planes: Float32Array, method: MatchMethod, brightness:
 
 export function quantise(planes: Float32Array, size: Size, { gamma, gain, lift }: Tone): Frame {
   const area = size.width * size.height;
-  const pixels = new Int32Array(area).fill(255 << 24);
-  const isPlainGain = gamma === 1 && lift === 0;
+  const pixels = new Int32Array(area);
   const [factor, most] = [255 * gain, Math.min(255 * gain * LARGEST_VALUE, 255)];
-  for (let colour = 0; colour < 3; colour++) {
-    const plane = planes.subarray(colour * area, (colour + 1) * area);
-    const shift = 8 * colour;
-    if (isPlainGain) {
-      for (let i = 0; i < area; i++) {
-        const level = plane[i] * factor;
-        pixels[i] |= ((level > 0 ? (level < most ? level : most) : 0) + 0.5) << shift;
-      }
-    } else
-      for (let i = 0; i < area; i++)
-        pixels[i] |= (applyTone(plane[i], gamma, gain, lift) * 255 + 0.5) << shift;
-  }
+  // Nearly every picture has a gain alone, which takes half the time.
+  const isGain = gamma === 1 && lift === 0;
+  const level = (value: number): number => {
+    if (!isGain) return applyTone(value, gamma, gain, lift) * 255 + 0.5;
+    const scaled = value * factor;
+    return (scaled > 0 ? (scaled < most ? scaled : most) : 0) + 0.5;
+  };
+  for (let i = 0; i < area; i++)
+    pixels[i] =
+      level(planes[i]) | (level(planes[area + i]) << 8) | (level(planes[2 * area + i]) << 16) | (255 << 24);
   return { width: size.width, height: size.height, rgba: new Uint8Array(pixels.buffer) };
 }

@@ -1,4 +1,4 @@
-import type { Frame } from '../imaging/frame';
+import { type Frame, pixelsOf } from '../imaging/frame';
 
 export interface Scores {
   psnr: number;
@@ -63,11 +63,13 @@ function channelSsim(a: Frame, b: Frame, channel: number, side: number): number 
 export function pixelScores(output: Frame, reference: Frame): Omit<Scores, 'ssim'> {
   let absolute = 0;
   let squared = 0;
-  const [a, b] = [output.rgba, reference.rgba];
-  for (let i = 0; i < a.length; i += 4) {
-    const red = a[i] - b[i];
-    const green = a[i + 1] - b[i + 1];
-    const blue = a[i + 2] - b[i + 2];
+  const [a, b] = [pixelsOf(output), pixelsOf(reference)];
+  for (let i = 0; i < a.length; i++) {
+    const u = a[i];
+    const v = b[i];
+    const red = (u & 255) - (v & 255);
+    const green = ((u >> 8) & 255) - ((v >> 8) & 255);
+    const blue = ((u >> 16) & 255) - ((v >> 16) & 255);
     absolute += Math.abs(red) + Math.abs(green) + Math.abs(blue);
     squared += red * red + green * green + blue * blue;
   }

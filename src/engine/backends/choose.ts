@@ -6,6 +6,12 @@ import type { Backend, StartListeners } from './backend';
 /** Beyond this the networks' small layers gain nothing. */
 const MOST_THREADS = 8;
 
+/** The runtime's threads spin between runs, so a core is left to the page where one can be spared. */
+function usualThreads(): number {
+  const cores = navigator.hardwareConcurrency;
+  return cores > 2 ? cores - 1 : cores;
+}
+
 async function reasonAgainstWebGpu(choice: BackendChoice): Promise<string | undefined> {
   if (choice === 'cpu') return 'as requested';
   if (choice === 'failed') return 'the GPU failed twice';
@@ -18,7 +24,7 @@ async function reasonAgainstWebGpu(choice: BackendChoice): Promise<string | unde
 
 /** Only the chosen back end's code and runtime are downloaded. */
 export async function startBackend(
-  { backend: choice, threads = navigator.hardwareConcurrency }: StartOptions,
+  { backend: choice, threads = usualThreads() }: StartOptions,
   listeners: StartListeners,
 ): Promise<Backend> {
   let reason: string | undefined;

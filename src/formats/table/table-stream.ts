@@ -53,14 +53,16 @@ function toCoordinate(value: number): number {
 function eventsOfColumns(columns: Columns, layout: Layout): Events {
   const { order, microseconds, nanoseconds, offsetUs, offUpTo } = layout;
   const [t, x, y, p] = [order.t, order.x, order.y, order.p].map((column) => columns[column]);
+  const fine = nanoseconds === undefined ? undefined : columns[nanoseconds];
   const events = allocateEvents(t.length);
   for (let i = 0; i < t.length; i++) {
-    if (!Number.isFinite(t[i])) throw new Error(`one of its times is ${t[i]}`);
-    events.t[i] = Math.round(t[i] * microseconds) + offsetUs;
-    if (nanoseconds !== undefined) events.t[i] += Math.round(columns[nanoseconds][i] / 1000);
+    const time = t[i];
+    if (!Number.isFinite(time)) throw new Error(`one of its times is ${time}`);
+    events.t[i] = Math.round(time * microseconds) + offsetUs + (fine ? Math.round(fine[i] / 1000) : 0);
     events.x[i] = toCoordinate(x[i]);
     events.y[i] = toCoordinate(y[i]);
-    events.p[i] = p[i] > offUpTo ? 1 : 0;
+    // As a number, since a branch on the polarity is mispredicted half the time.
+    events.p[i] = Number(p[i] > offUpTo);
   }
   return events;
 }
