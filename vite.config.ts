@@ -50,6 +50,6 @@ export default defineConfig({
     rolldownOptions: { checks, output: { assetFileNames } },
   },
   // Found late, in the worker, a dependency would make the development server reload the page.
-  optimizeDeps: { entries: ['index.html', 'src/engine/worker.ts'], exclude: ['onnxruntime-web'] },
+  optimizeDeps: { entries: ['index.html', 'src/**/worker.ts'], exclude: ['onnxruntime-web'] },
   test: { include: ['src/**/*.test.ts'], setupFiles: ['src/testing/setup.ts'], testTimeout: 60_000 },
 });

@@ -41,7 +41,7 @@ def test_a_resumed_run_equals_an_unbroken_one(system, sources, tmp_path):
 def test_a_checkpoint_of_release_02_exports_and_starts_a_run(sources, tmp_path):
     old = Evlux02().state_dict()
     # The first release's checkpoints name no system.
-    torch.save({"network": old, "step": 5, "ends": [3, 5]}, tmp_path / "old.pt")
+    torch.save({"network": old, "step": 5, "ends": [3, 5], "seconds": 1}, tmp_path / "old.pt")
     assert sum(weight.numel() for weight in old.values()) == 425_817
     export(tmp_path / "old.pt", tmp_path / "old")
     assert ExportedModel(tmp_path / "old").run(sources.photos[0], None, 0.4)["output"].std() > 0

@@ -83,7 +83,7 @@ export async function drag(moves: number): Promise<void> {
     asked.push(change({ brightness: 0.1 + (0.7 * move) / moves }, { isPreview: true }));
     await sleep(SCREEN_REFRESH_MS);
   }
-  await Promise.all(asked);
+  await Promise.all([...asked, change({ brightness: 'reference' })]);
 }
 
 /** Plays on from the current frame, through frames that have not been shown yet. */

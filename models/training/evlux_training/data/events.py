@@ -159,7 +159,7 @@ def film(photo: Pixels, top: int, left: int, motion: Motion, after: float = 0) -
     count = min(1 + int(motion.shutter * np.abs(motion.flow).max() + 0.6), 8)
     times = after + motion.shutter * ((np.arange(count, dtype=np.float32) + 0.5) / count - 0.5)
     planes = region[..., : 1 if is_grey(region) else 3].astype(np.float32)
-    frame = np.rint(_expose(planes, top, left, motion, times)).astype(np.uint8)
+    frame = np.rint(_expose(planes, top, left, motion, times.astype(np.float32))).astype(np.uint8)
     return frame.repeat(3 // frame.shape[2], axis=2)
 
 

@@ -79,9 +79,11 @@ def to_batch(patches: list[Patch], view: int) -> Batch:
 
 
 def made_ahead(make: Callable[[int], Batch], steps: range, workers: int) -> Iterable[Batch]:
+    # DataLoader's types know neither a range as a data set, nor batches that come whole.
     numbers: Any = steps
+    collate: Any = make
     # Forked, because the workers share the loaded images and `make` cannot be pickled.
     context = "fork" if workers else None
     return DataLoader(
-        numbers, None, num_workers=workers, collate_fn=make, multiprocessing_context=context
+        numbers, None, num_workers=workers, collate_fn=collate, multiprocessing_context=context
     )

@@ -9,6 +9,7 @@ from skimage.metrics import peak_signal_noise_ratio
 from skimage.transform import downscale_local_mean
 
 from ..data.colour_events import threshold_for
+from ..data.events import BINS
 from ..data.exposure import Exposure
 from ..data.real_events import Recordings
 from ..data.scenes import to_grey
@@ -43,7 +44,7 @@ def real_event_scores(model: ExportedModel, recordings: Recordings) -> Scores:
         rng = np.random.default_rng(3)
         psnr: dict[str, list[float]] = {"own": [], "none": [], "turned": []}
         for frame, events in shots:
-            sums = polarity_sums(events, *frame.shape[:2], bins=64)
+            sums = polarity_sums(events, len(frame), frame.shape[1], BINS)
             for dark in (Exposure(light_gain).apply(frame, rng) for light_gain in DARKENED):
                 for kind, grid in (("own", sums), ("none", None), ("turned", sums[::-1, ::-1])):
                     restored = _restore(model, dark, frame, grid)

@@ -91,7 +91,7 @@ class Decoder(nn.Module):
         factors, additions = mixing.view(-1, 3, 2, FEATURES + 1).split(1, dim=2)
         rows = [keep_grey(each, frame) for each in (factors, additions * brightness)]
         matrix = torch.cat(rows, dim=1) * fade(frame, brightness)
-        weights, biases = matrix.split([FEATURES, 1], dim=3)
+        weights, biases = torch.split(matrix, [FEATURES, 1], dim=3)
         terms = _mix(features, weights, biases + UNCHANGED.to(biases.device))
-        factor, addition = terms.split(3, dim=1)
+        factor, addition = torch.split(terms, 3, dim=1)
         return (image * gain_for(brightness, frame)).clamp(max=1.25) * factor + addition
