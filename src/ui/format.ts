@@ -1,7 +1,9 @@
 import type { EngineSummary } from '../engine/protocol';
 
+const COUNTS = new Intl.NumberFormat('en');
+
 export function formatCount(count: number): string {
-  return count.toLocaleString('en');
+  return COUNTS.format(count);
 }
 
 export function formatDuration(microseconds: number): string {

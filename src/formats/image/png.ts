@@ -9,7 +9,7 @@ function greyPalette(depth: number): number[][] {
   );
 }
 
-/** For what a browser would spoil: it drops all but 8 bits, and multiplies colours by alpha. */
+/** For what a browser would spoil: it drops all but 8 bits, and may blacken a transparent colour. */
 export function decodePng(bytes: Uint8Array): Frame {
   const png = decode(bytes, { checkCrc: true });
   const { width, height, channels, depth } = png;
