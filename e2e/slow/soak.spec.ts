@@ -1,7 +1,7 @@
 import { png } from '../../src/testing/image-files';
 import { seeRecording } from '../../src/testing/see-files';
 import { scene } from '../../src/testing/synthetic';
-import { expect, startApp, test } from '../support/app';
+import { engineWorker, expect, startApp, test } from '../support/app';
 import { LOPSIDED_MODEL } from '../support/systems';
 
 const RECORDINGS = [
@@ -33,17 +33,12 @@ function countBitmaps() {
   };
 }
 
-/** Every GPU buffer that is alive, the runtime's included. */
-function countBuffers() {
-  const createBuffer = Reflect.get(GPUDevice.prototype, 'createBuffer');
+/** The app counts every GPU buffer that is created, the runtime's included. */
+function countDestroyedBuffers() {
   const destroy = Reflect.get(GPUBuffer.prototype, 'destroy');
-  self.liveBuffers = 0;
-  GPUDevice.prototype.createBuffer = function (options) {
-    self.liveBuffers++;
-    return createBuffer.call(this, options);
-  };
+  self.destroyedBuffers = 0;
   GPUBuffer.prototype.destroy = function () {
-    self.liveBuffers--;
+    self.destroyedBuffers++;
     return destroy.call(this);
   };
 }
@@ -83,8 +78,8 @@ for (const [backend, models] of Object.entries(MODELS)) {
     test.setTimeout(1_800_000);
     await page.addInitScript(countBitmaps);
     const app = await startApp(page, { backend });
-    const [worker] = page.workers();
-    await worker.evaluate(countBuffers);
+    const worker = await engineWorker(page);
+    await worker.evaluate(countDestroyedBuffers);
     await app.open({ ...LOPSIDED_MODEL, ...RECORDINGS[0] });
     const tenChanges = async (movesAFrame) => {
       for (let change = 0; change < 10; change++) {
@@ -101,10 +96,10 @@ for (const [backend, models] of Object.entries(MODELS)) {
         );
       }
       await expect(app.readout('Achieved mean')).toHaveText(/\d/);
-      const { buffersInUse = 0, openGraphs, pictures } = await app.call('counters');
+      const { buffersCreated = 0, buffersInUse = 0, openGraphs, pictures } = await app.call('counters');
       const [bitmaps, liveBuffers] = [
         await page.evaluate(() => window.openBitmaps()),
-        await worker.evaluate(() => self.liveBuffers),
+        buffersCreated - (await worker.evaluate(() => self.destroyedBuffers)),
       ];
       const level = { buffersInUse, liveBuffers, openGraphs, pictures, bitmaps, ...(await heapsOf(page)) };
       console.log(`    ${JSON.stringify(level)}`);
