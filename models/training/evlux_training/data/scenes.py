@@ -18,6 +18,8 @@ STATISTICS = FrameStatistics()
 SMALLEST_SIDE = 128
 # In a wild mix, the share of darkened photos that first take an event camera's look.
 LOOK_SHARE = 0.55
+# LOL's training references are about 0.6 times as saturated as their inputs.
+SATURATION_BOOST = 1.7
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,23 @@ def _real_pair(
     return image, clean
 
 
+def _saturated(image: Pixels, factor: float) -> Pixels:
+    values = to_floats(image)
+    grey = values.mean(axis=-1, keepdims=True)
+    return to_pixels(grey + np.float32(factor) * (values - grey))
+
+
+def _reworked_dark_pair(pairs: list[Pair], rng: np.random.Generator) -> Pair:
+    image, clean = _reframe(list(pairs[rng.integers(len(pairs))]), rng, 0.35, 0)
+    if rng.random() < 0.3:
+        image, clean = (np.ascontiguousarray(each[..., ::-1]) for each in (image, clean))
+    if rng.random() < 0.5:
+        image = to_pixels(to_floats(image) * np.float32(log_uniform(rng, 0.6, 1.7)))
+    # Paler scenes too, or a frame with little colour would pass for a linear camera's.
+    saturation = rng.uniform(0.5, 1) if rng.random() < 0.4 else 1
+    return _saturated(image, saturation), _saturated(clean, saturation * SATURATION_BOOST)
+
+
 def _photo(sources: Sources, rng: np.random.Generator) -> Pixels:
     references = sources.bright_pairs if rng.random() < 0.7 else sources.dark_pairs
     if rng.random() < 0.75:
@@ -100,7 +119,10 @@ def random_exposure(kind: str, rng: np.random.Generator) -> Exposure:
 def random_scene(sources: Sources, mix: Mix, rng: np.random.Generator) -> Scene:
     kind = str(rng.choice(list(WEIGHTS), p=mix.kinds))
     exposure, response = None, LEVELS
-    if kind == "real dark":
+    if kind == "real dark" and mix.reworks_dark_pairs:
+        image, clean = _reworked_dark_pair(sources.dark_pairs, rng)
+        seen = clean
+    elif kind == "real dark":
         image, clean = _real_pair(sources.dark_pairs, rng, True, mix.grey_dark_pairs)
         seen = clean
     elif kind == "real bright":
