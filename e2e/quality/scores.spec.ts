@@ -124,7 +124,7 @@ test('the default model is at most 3 MB', () => {
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(3e6);
 });
 
-test('LOL eval15: at least 25.5 dB and 0.83', async ({ baseline: app }) => {
+test('LOL eval15: at least 26.5 dB and 0.85', async ({ baseline: app }) => {
   const { evlux, gain, gamma } = await scoreAllModels(
     app,
     'LOL eval15',
@@ -133,8 +133,8 @@ test('LOL eval15: at least 25.5 dB and 0.83', async ({ baseline: app }) => {
   );
   // Known from an independent implementation, so these check the measuring itself.
   expect([gain.psnr, gamma.psnr]).toEqual([expect.closeTo(18.55, 1), expect.closeTo(19.44, 1)]);
-  expect(evlux.psnr).toBeGreaterThanOrEqual(25.5);
-  expect(evlux.ssim).toBeGreaterThanOrEqual(0.83);
+  expect(evlux.psnr).toBeGreaterThanOrEqual(26.5);
+  expect(evlux.ssim).toBeGreaterThanOrEqual(0.85);
 });
 
 for (const model of PAPER_SYSTEMS) {
@@ -150,7 +150,7 @@ for (const model of PAPER_SYSTEMS) {
   });
 }
 
-test('Empa: at least 21 dB', { tag: '@report' }, async ({ baseline: app }) => {
+test('Empa: at least 23 dB', { tag: '@report' }, async ({ baseline: app }) => {
   const root = dataPath('images/over-test/empa');
   const pairs = readdirSync(root, { recursive: true }).filter((path) => /over\d\.jpg$/.test(path));
   const files = pairs.flatMap((path, index) => [
@@ -158,7 +158,7 @@ test('Empa: at least 21 dB', { tag: '@report' }, async ({ baseline: app }) => {
     [`gt/${index}.jpg`, readFileSync(join(root, path, '../ref.jpg'))],
   ]);
   const { evlux } = await scoreAllModels(app, 'Empa', writeFiles('empa', Object.fromEntries(files)), 31);
-  expect(evlux.psnr).toBeGreaterThanOrEqual(21);
+  expect(evlux.psnr).toBeGreaterThanOrEqual(23);
 });
 
 /** Scores each of the conditions, which are a label, a choice of events and settings, over the light gains. */

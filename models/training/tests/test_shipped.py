@@ -41,7 +41,9 @@ def test_a_challenge_system_meets_its_targets(model):
 
 
 def test_the_default_model_meets_its_targets():
-    assert psnr("evlux", "real over-exposed") >= 21
+    assert psnr("evlux", "real dark") >= 26.5
+    assert recorded("evlux")["scores"]["real dark"]["ssim"] >= 0.85
+    assert psnr("evlux", "real over-exposed") >= 23
     assert psnr("evlux", "darkened") >= psnr("evlux", "darkened, another scene's events") + 2
     assert psnr("evlux", "mildly darkened") >= psnr("gain", "mildly darkened")
 
