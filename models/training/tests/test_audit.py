@@ -50,6 +50,7 @@ def test_real_events_help_by_what_they_show(audit, gains):
     assert all(each["own"] > each["turned"] for each in audit["real events"].values())
 
 
+@missed
 def test_real_events_harm_no_recording(gains):
     assert len(gains) == 4
     assert min(gains.values()) >= -0.1

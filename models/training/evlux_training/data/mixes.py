@@ -18,11 +18,13 @@ class Mix(NamedTuple):
     candidates: int = 1
     # Whether real dark pairs get back their colour, and vary enough not to be learned by heart.
     reworks_dark_pairs: bool = False
+    # Mild photos resemble real dark pairs, which the lack of events must not give away.
+    mild_like_pairs: bool = False
 
 
 BROAD = Mix((0.28, 0.15, 0.35, 0.13, 0.09), (0.2, 0.72), 0.0)
 # Under the broad mix alone the network learns to doubt events, and takes little from good ones.
-EVENT_HEAVY = Mix((0.25, 0.07, 0.56, 0.08, 0.04), (0.12, 0.80), 0.95, 0.5, 0, 2, True)
+EVENT_HEAVY = Mix((0.22, 0.06, 0.55, 0.14, 0.03), (0.11, 0.82), 0.95, 0.45, 0, 2, True, True)
 # A few minutes are too short for two phases, so the papers' systems get one in between.
 BALANCED = Mix((0.22, 0.13, 0.48, 0.10, 0.07), (0.14, 0.79), 0.55)
 BRIGHTENING = BALANCED._replace(kinds=(0.27, 0.01, 0.58, 0.13, 0.01))

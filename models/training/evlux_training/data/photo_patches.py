@@ -85,7 +85,8 @@ def wild_take(scene: Scene, kind: str, place: Place, rng: np.random.Generator) -
 
 def _take(scene: Scene, mix: Mix, place: Place, rng: np.random.Generator) -> Take:
     # Every kind of scene gets every kind of events, or their presence would become a label.
-    none, simulated = (0.55, 0.37) if scene.exposure is None else mix.events
+    is_like_pair = scene.exposure is None or (mix.mild_like_pairs and scene.kind == "mild")
+    none, simulated = (0.55, 0.37) if is_like_pair else mix.events
     draw = rng.random()
     kind = "none" if draw < none else "simulated" if draw < none + simulated else "synthesised"
     if mix.wild_share and scene.exposure and rng.random() < mix.wild_share:

@@ -31,12 +31,16 @@ class Scene:
     brightness: float
     statistics: Floats
     moments: Floats
-    weight: float
+    kind: str
     # None for a real pair.
     exposure: Exposure | None
     # What the events see, and the table that makes `clean` of it.
     seen: Pixels
     response: Pixels
+
+    @property
+    def weight(self) -> float:
+        return WEIGHTS[self.kind]
 
 
 def describe(image: Pixels) -> tuple[Floats, Floats]:
@@ -87,7 +91,7 @@ def _reworked_dark_pair(pairs: list[Pair], rng: np.random.Generator) -> Pair:
     if rng.random() < 0.3:
         image, clean = (np.ascontiguousarray(each[..., ::-1]) for each in (image, clean))
     if rng.random() < 0.5:
-        image = to_pixels(to_floats(image) * np.float32(log_uniform(rng, 0.6, 1.7)))
+        image = to_pixels(to_floats(image) * np.float32(log_uniform(rng, 0.6, 1.5)))
     # Paler scenes too, or a frame with little colour would pass for a linear camera's.
     saturation = rng.uniform(0.5, 1) if rng.random() < 0.4 else 1
     return _saturated(image, saturation), _saturated(clean, saturation * SATURATION_BOOST)
@@ -143,5 +147,4 @@ def random_scene(sources: Sources, mix: Mix, rng: np.random.Generator) -> Scene:
     is_prompted = rng.random() < (0.12 if exposure is None else 0.25)
     gain = _gain_for(histogram, rng.uniform(0.05, 0.9)) if is_prompted else 1.0
     brightness = float(np.minimum(gain * np.arange(256) / 255, 1) @ histogram)
-    weight = WEIGHTS[kind]
-    return Scene(image, clean, gain, brightness, *describe(image), weight, exposure, seen, response)
+    return Scene(image, clean, gain, brightness, *describe(image), kind, exposure, seen, response)
