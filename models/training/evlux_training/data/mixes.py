@@ -12,8 +12,6 @@ class Mix(NamedTuple):
     steady_share: float
     # The share of degraded photos that are filmed by a camera as unruly as a real one.
     wild_share: float = 0
-    # Real dark pairs have a tone curve, which grey frames from a linear sensor must not get.
-    grey_dark_pairs: float = 0.1
     # A photo's patch is the busiest of this many.
     candidates: int = 1
     # Whether real dark pairs get back their colour, and vary enough not to be learned by heart.
@@ -24,7 +22,15 @@ class Mix(NamedTuple):
 
 BROAD = Mix((0.28, 0.15, 0.35, 0.13, 0.09), (0.2, 0.72), 0.0)
 # Under the broad mix alone the network learns to doubt events, and takes little from good ones.
-EVENT_HEAVY = Mix((0.22, 0.06, 0.55, 0.14, 0.03), (0.11, 0.82), 0.95, 0.45, 0, 2, True, True)
+EVENT_HEAVY = Mix(
+    (0.22, 0.06, 0.55, 0.14, 0.03),
+    (0.11, 0.82),
+    0.95,
+    wild_share=0.45,
+    candidates=2,
+    reworks_dark_pairs=True,
+    mild_like_pairs=True,
+)
 # A few minutes are too short for two phases, so the papers' systems get one in between.
 BALANCED = Mix((0.22, 0.13, 0.48, 0.10, 0.07), (0.14, 0.79), 0.55)
 BRIGHTENING = BALANCED._replace(kinds=(0.27, 0.01, 0.58, 0.13, 0.01))

@@ -71,10 +71,8 @@ def _reframe(
     return [convert(view) for view in views]
 
 
-def _real_pair(
-    pairs: list[Pair], rng: np.random.Generator, may_dim: bool, grey_share: float
-) -> Pair:
-    image, clean = _reframe(list(pairs[rng.integers(len(pairs))]), rng, 0.6, grey_share)
+def _real_pair(pairs: list[Pair], rng: np.random.Generator, may_dim: bool) -> Pair:
+    image, clean = _reframe(list(pairs[rng.integers(len(pairs))]), rng, 0.6)
     if may_dim and rng.random() < 0.25:
         image = to_pixels(to_floats(image) * np.float32(log_uniform(rng, 0.6, 1.2)))
     return image, clean
@@ -87,7 +85,8 @@ def _saturated(image: Pixels, factor: float) -> Pixels:
 
 
 def _reworked_dark_pair(pairs: list[Pair], rng: np.random.Generator) -> Pair:
-    image, clean = _reframe(list(pairs[rng.integers(len(pairs))]), rng, 0.35, 0)
+    # These pairs have a tone curve, which grey frames from a linear sensor must not get.
+    image, clean = _reframe(list(pairs[rng.integers(len(pairs))]), rng, 0.35, grey_share=0)
     if rng.random() < 0.3:
         image, clean = (np.ascontiguousarray(each[..., ::-1]) for each in (image, clean))
     if rng.random() < 0.5:
@@ -127,10 +126,10 @@ def random_scene(sources: Sources, mix: Mix, rng: np.random.Generator) -> Scene:
         image, clean = _reworked_dark_pair(sources.dark_pairs, rng)
         seen = clean
     elif kind == "real dark":
-        image, clean = _real_pair(sources.dark_pairs, rng, True, mix.grey_dark_pairs)
+        image, clean = _real_pair(sources.dark_pairs, rng, may_dim=True)
         seen = clean
     elif kind == "real bright":
-        image, clean = _real_pair(sources.bright_pairs, rng, False, 0.1)
+        image, clean = _real_pair(sources.bright_pairs, rng, may_dim=False)
         seen = clean
     else:
         seen = _photo(sources, rng)
