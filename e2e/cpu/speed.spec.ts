@@ -1,5 +1,6 @@
+import { png } from '../../src/testing/image-files';
 import { seeRecording } from '../../src/testing/see-files';
-import { largestDifference } from '../../src/testing/synthetic';
+import { largestDifference, scene } from '../../src/testing/synthetic';
 import { App, expect, test } from '../support/app';
 
 const { files } = seeRecording('frame_event', { frames: 6 });
@@ -22,7 +23,9 @@ test('what has been seen is not encoded again, and playback shows what stepping 
   expect(largestDifference(await show({ useEvents: false }), without)).toBe(0);
   expect(largestDifference(await show({ useEvents: true, frame: 1 }), second)).toBe(0);
   expect(await encodings()).toBe(3);
-  expect(largestDifference(await show({ windowLength: 0.3 }), second)).toBeGreaterThan(0);
+  await show({ frame: 0, brightness: 0.7 });
+  expect(largestDifference(await show({ brightness: 0.4 }), first)).toBe(0);
+  expect(largestDifference(await show({ frame: 1, windowLength: 0.3 }), second)).toBeGreaterThan(0);
 
   await app.call('set', { windowLength: 1 });
   await app.button('Play').click();
@@ -32,6 +35,30 @@ test('what has been seen is not encoded again, and playback shows what stepping 
   await app.open(files);
   expect(largestDifference(await show({ frame: 4 }), played)).toBe(0);
   await expect(page.getByRole('alert')).toBeHidden();
+});
+
+test('playback encodes one frame ahead, and that frame still follows B', async ({ baseline: app, page }) => {
+  const stills = Object.fromEntries(
+    Array.from({ length: 40 }, (_, seed) => [
+      `${seed}.png`,
+      png(scene(64, 48 + 8 * (seed % 2), { seed, gain: 0.1 })),
+    ]),
+  );
+  const encodings = async () => (await app.call('counters')).graphRuns['encode.onnx'];
+  await app.open(stills);
+  await app.call('set', { model: 'evlux', brightness: 0.4 });
+  await app.button('Play').click();
+  await expect.poll(encodings).toBeGreaterThan(1);
+  await app.button('Pause').click();
+  await app.call('output');
+  const next = Number(await page.getByRole('slider', { name: 'Frame' }).inputValue()) + 1;
+  expect(await encodings()).toBe(next + 1);
+  await app.call('set', { frame: next, brightness: 0.6 });
+  const prepared = await app.pixels('Output');
+  expect(await encodings()).toBe(next + 1);
+  await app.open(stills);
+  await app.call('set', { frame: next, brightness: 0.6 });
+  expect(largestDifference(await app.pixels('Output'), prepared)).toBe(0);
 });
 
 test('threads change no picture', async ({ page }) => {

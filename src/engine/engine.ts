@@ -149,13 +149,16 @@ export class Engine {
     });
   }
 
-  /** Resolves once the device has caught up too, so that playback cannot run ahead of it. */
-  readAhead(request: RenderRequest): Promise<void> {
+  /**
+   * With `prepares`, the network starts on the frame too. Resolves once the device has caught up, so
+   * that playback cannot run ahead of it.
+   */
+  readAhead(request: RenderRequest, { prepares = false } = {}): Promise<void> {
     return this.context.run(async (task) => {
       const { pipeline, workshop } = this.context.parts;
       // Lets the answers before this one leave first.
       await sleep();
-      await pipeline.readAhead(request, task);
+      await pipeline.readAhead(request, prepares, task);
       await workshop.backend.idle();
     });
   }

@@ -1,4 +1,4 @@
-import { type Frame, planesOf } from '../imaging/frame';
+import type { Frame } from '../imaging/frame';
 import { filledPart, type Tile } from '../imaging/tiles';
 import { changesNothing, sizeInView, type View } from '../imaging/views';
 import type { EventSpec, Manifest } from '../inference/manifest';
@@ -66,14 +66,8 @@ export class ModelInputs {
   }
 
   private image(tile: Tile, view: View): Value {
-    const { padded } = tile;
     const [black, white] = this.manifest.range;
-    const planes = this.workshop.backend.tensor(planesOf(this.frame, padded), [
-      1,
-      3,
-      padded.height,
-      padded.width,
-    ]);
+    const planes = this.workshop.backend.image(this.frame, tile.padded);
     const viewing = { ...view, scale: white - black, offset: black, mirrorsPadding: true };
     return changesNothing(viewing) ? planes : this.workshop.backend.view(planes, tile, this.frame, viewing);
   }

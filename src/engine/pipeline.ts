@@ -35,6 +35,10 @@ function promptOf({ moment }: Shot, { fromReference }: Order): number | undefine
   return fromReference ? moment.summary.referenceMean : undefined;
 }
 
+function usesEvents({ manifest }: Model, { useEvents }: Order): boolean {
+  return useEvents && manifest.events !== undefined;
+}
+
 /** From a recording to pictures. Each step is redone only when what it depends on changes. */
 export class Pipeline {
   private readonly shots: Shots;
@@ -46,7 +50,7 @@ export class Pipeline {
   constructor(
     private readonly workshop: Workshop,
     private readonly shelf: Shelf,
-    cacheBytes: number,
+    private readonly cacheBytes: number,
   ) {
     this.shots = new Shots(workshop, cacheBytes);
   }
@@ -85,8 +89,14 @@ export class Pipeline {
   }
 
   /** Reads a frame that is about to be asked for, and leaves the current one as it is. */
-  async readAhead(order: Order, task: Task): Promise<void> {
-    await this.shots.at(this.require().recording, order, this.shelf.get(order.model).manifest, task);
+  async readAhead(order: Order, prepares: boolean, task: Task): Promise<void> {
+    const model = this.shelf.get(order.model);
+    const shot = await this.shots.at(this.require().recording, order, model.manifest, task);
+    // Without a cache, a second frame's features would take new buffers.
+    if (!prepares || this.cacheBytes === 0) return;
+    await shot
+      .restoration(model, usesEvents(model, order))
+      .prepare(promptOf(shot, order) ?? order.brightness, recipeOf(model.manifest, order.recipe), task);
   }
 
   async drawInputs(): Promise<InputPictures> {
@@ -104,7 +114,7 @@ export class Pipeline {
     current.isFinished = false;
     const model = this.shelf.get(order.model);
     const { manifest } = model;
-    const usedEvents = order.useEvents && manifest.events !== undefined;
+    const usedEvents = usesEvents(model, order);
     const own = current.shot.restoration(model, usedEvents);
     const whole = recipeOf(manifest, order.recipe);
     const averages = whole.temporal && (await this.isQuiet(task));

@@ -96,6 +96,24 @@ export class Restoration {
     );
   }
 
+  /** Runs the stages that come before B, unless that would keep the engine from other work for long. */
+  async prepare(brightness: number, recipe: Recipe, task: Task): Promise<void> {
+    const { stages } = this.model.manifest;
+    const firstPrompted = stages.findIndex(({ steps }) =>
+      steps.some(({ inputs }) => inputs.some(({ value }) => value === 'brightness')),
+    );
+    const names = (firstPrompted < 0 ? stages : stages.slice(0, firstPrompted)).flatMap(({ keeps }) => keeps);
+    const runs = this.connect(brightness, recipe, task);
+    if (this.work.isLong) return;
+    for (const { values } of runs) {
+      try {
+        for (const name of names) await values.get(name)?.get();
+      } finally {
+        this.inputs.endPass();
+      }
+    }
+  }
+
   /** A value of one channel at the frame's size, from the first view. */
   async map(
     name: string,
@@ -112,6 +130,11 @@ export class Restoration {
       async (plane, { tile }) => pasteTile(await this.workshop.backend.read(plane), tile, map, frame),
     );
     return map;
+  }
+
+  /** Lets go of what is quickly made again. */
+  rest(): void {
+    this.inputs.release();
   }
 
   release(): void {

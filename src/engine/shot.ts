@@ -44,6 +44,10 @@ export class Shot {
     return wanted;
   }
 
+  rest(): void {
+    for (const each of this.restorations) each.rest();
+  }
+
   /** Lets go of what models have made. */
   forget(): void {
     for (const each of this.restorations.splice(0)) each.release();

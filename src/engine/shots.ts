@@ -53,6 +53,7 @@ export class Shots {
     const cached = own
       .flatMap(({ shot, isProvisional }) => (isProvisional || needed.includes(shot) ? [] : shot))
       .slice(-MOST_CACHED);
+    for (const shot of cached) shot.rest();
     for (let bytes = bytesOfAll(cached); cached.length > 0 && bytes >= this.cacheBytes * (1 - SPARE_SHARE); )
       bytes -= cached.shift()?.bytes ?? 0;
     const kept = new Set([...cached, ...needed]);

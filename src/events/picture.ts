@@ -1,4 +1,4 @@
-import { blankFrame, type Frame, type Size } from '../imaging/frame';
+import type { Frame, Size } from '../imaging/frame';
 import type { Events } from './events';
 
 /** Orange and sky blue stay apart under every common colour-vision deficiency. */
@@ -20,9 +20,14 @@ export const POLARITY_PALETTE = new Uint32Array(
 );
 
 /** Each pixel's number of ON events, and of OFF events times `offWeight`. */
-export function sumEvents({ x, y, p }: Events, size: Size, offWeight: 1 | -1): Float32Array<ArrayBuffer> {
+export function sumEvents(
+  { x, y, p }: Events,
+  size: Size,
+  offWeight: 1 | -1,
+  sums = new Float32Array(size.width * size.height),
+): Float32Array<ArrayBuffer> {
   const { width, height } = size;
-  const sums = new Float32Array(width * height);
+  sums.fill(0);
   // No branch on the polarity, which no processor can predict.
   const rise = 1 - offWeight;
   for (let i = 0; i < p.length; i++) {
@@ -31,12 +36,15 @@ export function sumEvents({ x, y, p }: Events, size: Size, offWeight: 1 | -1): F
   return sums;
 }
 
-/** Net polarities, on black. */
-export function drawNet(sums: Float32Array, size: Size): Frame {
-  const frame = blankFrame(size);
-  const pixels = new Uint32Array(frame.rgba.buffer);
+/** Net polarities, on black. `memory` may be the sums' own. */
+export function drawNet(
+  sums: Float32Array,
+  { width, height }: Size,
+  memory = new ArrayBuffer(sums.byteLength),
+): Frame {
+  const pixels = new Uint32Array(memory, 0, sums.length);
   for (let i = 0; i < sums.length; i++) {
     pixels[i] = POLARITY_PALETTE[Math.min(Math.max((sums[i] + STRONGEST + 0.5) | 0, 0), 2 * STRONGEST)];
   }
-  return frame;
+  return { width, height, rgba: new Uint8Array(memory, 0, pixels.byteLength) };
 }

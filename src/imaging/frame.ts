@@ -61,9 +61,12 @@ export function meanOf(frame: Frame): number {
 }
 
 /** Three planes of values from 0 to 1, mirrored where the region leaves the frame. */
-export function planesOf(frame: Frame, region: Region): Float32Array<ArrayBuffer> {
+export function planesOf(
+  frame: Frame,
+  region: Region,
+  planes = new Float32Array(3 * region.width * region.height),
+): Float32Array<ArrayBuffer> {
   const area = region.width * region.height;
-  const planes = new Float32Array(3 * area);
   const [pixels, deep] = [pixelsOf(frame), frame.deep];
   const columns = Int32Array.from({ length: region.width }, (_, x) => mirror(region.left + x, frame.width));
   for (let y = 0, to = 0; y < region.height; y++) {

@@ -37,13 +37,13 @@ interface Restored {
 function restore(state: State, isPreview: boolean): Promise<Restored> {
   const restoring = engine.restore({ ...state.settings, isPreview });
   if (!state.isPlaying) return restoring;
-  // The engine scores this frame and reads the next while the page draws. What fails says so when its turn comes.
+  // The engine scores this frame and starts the next while the page draws. What fails says so when its turn comes.
   detach(
     Promise.all([restoring, engine.measure(true)]).then(([{ summary }, measured]) =>
       useStore.setState({ measurement: { ...measured, of: summary, isQuick: true } }),
     ),
   );
-  detach(engine.readAhead({ ...state.settings, frame: nextFrame(state) }));
+  detach(engine.readAhead({ ...state.settings, frame: nextFrame(state) }, { prepares: true }));
   return restoring;
 }
 

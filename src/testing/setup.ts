@@ -12,4 +12,5 @@ vi.mock('../formats/image/plain-png', () => ({ isPlainPng: () => false }));
 vi.mock('../formats/aside/connection', async () => ({
   decodeAside: (await import('../formats/image/decode')).decodeImage,
   readAside: (await import('../formats/source-file')).readBytes,
+  readRowsAside: (await import('../formats/table/stored-rows')).readRows,
 }));

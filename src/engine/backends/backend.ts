@@ -52,6 +52,8 @@ export interface Backend {
   readonly counters?: GpuCounters;
   openGraph(file: Uint8Array<ArrayBuffer>, model: Model, step: Step): Promise<Graph>;
   tensor(data: Float32Array<ArrayBuffer>, dims: number[]): Value;
+  /** A region of the frame, as `planesOf` gives it. */
+  image(frame: Frame, region: Region): Value;
   read(value: Value): Promise<Float32Array>;
   /** Releases the planes that it is given. */
   view(planes: Value, tile: Tile, size: Size, viewing: Viewing): Value;
@@ -69,7 +71,9 @@ export interface StartListeners {
 }
 
 export function toBitmap({ rgba, width, height }: Frame): Promise<ImageBitmap> {
-  return createImageBitmap(new ImageData(new Uint8ClampedArray(rgba.buffer), width, height));
+  return createImageBitmap(
+    new ImageData(new Uint8ClampedArray(rgba.buffer, rgba.byteOffset, rgba.length), width, height),
+  );
 }
 
 export function dimsInView(planes: Value, { padded }: Tile, viewing: Viewing): number[] {

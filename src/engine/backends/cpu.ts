@@ -3,8 +3,8 @@ import { colourGrid, type FrameWindow, sumColours } from '../../events/colour-ev
 import type { Events } from '../../events/events';
 import { drawNet, sumEvents } from '../../events/picture';
 import { simulate } from '../../events/simulation';
-import { type VoxelSpec, voxelise } from '../../events/voxels';
-import type { Frame, Region, Size } from '../../imaging/frame';
+import { voxelise } from '../../events/voxels';
+import { type Frame, planesOf, type Size } from '../../imaging/frame';
 import { quantise, solveTone } from '../../imaging/mean-matching';
 import { cutRegion, pasteTile } from '../../imaging/tiles';
 import { blendTile, changesNothing, viewTile } from '../../imaging/views';
@@ -21,6 +21,7 @@ import {
   type StartListeners,
   toBitmap,
 } from './backend';
+import { SpareMemory } from './spare-memory';
 
 /** 256 MiB, which leaves the runtime's 4 GB of memory room for a graph's other tensors. */
 const LARGEST_TENSOR = 2 ** 26;
@@ -28,8 +29,7 @@ const LARGEST_TENSOR = 2 ** 26;
 /** About 35 frames of the default model at 346 × 260. */
 const CACHE_BYTES = 384 * 2 ** 20;
 
-/** The last grid's memory. Fresh memory costs more to touch than a grid costs to build. */
-let spareGrid: ArrayBuffer | undefined;
+const spares = { grid: new SpareMemory(), image: new SpareMemory(), picture: new SpareMemory() };
 
 function leaveToCollector(): void {}
 
@@ -42,15 +42,20 @@ function dataOf({ tensor: { data } }: Value): Float32Array {
   return data;
 }
 
-function gridOf(events: Events, spec: VoxelSpec, region: Region): Value {
-  const cells = spec.bins * region.width * region.height;
-  const memory = spareGrid && spareGrid.byteLength >= 4 * cells ? spareGrid : new ArrayBuffer(4 * cells);
-  spareGrid = undefined;
-  const grid = voxelise(events, spec, region, new Float32Array(memory, 0, cells));
-  return {
-    ...tensor(grid, [1, spec.bins, region.height, region.width]),
-    release: () => (spareGrid = memory),
-  };
+function inSpare(
+  spare: SpareMemory,
+  channels: number,
+  { width, height }: Size,
+  fill: (cells: Float32Array<ArrayBuffer>) => void,
+): Value {
+  const cells = spare.take(channels * width * height);
+  fill(cells);
+  return { ...tensor(cells, [1, channels, height, width]), release: () => spare.giveBack(cells) };
+}
+
+function drawEvents(events: Events, size: Size): Promise<ImageBitmap> {
+  const sums = sumEvents(events, size, -1, spares.picture.take(size.width * size.height));
+  return toBitmap(drawNet(sums, size, sums.buffer)).finally(() => spares.picture.giveBack(sums));
 }
 
 function loadColourEvents(window: FrameWindow): LoadedEvents {
@@ -67,8 +72,9 @@ function loadEvents(window: EventWindow): LoadedEvents {
   if ('frames' in window) return loadColourEvents(window);
   const events = eventsOf(window);
   return {
-    voxels: (spec, region) => gridOf(events, spec, region),
-    draw: (size) => toBitmap(drawNet(sumEvents(events, size, -1), size)),
+    voxels: (spec, region) =>
+      inSpare(spares.grid, spec.bins, region, (grid) => voxelise(events, spec, region, grid)),
+    draw: (size) => drawEvents(events, size),
     release: leaveToCollector,
   };
 }
@@ -106,6 +112,7 @@ export async function startCpuBackend(
     threads,
     openGraph: (file, model, step) => openGraph(CPU_RUNTIME, file, model, step),
     tensor,
+    image: (frame, region) => inSpare(spares.image, 3, region, (planes) => planesOf(frame, region, planes)),
     read: (value) => Promise.resolve(dataOf(value)),
     view(planes, tile, size, viewing) {
       const seen = tensor(viewTile(dataOf(planes), tile, size, viewing), dimsInView(planes, tile, viewing));

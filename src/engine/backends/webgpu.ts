@@ -11,7 +11,7 @@ import { simulate } from '../../gpu/simulation';
 import { synthesise } from '../../gpu/synthesis';
 import { blendTile, viewTile } from '../../gpu/views';
 import { sumPolarities, voxelise } from '../../gpu/voxels';
-import { type Region, type Size, wholeOf } from '../../imaging/frame';
+import { planesOf, type Region, type Size, wholeOf } from '../../imaging/frame';
 import { openGraph, startRuntime } from '../../inference/runtime';
 import { WEBGPU_RUNTIME } from '../../inference/runtime-webgpu';
 import type { Value } from '../../inference/value';
@@ -23,6 +23,7 @@ import {
   type Output,
   type StartListeners,
 } from './backend';
+import { SpareMemory } from './spare-memory';
 
 /** An adapter may allow gigabytes in one buffer, but a network needs several of its largest at once. */
 const LARGEST_BUFFER = 2 ** 29;
@@ -103,6 +104,7 @@ export async function startWebGpuBackend({ onFault, onDownload }: StartListeners
   const gpu = new Gpu(device);
   const presenter = new Presenter(gpu);
   const uploader = new EventUploader(gpu);
+  const spare = new SpareMemory();
   assertDraws(gpu, presenter);
   device.addEventListener('uncapturederror', ({ error }) => onFault(error.message));
   void device.lost.then(({ message }) => onFault(message));
@@ -116,6 +118,12 @@ export async function startWebGpuBackend({ onFault, onDownload }: StartListeners
     counters: gpu.counters,
     openGraph: (file, model, step) => openGraph(WEBGPU_RUNTIME, file, model, step),
     tensor: (data, dims) => ownBuffer(gpu, gpu.upload(data), dims),
+    image(frame, region) {
+      const planes = planesOf(frame, region, spare.take(3 * region.width * region.height));
+      const image = ownBuffer(gpu, gpu.upload(planes), [1, 3, region.height, region.width]);
+      spare.giveBack(planes);
+      return image;
+    },
     read: async ({ tensor }) => new Float32Array(await gpu.read(tensor.gpuBuffer, 4 * tensor.size)),
     view(planes, tile, size, viewing) {
       const { gpuBuffer, size: count } = planes.tensor;

@@ -1,23 +1,27 @@
 /** A network blocks the engine's thread, and even a file's bytes stop arriving. Work that is done aside goes on. */
 import { type Remote, wrap } from 'comlink';
 import type { Frame } from '../../imaging/frame';
+import type { StoredColumn } from '../table/stored-rows';
+import type { Columns } from '../table/table';
 import type { Chores } from './worker';
 
 /** One each, so that no read waits for a large image. */
-const helpers = new Map<keyof Chores, { remote: Remote<Chores>; failures: Set<(error: Error) => void> }>();
+type Helper = 'decode' | 'read';
 
-function ask<T>(chore: keyof Chores, call: (remote: Remote<Chores>) => Promise<T>): Promise<T> {
-  let helper = helpers.get(chore);
+const helpers = new Map<Helper, { remote: Remote<Chores>; failures: Set<(error: Error) => void> }>();
+
+function ask<T>(name: Helper, call: (remote: Remote<Chores>) => Promise<T>): Promise<T> {
+  let helper = helpers.get(name);
   if (!helper) {
     const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
     const failures = new Set<(error: Error) => void>();
     worker.addEventListener('error', () => {
-      helpers.delete(chore);
+      helpers.delete(name);
       for (const fail of failures)
         fail(new Error('a part of Evlux did not load. Check the network, and try again'));
     });
     helper = { remote: wrap<Chores>(worker), failures };
-    helpers.set(chore, helper);
+    helpers.set(name, helper);
   }
   const { remote, failures } = helper;
   return new Promise((resolve, reject) => {
@@ -30,6 +34,10 @@ function ask<T>(chore: keyof Chores, call: (remote: Remote<Chores>) => Promise<T
 
 export function decodeAside(blob: Blob): Promise<Frame> {
   return ask('decode', (remote) => remote.decode(blob));
+}
+
+export function readRowsAside(columns: StoredColumn[], first: number, end: number): Promise<Columns> {
+  return ask('read', (remote) => remote.rows(columns, first, end));
 }
 
 export async function readAside(blob: Blob, from: number, to: number): Promise<Uint8Array<ArrayBuffer>> {

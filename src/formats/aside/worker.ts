@@ -1,6 +1,8 @@
 import { expose, transfer } from 'comlink';
 import type { Frame } from '../../imaging/frame';
 import { decodeImage } from '../image/decode';
+import { readRows, type StoredColumn } from '../table/stored-rows';
+import type { Columns } from '../table/table';
 
 const chores = {
   async decode(blob: Blob): Promise<Frame> {
@@ -10,6 +12,13 @@ const chores = {
   async read(blob: Blob): Promise<ArrayBuffer> {
     const bytes = await blob.arrayBuffer();
     return transfer(bytes, [bytes]);
+  },
+  async rows(columns: StoredColumn[], first: number, end: number): Promise<Columns> {
+    const values = await readRows(columns, first, end);
+    return transfer(
+      values,
+      values.map(({ buffer }) => buffer),
+    );
   },
 };
 

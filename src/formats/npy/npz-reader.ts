@@ -1,6 +1,7 @@
 import { nameOf } from '../paths';
 import { noteCutShort, type ReadContext, type Stream } from '../streams/stream';
-import { eventColumns, type StoredColumn, storedTable } from '../table/arrays';
+import { eventColumns, storedTable } from '../table/arrays';
+import type { StoredColumn } from '../table/stored-rows';
 import { tableStream } from '../table/table-stream';
 import { zipMembers } from '../zip/members';
 import { LARGEST_HEADER, readNpyHeader } from './header';

@@ -1,6 +1,7 @@
 import { isReadable } from '../bytes/numbers';
 import { noteCutShort, type ReadContext, type Stream } from '../streams/stream';
-import { columnsOfArray, eventColumns, type StoredColumn, storedTable } from '../table/arrays';
+import { columnsOfArray, eventColumns, storedTable } from '../table/arrays';
+import type { StoredColumn } from '../table/stored-rows';
 import { rowBlocks } from '../table/table';
 import { tableStream } from '../table/table-stream';
 import { type NpyHeader, readNpyHeader } from './header';

@@ -45,7 +45,19 @@ export class Aligner {
     return this.place(oriented);
   }
 
-  private place({ t, x, y, p }: Events): Events {
+  /** Most files need nothing done. A view of a larger buffer is copied all the same, to let that go. */
+  private isInPlace({ t, x, y }: Events): boolean {
+    const { origin, sensor, scaleTo } = this.geometry;
+    const isCorrected = origin !== 0 || this.flip !== 'none' || this.invert !== 0 || this.timeShiftUs !== 0;
+    if (isCorrected || scaleTo || t.byteLength < t.buffer.byteLength) return false;
+    const { width, height } = sensor;
+    for (let i = 0; i < x.length; i++) if (x[i] >= width || y[i] >= height) return false;
+    return true;
+  }
+
+  private place(events: Events): Events {
+    if (this.isInPlace(events)) return sortEvents(events);
+    const { t, x, y, p } = events;
     const { origin, sensor, scaleTo = sensor } = this.geometry;
     const { width, height } = sensor;
     const flipX = this.flip.includes('x');

@@ -1,20 +1,8 @@
-import { readAside } from '../aside/connection';
-import { type NumberType, readNumbers } from '../bytes/numbers';
+import { readRowsAside } from '../aside/connection';
+import type { NumberType } from '../bytes/numbers';
 import { namedOrder, namedUnit, roleOf } from './names';
-import { type Columns, rowBlocks, type Table } from './table';
-
-/** One column of numbers that lies in a file at a regular stride. */
-export interface StoredColumn {
-  name?: string;
-  /** The array that it is a part of. */
-  variable?: string;
-  blob: Blob;
-  type: NumberType;
-  start: number;
-  stride: number;
-  /** As the header has it. The file may hold fewer. */
-  rows: number;
-}
+import type { StoredColumn } from './stored-rows';
+import { rowBlocks, type Table } from './table';
 
 export interface StoredArray {
   name: string;
@@ -65,22 +53,6 @@ function rowsPresent({ blob, type, start, stride, rows }: StoredColumn): number 
   return Math.min(rows, Math.max(Math.floor((blob.size - start - type.bytes) / stride) + 1, 0));
 }
 
-async function readRows(columns: StoredColumn[], first: number, end: number): Promise<Columns> {
-  const count = end - first;
-  let held: { blob: Blob; from: number; bytes: Uint8Array } | undefined;
-  const values: Columns = [];
-  for (const { blob, type, start, stride } of columns) {
-    const from = start + first * stride;
-    const to = from + (count - 1) * stride + type.bytes;
-    // Interleaved columns share one read.
-    if (held?.blob !== blob || from < held.from || to > held.from + held.bytes.length) {
-      held = { blob, from, bytes: await readAside(blob, from, to + stride) };
-    }
-    values.push(readNumbers(held.bytes, type, { offset: from - held.from, stride, count }));
-  }
-  return values;
-}
-
 /** The events among a file's arrays: named vectors of one length, or else a matrix called "events" or the longest. */
 export function eventColumns(arrays: StoredColumn[][]): StoredColumn[] | undefined {
   const rank = ([{ variable, rows }]: StoredColumn[]): number =>
@@ -103,5 +75,5 @@ export function storedTable(format: string, columns: StoredColumn[], onCut: () =
     onCut();
   }
   const names = columns.map(({ name }) => name ?? '');
-  return { format, names, blocks: () => rowBlocks(rows, (start, end) => readRows(columns, start, end)) };
+  return { format, names, blocks: () => rowBlocks(rows, (start, end) => readRowsAside(columns, start, end)) };
 }
