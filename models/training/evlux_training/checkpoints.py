@@ -9,6 +9,8 @@ from .systems.catalogue import SYSTEMS
 from .systems.evlux import Evlux02
 from .systems.system import System
 
+DISTRICT_LAYERS = ".gating.district_"
+
 
 def save_checkpoint(path: Path, state: dict[str, Any]) -> None:
     # Renamed into place, so that an interruption never leaves half a file.
@@ -24,13 +26,23 @@ def read_checkpoint(path: Path) -> dict[str, Any]:
     return {"system": "evlux", "scale": "compact", "data": "images"} | saved
 
 
-def is_of_release_02(saved: dict[str, Any]) -> bool:
-    return saved["system"] == "evlux" and "decoder.hidden.weight" in saved["network"]
+def earlier_release(saved: dict[str, Any]) -> str | None:
+    """The release that saved it, if its network was not today's."""
+    if saved["system"] != "evlux" or any(DISTRICT_LAYERS in name for name in saved["network"]):
+        return None
+    return "0.2" if "decoder.hidden.weight" in saved["network"] else "0.3"
 
 
 def system_of(saved: dict[str, Any]) -> System:
-    system = (Evlux02 if is_of_release_02(saved) else SYSTEMS[saved["system"]])(saved["scale"])
-    system.load_state_dict(saved["network"])
+    release = earlier_release(saved)
+    system = (Evlux02 if release == "0.2" else SYSTEMS[saved["system"]])(saved["scale"])
+    # At zero, the layers that release 0.3 lacks change nothing.
+    lacking = {
+        name: torch.zeros_like(weight)
+        for name, weight in system.state_dict().items()
+        if release == "0.3" and DISTRICT_LAYERS in name
+    }
+    system.load_state_dict(saved["network"] | lacking)
     return system.eval()
 
 

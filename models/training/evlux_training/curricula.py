@@ -127,7 +127,7 @@ def phases_of(system: System, steps: int, event_steps: int = 0) -> list[Phase]:
     """`event_steps` is the length of evlux's second phase."""
     rate = 3e-3 if system.is_levelled else 3e-4
     if isinstance(system, Evlux):
-        loss = _picture_loss(system, saturation=0.35)
+        loss = _picture_loss(system, saturation=0.45)
         return [
             Phase(steps, 2e-3, mixes.BROAD, loss),
             Phase(event_steps, 1.4e-3, mixes.EVENT_HEAVY, loss),

@@ -32,9 +32,17 @@ def restoration_loss(output: Tensor, target: Tensor, brightness: Tensor, weight:
 
 
 def saturation_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
-    """Where a hue is in doubt, the other terms are content with grey."""
+    """Where a hue is in doubt, the other terms are content with grey.
 
-    def saturation(picture: Tensor) -> Tensor:
-        return (picture - picture.mean(dim=1, keepdim=True)).abs().mean(dim=PIXELS)
+    Only colour of the target's hue makes up for a lack, or any cast would do.
+    """
 
-    return ((saturation(output.clamp(0, 1)) - saturation(target)).abs() * weight).mean()
+    def colour_of(picture: Tensor) -> tuple[Tensor, Tensor]:
+        blocks = functional.avg_pool2d(picture, 4)
+        colour = blocks - blocks.mean(dim=1, keepdim=True)
+        return colour, torch.sqrt((colour * colour).sum(dim=1, keepdim=True) + 1e-6)
+
+    (shown, shown_size), (wanted, wanted_size) = colour_of(output.clamp(0, 1)), colour_of(target)
+    lack = ((wanted - shown) * wanted / wanted_size).sum(dim=1, keepdim=True).mean(dim=PIXELS)
+    excess = (shown_size - wanted_size).mean(dim=PIXELS)
+    return ((lack.relu() + excess.relu()) * weight).mean()

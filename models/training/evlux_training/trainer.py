@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import torch
 
-from .checkpoints import adopt_weights, is_of_release_02, read_checkpoint, save_checkpoint
+from .checkpoints import adopt_weights, earlier_release, read_checkpoint, save_checkpoint
 from .cluster import ALONE, Cluster
 from .curricula import Phase, phases_of
 from .data.patches import Batch, PatchSource, made_ahead, to_batch
@@ -42,8 +42,10 @@ class Run(NamedTuple):
 
 
 def _assert_same_run(saved: dict[str, Any], run: Run, begun: list[int], path: Path) -> None:
-    if is_of_release_02(saved):
-        raise SystemExit(f"{path} is of release 0.2. Name a new checkpoint, and --start {path}.")
+    if release := earlier_release(saved):
+        raise SystemExit(
+            f"{path} is of release {release}. Name a new checkpoint, and --start {path}."
+        )
     options = {key: saved.get(key) for key in ("system", "scale", "data", "batch", "patch", "seed")}
     is_same = all(getattr(run, key) == value for key, value in options.items())
     if not is_same or saved["ends"][: len(begun)] != begun:

@@ -50,7 +50,6 @@ def test_real_events_help_by_what_they_show(audit, gains):
     assert all(each["own"] > each["turned"] for each in audit["real events"].values())
 
 
-@missed
 def test_real_events_harm_no_recording(gains):
     assert len(gains) == 4
     assert min(gains.values()) >= -0.1
@@ -65,14 +64,7 @@ def test_it_flickers_no_more_than_gain(audit, events):
     assert audit["video"][events]["flicker"] <= audit["video"]["`gain`"]["flicker"]
 
 
-@pytest.mark.parametrize(
-    "group",
-    [
-        pytest.param("real dark", marks=missed),
-        pytest.param("real over-exposed", marks=missed),
-        "darkened",
-    ],
-)
+@pytest.mark.parametrize("group", ["real dark", "real over-exposed", "darkened"])
 def test_chroma_is_within_a_tenth_of_the_references(audit, group):
     measured = audit["chroma"][group]
     assert measured["output"] == pytest.approx(measured["reference"], rel=0.1)

@@ -10,11 +10,13 @@ from torch.utils.flop_counter import FlopCounterMode
 from evlux_training.checkpoints import read_checkpoint, system_of
 from evlux_training.data import events
 from evlux_training.data.colour_events import colour_grid
+from evlux_training.data.pairs import bright_pair
 from evlux_training.data.sources import load_sources, load_test_sources
 from evlux_training.data.synthesis import synthesise
 from evlux_training.evaluation.exported import ExportedModel
 from evlux_training.export import export
 from evlux_training.graphs import sample_sources
+from evlux_training.losses import saturation_loss
 from evlux_training.systems.evlux import Evlux, Evlux02
 from evlux_training.trainer import Run, train
 from evlux_training.training_data import image_data
@@ -54,6 +56,46 @@ def test_a_checkpoint_of_release_02_exports_and_starts_a_run(sources, tmp_path):
     assert torch.allclose(new["encoder.stem.weight"], old["encoder.stem.weight"], atol=1e-3)
     with pytest.raises(SystemExit, match="another system"):
         train(run._replace(system="refm", start=str(tmp_path / "old.pt")), data, tmp_path / "x.pt")
+
+
+def test_a_checkpoint_of_release_03_opens_with_its_own_reach(sources, tmp_path):
+    old = {name: w for name, w in Evlux().state_dict().items() if "district" not in name}
+    torch.save({"network": old, "step": 5, "ends": [0, 5], "seconds": 1}, tmp_path / "old.pt")
+    gating = system_of(read_checkpoint(tmp_path / "old.pt")).encoder.gating
+    voxels, features = torch.randn(1, 64, 128, 128).round(), torch.randn(1, 32, 64, 64)
+    # Release 0.3 saw two cells to each side, so nothing this far away reached the corner.
+    changed = voxels.clone()
+    changed[..., 40:] = 0
+    first, second = (gating(each, features)[2][..., 0] for each in (voxels, changed))
+    assert torch.equal(first, second)
+    assert all(
+        torch.equal(w, old[f"encoder.gating.{n}"])
+        for n, w in gating.named_parameters()
+        if "district" not in n
+    )
+    today = Evlux().encoder.gating
+    assert not torch.equal(*(today(each, features)[2][..., 0] for each in (voxels, changed)))
+    with pytest.raises(SystemExit, match=r"release 0\.3.*--start"):
+        train(Run("evlux", "compact", 0, 5), image_data(sources), tmp_path / "old.pt")
+
+
+def test_a_cast_of_another_hue_does_not_pass_for_saturation():
+    def loss(output, target):
+        pictures = (torch.tensor(c).view(1, 3, 1, 1).expand(1, 3, 8, 8) for c in (output, target))
+        return saturation_loss(*pictures, torch.ones(1)).item()
+
+    sky, pale, grey, green = (0.4, 0.4, 0.7), (0.45, 0.45, 0.6), (0.5, 0.5, 0.5), (0.4, 0.7, 0.4)
+    assert 0 == loss(sky, sky) < loss(pale, sky) < loss(grey, sky) < loss(green, sky)
+    assert loss(pale, grey) > 0.1
+
+
+@pytest.mark.parametrize(("blown_rows", "red"), [(0, 130), (3, 142)])
+def test_an_over_exposed_pair_makes_up_for_the_colour_that_is_blown_out(blown_rows, red):
+    clean = np.full((128, 128, 3), (130, 100, 70), dtype=np.uint8)
+    image = clean + 60
+    image[np.arange(128) % 6 < blown_rows] = 255
+    _, target = bright_pair([(image, clean)], np.random.default_rng(1), is_reworked=True)
+    assert target[0, 0].tolist() == pytest.approx([red, 100, 200 - red], abs=1)
 
 
 def test_colour_events_follow_an_edge_a_pixel_at_a_time():

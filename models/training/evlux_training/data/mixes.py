@@ -14,8 +14,8 @@ class Mix(NamedTuple):
     wild_share: float = 0
     # A photo's patch is the busiest of this many.
     candidates: int = 1
-    # Whether real dark pairs get back their colour, and vary enough not to be learned by heart.
-    reworks_dark_pairs: bool = False
+    # Whether real pairs are changed to teach fuller colour; see pairs.py.
+    reworks_pairs: bool = False
     # Mild photos resemble real dark pairs, which the lack of events must not give away.
     mild_like_pairs: bool = False
 
@@ -23,12 +23,12 @@ class Mix(NamedTuple):
 BROAD = Mix((0.28, 0.15, 0.35, 0.13, 0.09), (0.2, 0.72), 0.0)
 # Under the broad mix alone the network learns to doubt events, and takes little from good ones.
 EVENT_HEAVY = Mix(
-    (0.22, 0.06, 0.55, 0.14, 0.03),
+    (0.21, 0.08, 0.55, 0.13, 0.03),
     (0.11, 0.82),
     0.95,
-    wild_share=0.45,
+    wild_share=0.4,
     candidates=2,
-    reworks_dark_pairs=True,
+    reworks_pairs=True,
     mild_like_pairs=True,
 )
 # A few minutes are too short for two phases, so the papers' systems get one in between.

@@ -6,9 +6,10 @@ import numpy as np
 
 from . import cameras, events
 from .colour_events import DARK_MEAN, DARK_THRESHOLD, NORMAL_THRESHOLD
+from .framing import SMALLEST_SIDE
 from .mixes import Mix
 from .patches import Patch, crop
-from .scenes import SMALLEST_SIDE, Scene, random_scene
+from .scenes import Scene, random_scene
 from .sources import Pixels, Sources, is_grey, to_floats
 from .synthesis import synthesise
 from .voxels import GridSpec, from_sums

@@ -11,8 +11,8 @@ from skimage.transform import downscale_local_mean
 from ..data.colour_events import threshold_for
 from ..data.events import BINS
 from ..data.exposure import Exposure
+from ..data.framing import to_grey
 from ..data.real_events import Recordings
-from ..data.scenes import to_grey
 from ..data.sources import Floats, Pair, Pixels, Sources
 from ..data.synthesis import synthesise
 from ..data.voxels import Voxels, from_sums, polarity_sums
