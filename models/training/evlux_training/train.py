@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("--system", choices=SYSTEMS, default="evlux")
     parser.add_argument("--size", choices=["compact", "paper"], default="compact")
     parser.add_argument("--steps", type=int, help="by default, as many as the shipped weights had")
-    parser.add_argument("--event-steps", type=int, default=34_000, help="evlux's second phase")
+    parser.add_argument("--event-steps", type=int, default=93_500, help="evlux's second phase")
     parser.add_argument("--data", choices=KINDS, default="images", help="the folder's layout")
     parser.add_argument("--batch", type=int, help="patches a step, in each process")
     parser.add_argument("--patch", type=int, help="their side in pixels")

@@ -26,7 +26,7 @@ import { SpareMemory } from './spare-memory';
 /** 256 MiB, which leaves the runtime's 4 GB of memory room for a graph's other tensors. */
 const LARGEST_TENSOR = 2 ** 26;
 
-/** About 35 frames of the default model at 346 × 260. */
+/** About 38 frames of the default model at 346 × 260. */
 const CACHE_BYTES = 384 * 2 ** 20;
 
 const spares = { grid: new SpareMemory(), image: new SpareMemory(), picture: new SpareMemory() };
