@@ -23,6 +23,8 @@ interface Pass {
   stages: StageCache;
 }
 
+type Run = Pass & { values: Values };
+
 /** Where a result goes, as one of several that are averaged. */
 export interface Share {
   output: Output;
@@ -105,13 +107,9 @@ export class Restoration {
     const names = (firstPrompted < 0 ? stages : stages.slice(0, firstPrompted)).flatMap(({ keeps }) => keeps);
     const runs = this.connect(brightness, recipe, task);
     if (this.work.isLong) return;
-    for (const { values } of runs) {
-      try {
-        for (const name of names) await values.get(name)?.get();
-      } finally {
-        this.inputs.endPass();
-      }
-    }
+    await this.eachRun(runs, async ({ values }) => {
+      for (const name of names) await values.get(name)?.get();
+    });
   }
 
   /** A value of one channel at the frame's size, from the first view. */
@@ -142,7 +140,7 @@ export class Restoration {
     this.inputs.release();
   }
 
-  private connect(brightness: number, recipe: Recipe, task: Task): (Pass & { values: Values })[] {
+  private connect(brightness: number, recipe: Recipe, task: Task): Run[] {
     const { stages, fixedSize, name } = this.model.manifest;
     if (recipe.views === 8 && fixedSize && fixedSize.width !== fixedSize.height) {
       throw new Error(`${name} takes one size only, so it cannot see a turned frame. Use 1 or 4 views.`);
@@ -169,15 +167,21 @@ export class Restoration {
     return runs;
   }
 
-  private async eachResult(
+  private eachResult(
     name: string,
     channels: number,
-    runs: (Pass & { values: Values })[],
+    runs: Run[],
     take: (result: Value, pass: Pass) => void | Promise<void>,
   ): Promise<void> {
+    return this.eachRun(runs, async (run) =>
+      take(this.checked(await getValue(run.values, name), channels, run), run),
+    );
+  }
+
+  private async eachRun(runs: Run[], work: (run: Run) => Promise<void>): Promise<void> {
     for (const run of runs) {
       try {
-        await take(this.checked(await getValue(run.values, name), channels, run), run);
+        await work(run);
       } finally {
         this.inputs.endPass();
       }

@@ -14,7 +14,9 @@ export interface SourceFile {
 }
 
 export async function readBytes(blob: Blob, from = 0, to = blob.size): Promise<Uint8Array<ArrayBuffer>> {
-  return new Uint8Array(await blob.slice(from, to).arrayBuffer());
+  // Making a slice is a round trip to the browser's process.
+  const part = from === 0 && to >= blob.size ? blob : blob.slice(from, to);
+  return new Uint8Array(await part.arrayBuffer());
 }
 
 export function sourceFile({ path, blob }: SourceBlob): SourceFile {

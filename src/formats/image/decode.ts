@@ -1,6 +1,7 @@
 import { imageMeta } from 'image-meta';
 import type { Frame } from '../../imaging/frame';
 import { assertFrameFits } from '../limits';
+import { readBytes } from '../source-file';
 import { decodeExactly, decodeJpeg } from './browser';
 import { orDamaged } from './damage';
 import { isPlainPng } from './plain-png';
@@ -14,7 +15,7 @@ const DECODERS: Record<string, (blob: Blob, bytes: Uint8Array) => Frame | Promis
 };
 
 export async function decodeImage(blob: Blob): Promise<Frame> {
-  const bytes = new Uint8Array(await blob.arrayBuffer());
+  const bytes = await readBytes(blob);
   if (TIFF_STARTS.includes(bytes[0])) return (await import('./tiff')).decodeTiff(bytes);
   const { type = '', width, height } = await orDamaged(() => imageMeta(bytes));
   assertFrameFits(width, height);
