@@ -1,5 +1,5 @@
 import { type ProxyMarked, proxy, transfer } from 'comlink';
-import { allocateEvents, type Events } from '../events/events';
+import { allocateEvents, buffersOf, type Events } from '../events/events';
 import type { VoxelSpec } from '../events/voxels';
 import type { TimeRange } from '../events/window';
 import type { Opened } from '../formats/open';
@@ -193,7 +193,7 @@ export class Engine {
       if (recording.events) events = await recording.events.between(range, task);
       else if (eventOrigin(recording) === 'synthesised')
         events = await synthesisedBetween(recording, range, threshold, task);
-      return transfer(events, [events.t.buffer, events.x.buffer, events.y.buffer, events.p.buffer]);
+      return transfer(events, buffersOf(events));
     });
   }
 

@@ -17,6 +17,10 @@ export function allocateEvents(count: number): Events {
   };
 }
 
+export function buffersOf({ t, x, y, p }: Events): ArrayBuffer[] {
+  return [t.buffer, x.buffer, y.buffer, p.buffer];
+}
+
 /** A view that shares the columns' memory. */
 export function sliceEvents({ t, x, y, p }: Events, start: number, end: number): Events {
   return {

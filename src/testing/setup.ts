@@ -12,5 +12,6 @@ vi.mock('../formats/image/plain-png', () => ({ isPlainPng: () => false }));
 vi.mock('../formats/aside/connection', async () => ({
   decodeAside: (await import('../formats/image/decode')).decodeImage,
   readAside: (await import('../formats/source-file')).readBytes,
+  readEventsAside: (await import('../formats/table/stored-rows')).readEvents,
   readRowsAside: (await import('../formats/table/stored-rows')).readRows,
 }));

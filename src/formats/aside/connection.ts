@@ -1,6 +1,8 @@
 /** A network blocks the engine's thread, and even a file's bytes stop arriving. Work that is done aside goes on. */
 import { type Remote, wrap } from 'comlink';
+import type { Events } from '../../events/events';
 import type { Frame } from '../../imaging/frame';
+import type { Layout } from '../table/layout';
 import type { StoredColumn } from '../table/stored-rows';
 import type { Columns } from '../table/table';
 import type { Chores } from './worker';
@@ -38,6 +40,15 @@ export function decodeAside(blob: Blob): Promise<Frame> {
 
 export function readRowsAside(columns: StoredColumn[], first: number, end: number): Promise<Columns> {
   return ask('read', (remote) => remote.rows(columns, first, end));
+}
+
+export function readEventsAside(
+  columns: StoredColumn[],
+  first: number,
+  end: number,
+  layout: Layout,
+): Promise<Events> {
+  return ask('read', (remote) => remote.events(columns, first, end, layout));
 }
 
 export async function readAside(blob: Blob, from: number, to: number): Promise<Uint8Array<ArrayBuffer>> {

@@ -1,7 +1,9 @@
 import { expose, transfer } from 'comlink';
+import { buffersOf, type Events } from '../../events/events';
 import type { Frame } from '../../imaging/frame';
 import { decodeImage } from '../image/decode';
-import { readRows, type StoredColumn } from '../table/stored-rows';
+import type { Layout } from '../table/layout';
+import { readEvents, readRows, type StoredColumn } from '../table/stored-rows';
 import type { Columns } from '../table/table';
 
 const chores = {
@@ -19,6 +21,10 @@ const chores = {
       values,
       values.map(({ buffer }) => buffer),
     );
+  },
+  async events(columns: StoredColumn[], first: number, end: number, layout: Layout): Promise<Events> {
+    const events = await readEvents(columns, first, end, layout);
+    return transfer(events, buffersOf(events));
   },
 };
 

@@ -1,4 +1,4 @@
-import { readRowsAside } from '../aside/connection';
+import { readEventsAside, readRowsAside } from '../aside/connection';
 import type { NumberType } from '../bytes/numbers';
 import { namedOrder, namedUnit, roleOf } from './names';
 import type { StoredColumn } from './stored-rows';
@@ -75,5 +75,14 @@ export function storedTable(format: string, columns: StoredColumn[], onCut: () =
     onCut();
   }
   const names = columns.map(({ name }) => name ?? '');
-  return { format, names, blocks: () => rowBlocks(rows, (start, end) => readRowsAside(columns, start, end)) };
+  return {
+    format,
+    names,
+    blocks: () =>
+      rowBlocks(
+        rows,
+        (start, end) => readRowsAside(columns, start, end),
+        (start, end, layout) => readEventsAside(columns, start, end, layout),
+      ),
+  };
 }

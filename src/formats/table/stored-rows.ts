@@ -1,5 +1,7 @@
+import type { Events } from '../../events/events';
 import { type NumberType, readNumbers } from '../bytes/numbers';
 import { readBytes } from '../source-file';
+import { eventsOfColumns, type Layout } from './layout';
 import type { Columns } from './table';
 
 /** One column of numbers that lies in a file at a regular stride. */
@@ -29,4 +31,13 @@ export async function readRows(columns: StoredColumn[], first: number, end: numb
     values.push(readNumbers(held.bytes, type, { offset: from - held.from, stride, count }));
   }
   return values;
+}
+
+export async function readEvents(
+  columns: StoredColumn[],
+  first: number,
+  end: number,
+  layout: Layout,
+): Promise<Events> {
+  return eventsOfColumns(await readRows(columns, first, end), layout);
 }

@@ -1,9 +1,12 @@
+import type { Events } from '../../events/events';
+import { eventsOfColumns, type Layout } from './layout';
+
 /** Columns of numbers, before it is known which is which. Text, npy, MAT and HDF5 all give this. */
 export type Columns = Float64Array<ArrayBuffer>[];
 
 export interface TableBlock {
   columns: Columns;
-  reread: () => Promise<Columns>;
+  reread: (layout: Layout) => Promise<Events>;
   progress: number;
 }
 
@@ -30,10 +33,12 @@ const ROWS_PER_BLOCK = 2 ** 17;
 export async function* rowBlocks(
   rows: number,
   readRows: (start: number, end: number) => Promise<Columns>,
+  readEvents = async (start: number, end: number, layout: Layout): Promise<Events> =>
+    eventsOfColumns(await readRows(start, end), layout),
 ): AsyncIterable<TableBlock> {
   for (let start = 0; start < rows; start += ROWS_PER_BLOCK) {
     const end = Math.min(start + ROWS_PER_BLOCK, rows);
-    const reread = (): Promise<Columns> => readRows(start, end);
-    yield { columns: await reread(), reread, progress: end / rows };
+    const reread = (layout: Layout): Promise<Events> => readEvents(start, end, layout);
+    yield { columns: await readRows(start, end), reread, progress: end / rows };
   }
 }

@@ -1,6 +1,8 @@
+import type { Events } from '../../events/events';
 import { utf8 } from '../bytes/text';
 import { readBytes } from '../source-file';
 import { noteCutShort, type ReadContext, type Stream } from '../streams/stream';
+import { eventsOfColumns, type Layout } from '../table/layout';
 import { namedOrder, nanosecondColumn } from '../table/names';
 import type { Columns, TableBlock } from '../table/table';
 import { tableStream } from '../table/table-stream';
@@ -66,8 +68,10 @@ export async function readText(blob: Blob, context: ReadContext): Promise<Stream
   if (!dialect) throw new Error('it has no rows of time, x, y and polarity');
   const parse = (lines: string[], firstLine: number): Columns =>
     parseLines(lines, firstLine, dialect, () => noteCutShort(context));
-  const later = (start: number, firstLine: number) => async (): Promise<Columns> =>
-    parse(linesOf(await wholeLines(blob, start)), firstLine);
+  const later =
+    (start: number, firstLine: number) =>
+    async (layout: Layout): Promise<Events> =>
+      eventsOfColumns(parse(linesOf(await wholeLines(blob, start)), firstLine), layout);
 
   async function* blocks(): AsyncIterable<TableBlock> {
     for (let start = 0, firstLine = 0; start < blob.size; ) {

@@ -1,22 +1,24 @@
 import { useGesture } from '@use-gesture/react';
-import type { RefObject } from 'react';
+import { memo, type RefObject } from 'react';
 import { WHOLE_FRAME } from '../../engine/look';
 import type { Size } from '../../engine/protocol';
 import { changeLook, panTo, setRegion, zoomBy } from '../../state/lab/looking';
 import { useStore } from '../../state/store';
-import { type Point, type place, regionBetween } from './placement';
+import { type Placement, type Point, regionBetween } from './placement';
 
 /** Of the wheel's travel, for a doubling. */
 const DOUBLING_PIXELS = 250;
 
-interface Props {
+interface Props extends Size, Placement {
   target: RefObject<HTMLElement | null>;
-  frame: Size;
-  placement: ReturnType<typeof place>;
 }
 
-/** Zooms, pans and draws regions in a viewport. It shows nothing, so the first picture need not wait for it. */
-export function Gestures({ target, frame, placement: { left, top, scale } }: Props): null {
+/**
+ * Zooms, pans and draws regions in a viewport. It shows nothing, so the first picture need not wait for it.
+ * Each render binds the listeners anew, which playback should not pay for.
+ */
+export const Gestures = memo(function Gestures({ target, width, height, left, top, scale }: Props): null {
+  const frame = { width, height };
   const isDrawing = useStore((state) => state.isDrawingRegion);
   const inFrame = ([x, y]: [number, number]): Point => {
     const corner = target.current?.getBoundingClientRect() ?? { x: 0, y: 0 };
@@ -57,4 +59,4 @@ export function Gestures({ target, frame, placement: { left, top, scale } }: Pro
   );
 
   return null;
-}
+});

@@ -38,7 +38,7 @@ export function Viewport({ cover, children }: { cover?: Cover; children: ReactNo
     >
       {hasPicture && (
         <Suspense>
-          <Gestures target={ref} frame={frame} placement={placement} />
+          <Gestures target={ref} width={frame.width} height={frame.height} {...placement} />
         </Suspense>
       )}
       {/* Enlarged pixels stay crisp; a reduced picture would alias that way. */}
