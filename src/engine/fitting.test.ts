@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { paddedWhole } from '../imaging/tiles';
 import { eventsOf, randomRows } from '../testing/synthetic';
-import { fitEvents, workingSize } from './fitting';
+import { fitEvents, tilesFor, workingSize } from './fitting';
 
 const DEFAULT_BINDING = 2 ** 25;
 const manifestWith = (sizeMultiple) => ({ stages: [{}], sizeMultiple, widestTensor: 64 });
@@ -25,6 +25,16 @@ test('a reduced frame fits one buffer, padding included', () => {
       expect(64 * padded.width * padded.height).toBeLessThanOrEqual(DEFAULT_BINDING);
     }),
   );
+});
+
+test('a frame is tiled only once its widest tensor would be too large', () => {
+  const count = (changes, largest) =>
+    tilesFor({ width: 1280, height: 720 }, { ...manifestWith(8), tileMargin: 64, ...changes }, largest)
+      .length;
+  expect(count({}, 2 * DEFAULT_BINDING)).toBe(1);
+  expect(count({}, DEFAULT_BINDING)).toBe(2);
+  expect(count({ widestTensor: 96 }, 2 * DEFAULT_BINDING)).toBe(2);
+  expect(count({ events: { bins: 96 } }, 2 * DEFAULT_BINDING)).toBe(2);
 });
 
 test('reducing keeps the number of events a pixel', () => {

@@ -2,7 +2,7 @@ import type { Events } from '../events/events';
 import { type Frame, type Size, sameSize } from '../imaging/frame';
 import { hash } from '../imaging/random';
 import { reduce, scaleSize } from '../imaging/resample';
-import { paddedWhole } from '../imaging/tiles';
+import { fixedTiles, paddedWhole, type Tile, tilesOf } from '../imaging/tiles';
 import type { Manifest } from '../inference/manifest';
 
 /** The default model keeps 64 bytes of features a pixel; this holds a phone's photo in under 1 GB. */
@@ -11,10 +11,23 @@ const MOST_PIXELS = 12_600_000;
 const LONGEST_SIDE = 8192;
 const SMALLEST_SCALE = 0.001;
 
+function widestOf({ events, widestTensor }: Manifest): number {
+  return Math.max(events?.bins ?? 0, widestTensor);
+}
+
+/** Tiles compute their overlap twice, so a frame stays whole while no tensor passes `largestUntiled`. */
+export function tilesFor(size: Size, manifest: Manifest, largestUntiled: number): Tile[] {
+  const { fixedSize, sizeMultiple, tileMargin } = manifest;
+  if (fixedSize) return fixedTiles(size, fixedSize);
+  const { width, height } = paddedWhole(size, sizeMultiple);
+  const fits = width * height * widestOf(manifest) <= largestUntiled;
+  return tilesOf(size, sizeMultiple, fits ? undefined : tileMargin);
+}
+
 /** The size at which a frame is restored: its own, unless memory or the GPU's buffers forbid it. */
 export function workingSize(size: Size, manifest: Manifest, largestTensor: number): Size {
   const isOnePiece = manifest.stages.length > 0 && manifest.tileMargin === undefined && !manifest.fixedSize;
-  const channels = isOnePiece ? Math.max(manifest.events?.bins ?? 0, manifest.widestTensor) : 3;
+  const channels = isOnePiece ? widestOf(manifest) : 3;
   const pixels = Math.min(MOST_PIXELS, largestTensor / channels);
   let scale = Math.min(
     1,

@@ -1,5 +1,5 @@
 import type { Frame } from '../imaging/frame';
-import { fixedTiles, pasteTile, type Tile, tilesOf } from '../imaging/tiles';
+import { pasteTile, type Tile, tilesOf } from '../imaging/tiles';
 import { sizeInView, VIEWS, type View } from '../imaging/views';
 import type { Model } from '../inference/catalogue';
 import type { Step } from '../inference/manifest';
@@ -8,6 +8,7 @@ import { getValue, type ScheduledStage, StageCache, type StageHost, type Values 
 import type { Value } from '../inference/value';
 import { type Task, UNWATCHED } from '../tasks/task';
 import type { LoadedEvents, Output } from './backends/backend';
+import { tilesFor } from './fitting';
 import { ModelInputs } from './model-inputs';
 import { type Direction, directionOf, type Recipe, runsOf } from './recipe';
 import type { Workshop } from './workshop';
@@ -46,15 +47,14 @@ export class Restoration {
     readonly events: LoadedEvents,
   ) {
     const { frame } = input;
-    const { sizeMultiple, tileMargin, fixedSize } = model.manifest;
     const host: StageHost = {
       graph: (step) => workshop.graph(model, step),
       scalar: (value) => workshop.backend.tensor(Float32Array.of(value), [1, 1, 1, 1]),
       beforeRun: (step) => this.beforeRun(step),
     };
     const pass = (tile: Tile, view: View): Pass => ({ tile, view, stages: new StageCache(host) });
-    const tiles = fixedSize ? fixedTiles(frame, fixedSize) : tilesOf(frame, sizeMultiple, tileMargin);
-    this.whole = pass(tilesOf(frame, sizeMultiple, undefined)[0], VIEWS[0]);
+    const tiles = tilesFor(frame, model.manifest, workshop.backend.largestUntiled);
+    this.whole = pass(tilesOf(frame, model.manifest.sizeMultiple, undefined)[0], VIEWS[0]);
     this.passes = VIEWS.flatMap((view) => tiles.map((tile) => pass(tile, view)));
     this.inputs = new ModelInputs(workshop, model.manifest, frame, events);
   }

@@ -60,6 +60,21 @@ export function meanOf(frame: Frame): number {
   return sum / (pixels.length * 3 * 255);
 }
 
+/** Called for each row, it is compiled well within one frame. A loop over a whole large frame is not. */
+function splitRow(pixels: Int32Array, columns: Int32Array, planes: Float32Array, area: number): void {
+  for (let x = 0; x < columns.length; x++) {
+    const pixel = pixels[columns[x]];
+    planes[x] = (pixel & 255) / 255;
+    planes[area + x] = ((pixel >> 8) & 255) / 255;
+    planes[2 * area + x] = ((pixel >> 16) & 255) / 255;
+  }
+}
+
+function splitDeepRow(deep: Float32Array, columns: Int32Array, planes: Float32Array, area: number): void {
+  for (let x = 0; x < columns.length; x++)
+    for (let channel = 0; channel < 3; channel++) planes[channel * area + x] = deep[3 * columns[x] + channel];
+}
+
 /** Three planes of values from 0 to 1, mirrored where the region leaves the frame. */
 export function planesOf(
   frame: Frame,
@@ -69,15 +84,11 @@ export function planesOf(
   const area = region.width * region.height;
   const [pixels, deep] = [pixelsOf(frame), frame.deep];
   const columns = Int32Array.from({ length: region.width }, (_, x) => mirror(region.left + x, frame.width));
-  for (let y = 0, to = 0; y < region.height; y++) {
+  for (let y = 0; y < region.height; y++) {
     const row = mirror(region.top + y, frame.height) * frame.width;
-    for (let x = 0; x < columns.length; x++, to++) {
-      const from = row + columns[x];
-      const pixel = pixels[from];
-      planes[to] = deep ? deep[3 * from] : (pixel & 255) / 255;
-      planes[area + to] = deep ? deep[3 * from + 1] : ((pixel >> 8) & 255) / 255;
-      planes[2 * area + to] = deep ? deep[3 * from + 2] : ((pixel >> 16) & 255) / 255;
-    }
+    const rest = planes.subarray(y * region.width);
+    if (deep) splitDeepRow(deep.subarray(3 * row), columns, rest, area);
+    else splitRow(pixels.subarray(row), columns, rest, area);
   }
   return planes;
 }

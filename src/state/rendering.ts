@@ -78,9 +78,14 @@ async function render(isPreview: boolean): Promise<void> {
   if (showsAtOnce) showInputs(moment, pictures);
   if (recording.frames === 0) return (await fetchLayers(state, moment, false))();
   const restoring = sent ?? restore(state, isPreview);
-  const { bitmap, summary, showLayers } = await withLayers(restoring, state, moment).finally(() => {
-    if (!showsAtOnce) showInputs(moment, pictures);
-  });
+  const { bitmap, summary, showLayers } = await withLayers(restoring, state, moment).catch(
+    (error: unknown) => {
+      if (!showsAtOnce) showInputs(moment, pictures);
+      throw error;
+    },
+  );
+  // In one tick with the output, or React would first render the panes without it.
+  if (!showsAtOnce) showInputs(moment, pictures);
   showPicture('output', bitmap);
   showLayers();
   useStore.setState({ output: summary });

@@ -45,6 +45,8 @@ export interface Backend {
   readonly isSoftware: boolean;
   /** The most float32 values that one tensor may hold. */
   readonly largestTensor: number;
+  /** The same, under a model that could be tiled instead. */
+  readonly largestUntiled: number;
   /** How much may be kept of the frames that are not on screen. */
   readonly cacheBytes: number;
   /** On the CPU path. */

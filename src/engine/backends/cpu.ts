@@ -108,6 +108,7 @@ export async function startCpuBackend(
     detail: reason,
     isSoftware: false,
     largestTensor: LARGEST_TENSOR,
+    largestUntiled: LARGEST_TENSOR,
     cacheBytes: CACHE_BYTES,
     threads,
     openGraph: (file, model, step) => openGraph(CPU_RUNTIME, file, model, step),

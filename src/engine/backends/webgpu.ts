@@ -27,6 +27,7 @@ import { SpareMemory } from './spare-memory';
 
 /** An adapter may allow gigabytes in one buffer, but a network needs several of its largest at once. */
 const LARGEST_BUFFER = 2 ** 29;
+const GUARANTEED_BINDING = 2 ** 27;
 
 function ownBuffer(gpu: Gpu, buffer: GPUBuffer, dims: readonly number[]): Value {
   return {
@@ -113,6 +114,7 @@ export async function startWebGpuBackend({ onFault, onDownload }: StartListeners
     detail: adapterName(device.adapterInfo),
     isSoftware: isSoftware(device.adapterInfo),
     largestTensor: Math.floor(Math.min(device.limits.maxStorageBufferBindingSize, LARGEST_BUFFER) / 4),
+    largestUntiled: GUARANTEED_BINDING / 4,
     // A frame is quickly made again here, and keeping it would take new buffers for the next.
     cacheBytes: 0,
     counters: gpu.counters,
