@@ -104,14 +104,16 @@ async function runCourse(
   const watch = new LongTaskWatch();
 
   onStep('Indexing a recording', 0);
-  const files = await scene(course.usual, WARM_UP + 3 * rounds + 3);
+  // More than the cache holds, as in any long recording.
+  const played = 6 * rounds;
+  const files = await scene(course.usual, WARM_UP + rounds + played + 3);
   await watch.during(() => openAndIndex(files));
   onStep('Timing passes and moves of B', 0.1);
   const passes = await timePasses(bench, files, rounds);
   onStep('Dragging and playing', 0.35);
   await watch.during(() => drag(6 * rounds));
   await timePlayback(bench, 1);
-  const playback = await watch.during(() => timePlayback(bench, 2 * rounds));
+  const playback = await watch.during(() => timePlayback(bench, played));
   onStep('Timing voxel grids', 0.5);
   const grids = await bench.timeVoxels([gridEvents, 10 * gridEvents], course.usual, WARM_UP + rounds);
   const [grid, tenfoldGrid] = grids.map((times) => median(times.slice(WARM_UP)));
