@@ -78,14 +78,14 @@ async function render(isPreview: boolean): Promise<void> {
   if (showsAtOnce) showInputs(moment, pictures);
   if (recording.frames === 0) return (await fetchLayers(state, moment, false))();
   const restoring = sent ?? restore(state, isPreview);
-  const { bitmap, summary, showLayers } = await withLayers(restoring, state, moment).catch(
-    (error: unknown) => {
-      if (!showsAtOnce) showInputs(moment, pictures);
-      throw error;
-    },
-  );
-  // In one tick with the output, or React would first render the panes without it.
-  if (!showsAtOnce) showInputs(moment, pictures);
+  let restored: Awaited<ReturnType<typeof withLayers>>;
+  try {
+    restored = await withLayers(restoring, state, moment);
+  } finally {
+    // In one tick with the output, or React would first render the panes without it.
+    if (!showsAtOnce) showInputs(moment, pictures);
+  }
+  const { bitmap, summary, showLayers } = restored;
   showPicture('output', bitmap);
   showLayers();
   useStore.setState({ output: summary });
