@@ -1,7 +1,8 @@
 /** Which events a model gets with a frame: its own window, as the user has moved it or a study spoils it. */
+
+import { delayWithin, shuffleTimes } from '../events/ablation';
 import { COLOUR } from '../events/colour-events';
 import { allocateEvents, type Events, eventsBetween, mergeEvents } from '../events/events';
-import { delayWithin, shuffleTimes } from '../events/spoiling';
 import { thresholdFor } from '../events/synthesis';
 import { adjustRange, type TimeRange, type WindowKind, windowFrames, windowRange } from '../events/window';
 import type { Recording } from '../formats/recording';

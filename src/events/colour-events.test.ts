@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { colourCase } from '../testing/colour-case';
 import { eventsOf, largestDifference, paint, randomRows, rowsOf, scene } from '../testing/synthetic';
+import { delayWithin, shuffleTimes } from './ablation';
 import { colourGrid, sumColours } from './colour-events';
-import { delayWithin, shuffleTimes } from './spoiling';
 
 const gridOf = (frames, threshold) => colourGrid({ frames, size: frames[2], threshold });
 
@@ -33,15 +33,15 @@ test('a still scene fires nothing, at any size', () => {
 
 test.each([shuffleTimes, delayWithin])(
   '%o keeps the times and each pixel’s events, but not their pairing',
-  (spoil) => {
+  (ablate) => {
     fc.assert(
       fc.property(fc.integer({ min: 20, max: 300 }), (count) => {
         const rows = randomRows(count, { seed: count });
-        const spoiled = rowsOf(spoil(eventsOf(rows)));
+        const ablated = rowsOf(ablate(eventsOf(rows)));
         const places = (list) => list.map((row) => row.slice(1).join()).sort((a, b) => a.localeCompare(b));
-        expect(spoiled.map(([time]) => time)).toEqual(rows.map(([time]) => time));
-        expect(places(spoiled)).toEqual(places(rows));
-        expect(spoiled).not.toEqual(rows);
+        expect(ablated.map(([time]) => time)).toEqual(rows.map(([time]) => time));
+        expect(places(ablated)).toEqual(places(rows));
+        expect(ablated).not.toEqual(rows);
       }),
     );
   },

@@ -7,11 +7,11 @@ fc.configureGlobal({
   numRuns: Number(process.env.EVLUX_RUNS ?? 60),
 });
 
-// Node has no Worker and no image decoder, so the chores are done in place and in script.
+// Node has no Worker and no image decoder, so the workers' jobs are done in place and in script.
 vi.mock('../formats/image/plain-png', () => ({ isPlainPng: () => false }));
-vi.mock('../formats/aside/connection', async () => ({
-  decodeAside: (await import('../formats/image/decode')).decodeImage,
-  readAside: (await import('../formats/source-file')).readBytes,
-  readEventsAside: (await import('../formats/table/stored-rows')).readEvents,
-  readRowsAside: (await import('../formats/table/stored-rows')).readRows,
+vi.mock('../formats/workers/connection', async () => ({
+  decodeInWorker: (await import('../formats/image/decode')).decodeImage,
+  readInWorker: (await import('../formats/source-file')).readBytes,
+  readEventsInWorker: (await import('../formats/table/stored-rows')).readEvents,
+  readRowsInWorker: (await import('../formats/table/stored-rows')).readRows,
 }));

@@ -1,13 +1,13 @@
 import type { Frame } from '../../imaging/frame';
-import { decodeAside } from '../aside/connection';
 import { reading } from '../errors';
 import { cachedFrames } from '../frame-cache';
 import { nameOf } from '../paths';
 import type { FrameTrack } from '../recording';
 import type { SourceFile } from '../source-file';
+import { decodeInWorker } from '../workers/connection';
 
 export function readImage(file: SourceFile): Promise<Frame> {
-  return reading(file.path, async () => decodeAside(await file.open()));
+  return reading(file.path, async () => decodeInWorker(await file.open()));
 }
 
 export function imageTrack(files: SourceFile[]): FrameTrack {

@@ -1,5 +1,5 @@
-import { readEventsAside, readRowsAside } from '../aside/connection';
 import type { NumberType } from '../bytes/numbers';
+import { readEventsInWorker, readRowsInWorker } from '../workers/connection';
 import { namedOrder, namedUnit, roleOf } from './names';
 import type { StoredColumn } from './stored-rows';
 import { rowBlocks, type Table } from './table';
@@ -81,8 +81,8 @@ export function storedTable(format: string, columns: StoredColumn[], onCut: () =
     blocks: () =>
       rowBlocks(
         rows,
-        (start, end) => readRowsAside(columns, start, end),
-        (start, end, layout) => readEventsAside(columns, start, end, layout),
+        (start, end) => readRowsInWorker(columns, start, end),
+        (start, end, layout) => readEventsInWorker(columns, start, end, layout),
       ),
   };
 }

@@ -6,7 +6,7 @@ import type { Layout } from '../table/layout';
 import { readEvents, readRows, type StoredColumn } from '../table/stored-rows';
 import type { Columns } from '../table/table';
 
-const chores = {
+const api = {
   async decode(blob: Blob): Promise<Frame> {
     const frame = await decodeImage(blob);
     return transfer(frame, [frame.rgba.buffer, ...(frame.deep ? [frame.deep.buffer] : [])]);
@@ -28,6 +28,6 @@ const chores = {
   },
 };
 
-export type Chores = typeof chores;
+export type ReaderApi = typeof api;
 
-expose(chores);
+expose(api);

@@ -1,4 +1,4 @@
-/** Spoils events for an ablation. Each pixel keeps its events; only their times change. */
+/** Ablations of events. Each pixel keeps its events; only their times change. */
 import { hash } from '../imaging/random';
 import type { Events } from './events';
 

@@ -1,18 +1,18 @@
-/** A network blocks the engine's thread, and even a file's bytes stop arriving. Work that is done aside goes on. */
+/** A network blocks the engine's thread, and even a file's bytes stop arriving. Other workers go on. */
 import { type Remote, wrap } from 'comlink';
 import type { Events } from '../../events/events';
 import type { Frame } from '../../imaging/frame';
 import type { Layout } from '../table/layout';
 import type { StoredColumn } from '../table/stored-rows';
 import type { Columns } from '../table/table';
-import type { Chores } from './worker';
+import type { ReaderApi } from './worker';
 
 /** One each, so that no read waits for a large image. */
 type Helper = 'decode' | 'read';
 
-const helpers = new Map<Helper, { remote: Remote<Chores>; failures: Set<(error: Error) => void> }>();
+const helpers = new Map<Helper, { remote: Remote<ReaderApi>; failures: Set<(error: Error) => void> }>();
 
-function ask<T>(name: Helper, call: (remote: Remote<Chores>) => Promise<T>): Promise<T> {
+function ask<T>(name: Helper, call: (remote: Remote<ReaderApi>) => Promise<T>): Promise<T> {
   let helper = helpers.get(name);
   if (!helper) {
     const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
@@ -22,7 +22,7 @@ function ask<T>(name: Helper, call: (remote: Remote<Chores>) => Promise<T>): Pro
       for (const fail of failures)
         fail(new Error('a part of Evlux did not load. Check the network, and try again'));
     });
-    helper = { remote: wrap<Chores>(worker), failures };
+    helper = { remote: wrap<ReaderApi>(worker), failures };
     helpers.set(name, helper);
   }
   const { remote, failures } = helper;
@@ -34,15 +34,15 @@ function ask<T>(name: Helper, call: (remote: Remote<Chores>) => Promise<T>): Pro
   });
 }
 
-export function decodeAside(blob: Blob): Promise<Frame> {
+export function decodeInWorker(blob: Blob): Promise<Frame> {
   return ask('decode', (remote) => remote.decode(blob));
 }
 
-export function readRowsAside(columns: StoredColumn[], first: number, end: number): Promise<Columns> {
+export function readRowsInWorker(columns: StoredColumn[], first: number, end: number): Promise<Columns> {
   return ask('read', (remote) => remote.rows(columns, first, end));
 }
 
-export function readEventsAside(
+export function readEventsInWorker(
   columns: StoredColumn[],
   first: number,
   end: number,
@@ -51,6 +51,6 @@ export function readEventsAside(
   return ask('read', (remote) => remote.events(columns, first, end, layout));
 }
 
-export async function readAside(blob: Blob, from: number, to: number): Promise<Uint8Array<ArrayBuffer>> {
+export async function readInWorker(blob: Blob, from: number, to: number): Promise<Uint8Array<ArrayBuffer>> {
   return new Uint8Array(await ask('read', (remote) => remote.read(blob.slice(from, to))));
 }
