@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
-import { MODEL_CACHE, MODEL_LIST } from '../src/state/stage/offline-names.ts';
+import { MODEL_CACHE, MODEL_LIST } from '../src/state/demo/offline-names.ts';
 
 const ALWAYS_CACHED = [
-  'src/inference/keep-alive.onnx',
+  'src/backends/keep-alive.onnx',
   ...readdirSync('models/evlux').map((name) => `models/evlux/${name}`),
 ].map((path) => readFileSync(path));
 

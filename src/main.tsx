@@ -1,4 +1,4 @@
-import './engine/schema-messages';
+import './contract/schema-messages';
 import '@fontsource-variable/inter/wght.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';

@@ -88,7 +88,7 @@ test('the benchmark opens in a tab of its own, stores nothing, and gives a resul
   await new App(tab).button('Copy').click();
   const copied = await tab.evaluate(() => navigator.clipboard.readText());
   expect(copied).toMatch(/^Evlux \d.*at 16×8 on CPU/);
-  for (const measure of ['Move of B', 'Full pass', 'The plain way, on one thread'])
+  for (const measure of ['Move of B', 'Full pass'])
     expect(Number(new RegExp(`\\| ${measure} \\| ([\\d.]+) ms`).exec(copied)[1])).toBeGreaterThan(0);
   expect(await tab.evaluate(() => localStorage.getItem('evlux-settings'))).toBe(stored);
 });

@@ -1,18 +1,5 @@
 import { type ProxyMarked, proxy, transfer } from 'comlink';
-import { allocateEvents, buffersOf, type Events } from '../events/events';
-import type { VoxelSpec } from '../events/voxels';
-import type { TimeRange } from '../events/window';
-import type { Opened } from '../formats/open';
-import { QuestionError } from '../formats/report';
-import { rgbOf, type Size } from '../imaging/frame';
-import type { StoredModel } from '../inference/added/stored-model';
-import { sleep, type Task } from '../tasks/task';
-import { startBackend } from './backends/choose';
-import type { Bench } from './bench/bench';
-import { Context, type Session } from './context';
-import { degrade } from './degrade/degrade';
-import { Keeping } from './keeping/keeping';
-import { Lab } from './lab/lab';
+import { startBackend } from '../backends/choose';
 import type {
   AddResult,
   Counters,
@@ -20,10 +7,10 @@ import type {
   EngineSummary,
   Grid,
   InputPictures,
+  InputSummary,
   Measurement,
   ModelForm,
   ModelSummary,
-  MomentSummary,
   Notice,
   OpenResult,
   OutputSummary,
@@ -31,13 +18,26 @@ import type {
   Source,
   SourceBlob,
   StartOptions,
-} from './protocol';
-import type { Order, RenderRequest } from './request';
+} from '../contract/messages';
+import type { RestoreSettings, Settings } from '../contract/settings';
+import { sleep, type Task } from '../contract/task';
+import { allocateEvents, buffersOf, type Events } from '../events/events';
+import type { VoxelSpec } from '../events/voxels';
+import type { TimeRange } from '../events/window';
+import type { Opened } from '../formats/open';
+import { QuestionError } from '../formats/report';
+import { rgbOf, type Size } from '../imaging/frame';
+import type { StoredModel } from '../models/stored-model';
+import type { Bench } from '../worker/bench/bench';
+import { Context, type OpenRecording } from '../worker/queue';
+import { degrade } from './degrade/degrade';
+import { Keeping } from './exports/exports';
+import { GraphCache } from './graph-cache';
 import { openSource } from './sources';
+import { Lab } from './study';
 import { listPublications, summariseRecording } from './summaries';
 import { synthesisedBetween } from './synthesised';
 import { eventOrigin, isGrowing, positionCount } from './timeline';
-import { Workshop } from './workshop';
 
 /** The worker's interface. */
 export class Engine {
@@ -57,7 +57,7 @@ export class Engine {
         onFault: (fault) => context.fail(fault),
         onDownload: (runtimeShare) => notify({ runtimeShare }),
       });
-      context.begin(new Workshop(backend, (isDownloading) => notify({ isDownloading })));
+      context.begin(new GraphCache(backend, (isDownloading) => notify({ isDownloading })));
       await context.shelf.load(options.unsaved);
       const { kind, detail, isSoftware, threads } = backend;
       return {
@@ -72,7 +72,7 @@ export class Engine {
   }
 
   async bench(): Promise<Bench & ProxyMarked> {
-    return proxy(new (await import('./bench/bench')).Bench(this.context));
+    return proxy(new (await import('../worker/bench/bench')).Bench(this.context));
   }
 
   cancel(): void {
@@ -99,7 +99,7 @@ export class Engine {
   }
 
   /** The open recording is replaced only once the new one's frame and events have been read. */
-  open(id: number, source: Source, request: RenderRequest): Promise<OpenResult> {
+  open(id: number, source: Source, request: Settings): Promise<OpenResult> {
     return this.context.run(async (task) => {
       let opened: Opened | undefined;
       try {
@@ -113,11 +113,7 @@ export class Engine {
     });
   }
 
-  degrade(
-    id: number,
-    degradation: Degradation | undefined,
-    request: RenderRequest,
-  ): Promise<RecordingSummary> {
+  degrade(id: number, degradation: Degradation | undefined, request: Settings): Promise<RecordingSummary> {
     return this.context.run((task) => {
       const { source, opened } = this.context.session;
       return this.adopt({ id, source: { ...source, degradation }, opened }, request, task);
@@ -125,10 +121,7 @@ export class Engine {
   }
 
   /** Pictures come along unless the page says that it already shows this moment. */
-  seek(
-    request: RenderRequest,
-    shownKey?: string,
-  ): Promise<{ moment: MomentSummary; pictures?: InputPictures }> {
+  seek(request: Settings, shownKey?: string): Promise<{ moment: InputSummary; pictures?: InputPictures }> {
     return this.context.run(async (task) => {
       const { pipeline } = this.context.parts;
       const moment = await pipeline.seek(this.context.session.recording, request, task);
@@ -142,7 +135,7 @@ export class Engine {
     });
   }
 
-  restore(order: Order): Promise<{ bitmap: ImageBitmap; summary: OutputSummary }> {
+  restore(order: RestoreSettings): Promise<{ bitmap: ImageBitmap; summary: OutputSummary }> {
     return this.context.run(async (task) => {
       const result = await this.context.parts.pipeline.restore(order, task);
       return transfer(result, [result.bitmap]);
@@ -153,13 +146,13 @@ export class Engine {
    * With `prepares`, the network starts on the frame too. Resolves once the device has caught up, so
    * that playback cannot run ahead of it.
    */
-  readAhead(request: RenderRequest, { prepares = false } = {}): Promise<void> {
+  readAhead(request: Settings, { prepares = false } = {}): Promise<void> {
     return this.context.run(async (task) => {
-      const { pipeline, workshop } = this.context.parts;
+      const { pipeline, graphs } = this.context.parts;
       // Lets the answers before this one leave first.
       await sleep();
       await pipeline.readAhead(request, prepares, task);
-      await workshop.backend.idle();
+      await graphs.backend.idle();
     });
   }
 
@@ -179,7 +172,7 @@ export class Engine {
     return this.context.run(() => this.context.parts.pipeline.planes());
   }
 
-  voxels(request: RenderRequest, changes: Partial<VoxelSpec>): Promise<Grid> {
+  voxels(request: Settings, changes: Partial<VoxelSpec>): Promise<Grid> {
     return this.context.run(async (task) => {
       const grid = await this.context.parts.pipeline.voxels(request, changes, task);
       return transfer(grid, [grid.data.buffer]);
@@ -207,19 +200,19 @@ export class Engine {
   }
 
   counters(): Counters {
-    const { counters, backend, openGraphs } = this.context.parts.workshop;
+    const { counters, backend, openGraphs } = this.context.parts.graphs;
     return { ...counters, ...backend.counters, openGraphs };
   }
 
   private async adopt(
-    { id, source, opened }: Omit<Session, 'recording'>,
-    request: RenderRequest,
+    { id, source, opened }: Omit<OpenRecording, 'recording'>,
+    request: Settings,
     task: Task,
   ): Promise<RecordingSummary> {
     const { context } = this;
-    const { workshop, pipeline } = context.parts;
+    const { graphs, pipeline } = context.parts;
     const base = opened.recording;
-    const recording = source.degradation ? await degrade(base, source.degradation, workshop.backend) : base;
+    const recording = source.degradation ? await degrade(base, source.degradation, graphs.backend) : base;
     await recording.index?.until(
       () => positionCount(recording) > request.frame || !isGrowing(recording),
       task,

@@ -1,5 +1,8 @@
 /** Which events a model gets with a frame: its own window, as the user has moved it or a study spoils it. */
 
+import { type EventWindow, eventsOf } from '../backends/backend';
+import type { Ablation, EventOptions } from '../contract/settings';
+import type { Task } from '../contract/task';
 import { delayWithin, shuffleTimes } from '../events/ablation';
 import { COLOUR } from '../events/colour-events';
 import { allocateEvents, type Events, eventsBetween, mergeEvents } from '../events/events';
@@ -7,13 +10,10 @@ import { thresholdFor } from '../events/synthesis';
 import { adjustRange, type TimeRange, type WindowKind, windowFrames, windowRange } from '../events/window';
 import type { Recording } from '../formats/recording';
 import { type Frame, type Size, sameSize } from '../imaging/frame';
-import type { EventSpec } from '../inference/manifest';
-import type { Task } from '../tasks/task';
-import { type EventWindow, eventsOf } from './backends/backend';
-import { fitEvents, fitFrame } from './fitting';
-import type { EventOptions, Spoiling } from './request';
+import type { EventSpec } from '../models/manifest';
 import { differencesBetween, readNeighbour, synthesisedBetween } from './synthesised';
 import { eventOrigin, hasNeighbours } from './timeline';
+import { fitEvents, fitFrame } from './working-size';
 
 export const NO_EVENTS: EventWindow = { events: allocateEvents(0) };
 /** No two of these were neighbours before, and the middle frame stays. */
@@ -22,7 +22,7 @@ const SHUFFLED_FRAMES = [3, 0, 2, 4, 1];
 export interface WindowSpec extends EventOptions {
   position: number;
   window: EventSpec['window'];
-  spoiling?: Spoiling;
+  ablation?: Ablation;
 }
 
 /** The frame as it was read, and the size at which it is restored. */
@@ -38,14 +38,14 @@ function foreignPosition(position: number, count: number): number {
 
 async function fiveFrames(recording: Recording, spec: WindowSpec, fit: Fit): Promise<EventWindow> {
   if (!hasNeighbours(recording)) return NO_EVENTS;
-  const first = spec.position - (spec.spoiling === 'delayed' ? 3 : 2);
+  const first = spec.position - (spec.ablation === 'delayed' ? 3 : 2);
   const frames: (Frame | undefined)[] = [];
   for (let index = first; index < first + COLOUR.FRAMES; index++) {
     const { frame } = await readNeighbour(recording.frames, index);
     frames.push(frame && sameSize(frame, fit.original) ? fitFrame(frame, fit.size) : undefined);
   }
   return {
-    frames: spec.spoiling === 'shuffled' ? SHUFFLED_FRAMES.map((index) => frames[index]) : frames,
+    frames: spec.ablation === 'shuffled' ? SHUFFLED_FRAMES.map((index) => frames[index]) : frames,
     size: fit.size,
     threshold: spec.threshold || thresholdFor(fit.original),
   };
@@ -67,12 +67,12 @@ async function recordedWindow(
   const { from, to } = adjustRange({ from: own.t.at(0) ?? 0, to: (own.t.at(-1) ?? 0) + 1 }, spec);
   // A copy, so that a cached cut does not keep all the events alive.
   const cut = mergeEvents([eventsBetween(own, from, to)]);
-  return spec.spoiling === 'delayed' ? delayWithin(cut) : cut;
+  return spec.ablation === 'delayed' ? delayWithin(cut) : cut;
 }
 
 /** The window's times, unless it is the model's own. */
 function movedRange({ times }: Recording, spec: WindowSpec & { window: WindowKind }): TimeRange | undefined {
-  const isDelayed = spec.spoiling === 'delayed';
+  const isDelayed = spec.ablation === 'delayed';
   if (spec.windowLength === 1 && spec.windowOffsetMs === 0 && !isDelayed) return undefined;
   const { from, to } = adjustRange(windowRange(times, spec.position, spec.window), spec);
   const previous = windowRange(times, spec.position, 'before');
@@ -86,11 +86,11 @@ export async function readWindow(
   fit: Fit,
   task: Task,
 ): Promise<EventWindow> {
-  const { window, spoiling, threshold } = asked;
-  if (spoiling === 'foreign') {
+  const { window, ablation, threshold } = asked;
+  if (ablation === 'foreign') {
     const position = foreignPosition(asked.position, recording.frames.count);
     const original = await recording.frames.read(position);
-    return readWindow(recording, { ...asked, position, spoiling: undefined }, { ...fit, original }, task);
+    return readWindow(recording, { ...asked, position, ablation: undefined }, { ...fit, original }, task);
   }
   if (window === 'five') return fiveFrames(recording, asked, fit);
   const spec = { ...asked, window };
@@ -104,7 +104,7 @@ export async function readWindow(
     const span = windowFrames(spec.position, window);
     found = { differences: await differencesBetween(recording, span, threshold, fit.size) };
   }
-  return spoiling === 'shuffled' && !('frames' in found) ? { events: shuffleTimes(eventsOf(found)) } : found;
+  return ablation === 'shuffled' && !('frames' in found) ? { events: shuffleTimes(eventsOf(found)) } : found;
 }
 
 /** From this frame to the next, whatever the settings. The last frame has only the interval before it. */

@@ -1,23 +1,23 @@
+import type { AddResult } from '../contract/messages';
+import type { Task } from '../contract/task';
 import type { SourceBlob } from '../formats/source-file';
-import type { ModelForm } from '../inference/added/form';
-import { modelOfStored, type StoredModel, withFreeId } from '../inference/added/stored-model';
-import type { Model } from '../inference/catalogue';
-import type { Task } from '../tasks/task';
-import type { AddResult } from './protocol';
-import type { Shelf } from './shelf';
-import { tryModel } from './trial';
-import type { Workshop } from './workshop';
+import type { ModelForm } from '../models/import/form';
+import type { ModelLibrary } from '../models/library';
+import type { Model } from '../models/model';
+import { modelOfStored, type StoredModel, withFreeId } from '../models/stored-model';
+import type { GraphCache } from './graph-cache';
+import { smokeTest } from './smoke-test';
 
 /** Adds, changes and removes the user's models. A model that fails its trial never reaches the shelf. */
 export class ModelDesk {
   constructor(
-    private readonly shelf: Shelf,
-    private readonly workshop: Workshop,
+    private readonly shelf: ModelLibrary,
+    private readonly graphs: GraphCache,
     private readonly onRetire: () => void,
   ) {}
 
   async add(files: SourceBlob[], form: ModelForm | undefined, task: Task): Promise<AddResult> {
-    const { readModels } = await import('./adding');
+    const { readModels } = await import('../models/import/read-models');
     const read = await readModels(files, form, task);
     if ('draft' in read) return read;
     const candidates = read.models.map((dropped) => {
@@ -63,10 +63,10 @@ export class ModelDesk {
   private async admit(candidates: { stored: StoredModel; model: Model }[], task: Task): Promise<void> {
     try {
       for (const { stored, model } of candidates)
-        if (stored.kind === 'graphs') await tryModel(this.workshop, model, task);
+        if (stored.kind === 'graphs') await smokeTest(this.graphs, model, task);
       if (candidates.length > 0) await task.step('Storing the model', undefined, true);
     } catch (error) {
-      for (const { model } of candidates) await this.workshop.close(model);
+      for (const { model } of candidates) await this.graphs.close(model);
       throw error;
     }
     for (const { stored, model } of candidates) await this.put(stored, model);
@@ -80,6 +80,6 @@ export class ModelDesk {
 
   private retire(model: Model): Promise<void> {
     this.onRetire();
-    return this.workshop.close(model);
+    return this.graphs.close(model);
   }
 }

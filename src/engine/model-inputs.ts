@@ -1,11 +1,11 @@
+import type { LoadedEvents } from '../backends/backend';
+import { bytesOfValues, releaseAll, type Value } from '../backends/value';
 import type { Frame } from '../imaging/frame';
 import { filledPart, type Tile } from '../imaging/tiles';
 import { changesNothing, sizeInView, type View } from '../imaging/views';
-import type { EventSpec, Manifest } from '../inference/manifest';
-import type { LazyValue, Values } from '../inference/stages';
-import { bytesOfValues, releaseAll, type Value } from '../inference/value';
-import type { LoadedEvents } from './backends/backend';
-import type { Workshop } from './workshop';
+import type { EventSpec, Manifest } from '../models/manifest';
+import type { LazyValue, Values } from '../models/stages';
+import type { GraphCache } from './graph-cache';
 
 function keptIn(store: Map<string, Value>, key: string, make: () => Value): LazyValue {
   return {
@@ -24,7 +24,7 @@ export class ModelInputs {
   private readonly transient = new Map<string, Value>();
 
   constructor(
-    private readonly workshop: Workshop,
+    private readonly graphs: GraphCache,
     private readonly manifest: Manifest,
     private readonly frame: Frame,
     private readonly events: LoadedEvents,
@@ -35,7 +35,7 @@ export class ModelInputs {
   }
 
   of(tile: Tile, view: View, brightness: number): Values {
-    const { backend } = this.workshop;
+    const { backend } = this.graphs;
     const { events: spec, brightnessRank } = this.manifest;
     const place = [...Object.values(tile.padded), ...Object.values(view)].join();
     const { width, height } = sizeInView(filledPart(tile, this.frame), view);
@@ -67,16 +67,16 @@ export class ModelInputs {
 
   private image(tile: Tile, view: View): Value {
     const [black, white] = this.manifest.range;
-    const planes = this.workshop.backend.image(this.frame, tile.padded);
+    const planes = this.graphs.backend.image(this.frame, tile.padded);
     const viewing = { ...view, scale: white - black, offset: black, mirrorsPadding: true };
-    return changesNothing(viewing) ? planes : this.workshop.backend.view(planes, tile, this.frame, viewing);
+    return changesNothing(viewing) ? planes : this.graphs.backend.view(planes, tile, this.frame, viewing);
   }
 
   private voxels(spec: EventSpec, tile: Tile, view: View): Value {
-    this.workshop.counters.voxelGrids++;
+    this.graphs.counters.voxelGrids++;
     const grid = this.events.voxels(spec, tile.padded);
     const viewing = { ...view, scale: 1, offset: 0, mirrorsPadding: spec.padding === 'mirror' };
     const isReady = changesNothing(viewing) && !viewing.mirrorsPadding;
-    return isReady ? grid : this.workshop.backend.view(grid, tile, this.frame, viewing);
+    return isReady ? grid : this.graphs.backend.view(grid, tile, this.frame, viewing);
   }
 }

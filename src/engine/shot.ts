@@ -1,8 +1,8 @@
-import type { Model } from '../inference/catalogue';
-import type { LoadedEvents } from './backends/backend';
-import { bytesOfMoment, type Moment } from './moment';
-import { Restoration } from './restoration';
-import type { Workshop } from './workshop';
+import type { LoadedEvents } from '../backends/backend';
+import type { Model } from '../models/model';
+import { bytesOfInput, type FrameInput } from './frame-input';
+import type { GraphCache } from './graph-cache';
+import { ModelRun } from './model-run';
 
 export const NEEDS_FRAMES = 'Restoration needs frames, and this recording holds events alone.';
 
@@ -16,27 +16,27 @@ export class Shot {
   readonly key = Math.random().toString(36);
   readonly events: LoadedEvents;
   /** The most recently used comes last. */
-  private restorations: Restoration[] = [];
+  private restorations: ModelRun[] = [];
 
   constructor(
-    private readonly workshop: Workshop,
-    readonly moment: Moment,
+    private readonly graphs: GraphCache,
+    readonly moment: FrameInput,
     private readonly spareBytes: number,
   ) {
-    this.events = workshop.backend.loadEvents(moment.window);
+    this.events = graphs.backend.loadEvents(moment.window);
   }
 
   get bytes(): number {
-    return bytesOfMoment(this.moment) + bytesOfAll(this.restorations);
+    return bytesOfInput(this.moment) + bytesOfAll(this.restorations);
   }
 
-  restoration(model: Model, usesEvents: boolean): Restoration {
+  restoration(model: Model, usesEvents: boolean): ModelRun {
     const { frame, summary } = this.moment;
     if (!frame) throw new Error(NEEDS_FRAMES);
-    const events = usesEvents ? this.events : this.workshop.noEvents;
+    const events = usesEvents ? this.events : this.graphs.noEvents;
     const wanted =
       this.restorations.find((each) => each.model === model && each.events === events) ??
-      new Restoration(this.workshop, model, { frame, mean: summary.inputMean ?? 0 }, events);
+      new ModelRun(this.graphs, model, { frame, mean: summary.inputMean ?? 0 }, events);
     this.restorations = [...this.restorations.filter((each) => each !== wanted), wanted];
     // The others make it instant to switch the events, or the model, and back.
     while (this.restorations.length > 1 && bytesOfAll(this.restorations.slice(0, -1)) >= this.spareBytes)

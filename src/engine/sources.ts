@@ -1,8 +1,8 @@
+import type { Burst, Source } from '../contract/messages';
+import type { Task } from '../contract/task';
 import { type Opened, openFiles } from '../formats/open';
 import type { Recording } from '../formats/recording';
 import { Report } from '../formats/report';
-import type { Task } from '../tasks/task';
-import type { Burst, Source } from './protocol';
 
 function burstRecording({ frames, times }: Burst): Recording {
   return {

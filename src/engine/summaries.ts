@@ -1,7 +1,7 @@
+import type { Publication, RecordingSummary } from '../contract/messages';
 import type { Recording } from '../formats/recording';
 import type { Report } from '../formats/report';
-import { ARCHITECTURES } from '../inference/catalogue';
-import type { Publication, RecordingSummary } from './protocol';
+import { ARCHITECTURES } from '../models/model';
 import { durationOf, eventOrigin, positionCount } from './timeline';
 
 export function listPublications(): Publication[] {

@@ -1,11 +1,11 @@
+import { messageOf, type Task } from '../contract/task';
 import type { Events } from '../events/events';
 import { type FrameDifference, surveyDifference, synthesise } from '../events/synthesis';
 import type { TimeRange } from '../events/window';
 import { gatherEvents } from '../formats/gather';
 import type { FrameTrack, Recording } from '../formats/recording';
 import { type Frame, type Size, sameSize } from '../imaging/frame';
-import { messageOf, type Task } from '../tasks/task';
-import { fitFrame } from './fitting';
+import { fitFrame } from './working-size';
 
 /** A damaged neighbour costs a frame some of its synthesised events, and not the frame itself. */
 export async function readNeighbour(

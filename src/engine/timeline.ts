@@ -1,7 +1,7 @@
+import type { EventOrigin } from '../contract/messages';
+import type { Task } from '../contract/task';
 import type { TimeRange } from '../events/window';
 import { NOMINAL_INTERVAL_US, noSuchFrame, type Recording } from '../formats/recording';
-import type { Task } from '../tasks/task';
-import type { EventOrigin } from './protocol';
 
 /** Events alone are played in slices of this length. */
 const SLICE_US = NOMINAL_INTERVAL_US;

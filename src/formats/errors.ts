@@ -1,4 +1,4 @@
-import { isCancellation, messageOf } from '../tasks/task';
+import { isCancellation, messageOf } from '../contract/task';
 import { QuestionError } from './report';
 
 /** Readers throw a bare cause ("it is empty"); this puts the file's name before it, once. */

@@ -1,6 +1,6 @@
+import type { Task } from '../contract/task';
 import { type Events, eventsBetween, mergeEvents } from '../events/events';
 import type { TimeRange } from '../events/window';
-import type { Task } from '../tasks/task';
 import { LIMITS } from './limits';
 
 export function assertWindowFits(count: number): void {

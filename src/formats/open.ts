@@ -1,4 +1,4 @@
-import type { Task } from '../tasks/task';
+import type { Task } from '../contract/task';
 import { FileError } from './errors';
 import { classify, type Entry } from './folders/classify';
 import { Drop } from './folders/drop';

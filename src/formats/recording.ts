@@ -1,8 +1,8 @@
+import type { Task } from '../contract/task';
 import type { Events } from '../events/events';
 import type { TimeRange, WindowKind } from '../events/window';
 import type { Frame, Size } from '../imaging/frame';
 import type { Mapping } from '../metrics/averages';
-import type { Task } from '../tasks/task';
 
 /** The spacing given to frames that have no times of their own: 25 a second. */
 export const NOMINAL_INTERVAL_US = 40_000;

@@ -1,7 +1,7 @@
-import { checked } from '../engine/checking';
-import { degradation as degradationSchema } from '../engine/degrade/settings';
-import type { Degradation } from '../engine/protocol';
-import { earlierTurns, engine } from './connection';
+import { degradation as degradationSchema } from '../contract/degradation';
+import type { Degradation } from '../contract/messages';
+import { checked } from '../contract/parse';
+import { earlierTurns, engine } from './engine-client';
 import { adopt, load, newRecordingId } from './opening';
 import { useStore } from './store';
 

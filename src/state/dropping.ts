@@ -1,11 +1,11 @@
-import { CASE_EXTENSION } from '../engine/keeping/case';
-import type { ModelForm, SourceBlob } from '../engine/protocol';
+import { CASE_EXTENSION } from '../contract/case';
+import type { ModelForm, SourceBlob } from '../contract/messages';
 import { isLitter } from '../formats/paths';
-import { engine } from './connection';
+import { engine } from './engine-client';
 import { takeCaseFiles } from './lab/pinning';
 import { showModels } from './model-list';
 import { load, openRecording } from './opening';
-import { refresh } from './rendering';
+import { refresh } from './renderer';
 import { Asked, detach, updateSettings, useStore } from './store';
 
 /** A drop of more files is a data set, and is not searched for models. */

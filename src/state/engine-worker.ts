@@ -1,7 +1,7 @@
 import { proxy, type Remote, wrap } from 'comlink';
+import type { EngineSummary, Notice, StartOptions } from '../contract/messages';
+import { messageOf } from '../contract/task';
 import type { Engine } from '../engine/engine';
-import type { EngineSummary, Notice, StartOptions } from '../engine/protocol';
-import { messageOf } from '../tasks/task';
 
 export interface Loss {
   kind: 'gpu' | 'frozen' | 'crashed';
@@ -15,7 +15,7 @@ export class EngineWorker {
   loss?: Loss;
   /** Seconds since it last showed a sign of life. */
   silence = 0;
-  private readonly worker = new Worker(new URL('../engine/worker.ts', import.meta.url), {
+  private readonly worker = new Worker(new URL('../worker/worker.ts', import.meta.url), {
     type: 'module',
     name: 'engine',
   });

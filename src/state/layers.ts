@@ -1,7 +1,7 @@
 /** The pictures that the look asks for, beyond the plain four. They cost a readback, so none is made unasked. */
-import type { Overlays, ValueMap } from '../engine/lab/protocol';
-import type { MomentSummary } from '../engine/protocol';
-import { engine } from './connection';
+import type { Overlays, ValueMap } from '../contract/jobs';
+import type { InputSummary } from '../contract/messages';
+import { engine } from './engine-client';
 import { showPicture } from './pictures';
 import { type State, selectedModel, useStore } from './store';
 
@@ -32,7 +32,7 @@ export function layersKey(state: State): string {
 /** Fetches them first, so that all the panes can then change at once. */
 export async function fetchLayers(
   state: State,
-  moment: MomentSummary,
+  moment: InputSummary,
   hasOutput: boolean,
 ): Promise<() => void> {
   const { look, settings, cursor } = state;

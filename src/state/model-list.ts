@@ -1,5 +1,5 @@
-import type { ModelSummary } from '../engine/protocol';
-import { rememberUnsavedModels } from './connection';
+import type { ModelSummary } from '../contract/messages';
+import { rememberUnsavedModels } from './engine-client';
 import { useStore } from './store';
 
 /** Call within a turn. */

@@ -1,5 +1,5 @@
-import { DEFAULT_REQUEST } from '../engine/request';
-import { engine } from './connection';
+import { DEFAULT_SETTINGS } from '../contract/settings';
+import { engine } from './engine-client';
 import { showModels } from './model-list';
 import { load } from './opening';
 import { updateSettings, useStore } from './store';
@@ -12,6 +12,6 @@ export function removeModel(model: string): Promise<void> {
   return load(async () => {
     await showModels(await engine.removeModel(model));
     if (useStore.getState().settings.model === model)
-      updateSettings({ model: DEFAULT_REQUEST.model, recipe: {} });
+      updateSettings({ model: DEFAULT_SETTINGS.model, recipe: {} });
   });
 }

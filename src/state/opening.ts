@@ -1,4 +1,3 @@
-import { WHOLE_FRAME } from '../engine/look';
 import type {
   Choices,
   Decision,
@@ -6,12 +5,13 @@ import type {
   RecordingSummary,
   Source,
   SourceBlob,
-} from '../engine/protocol';
-import { DEFAULT_REQUEST } from '../engine/request';
+} from '../contract/messages';
+import { DEFAULT_SETTINGS } from '../contract/settings';
+import { WHOLE_FRAME } from '../contract/view-settings';
 import { hash } from '../imaging/random';
-import { downloading, engine, inTurn } from './connection';
+import { downloading, engine, inTurn } from './engine-client';
 import { pause } from './playback';
-import { abandonRender, refresh } from './rendering';
+import { abandonRender, refresh } from './renderer';
 import { fetchSample, type Sample } from './samples';
 import { Asked, detach, modelNamed, reported, type State, useStore } from './store';
 
@@ -121,7 +121,7 @@ export async function openView(
   const hasModel = modelNamed(useStore.getState(), settings.model) !== undefined;
   await open(opening, {
     look,
-    settings: hasModel ? settings : { ...settings, model: DEFAULT_REQUEST.model, recipe: {} },
+    settings: hasModel ? settings : { ...settings, model: DEFAULT_SETTINGS.model, recipe: {} },
   });
   return hasModel;
 }

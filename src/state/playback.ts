@@ -1,7 +1,7 @@
+import { sleep } from '../contract/task';
 import { NOMINAL_INTERVAL_US } from '../formats/recording';
-import { sleep } from '../tasks/task';
-import { inTurn } from './connection';
-import { measure, wantsAnalysis } from './rendering';
+import { inTurn } from './engine-client';
+import { measure, wantsAnalysis } from './renderer';
 import { change } from './settings';
 import { nextFrame, useStore } from './store';
 

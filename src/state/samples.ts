@@ -1,5 +1,5 @@
-import { DEFAULT_DEGRADATION } from '../engine/degrade/settings';
-import type { Degradation, SourceBlob } from '../engine/protocol';
+import { DEFAULT_DEGRADATION } from '../contract/degradation';
+import type { Degradation, SourceBlob } from '../contract/messages';
 
 /** A clean source in public/samples, and how Degrade turns it into a test case. */
 export interface Sample {

@@ -1,16 +1,16 @@
-import { DEFAULT_DEGRADATION } from '../engine/degrade/settings';
-import type { Counters, Degradation, RecordingSummary, Size } from '../engine/protocol';
+import { DEFAULT_DEGRADATION } from '../contract/degradation';
+import type { Counters, Degradation, RecordingSummary, Size } from '../contract/messages';
 import type { Events } from '../events/events';
 import type { VoxelSpec } from '../events/voxels';
-import { earlierTurns, engine, inTurn } from './connection';
 import { adjustDegradation, switchDegradation } from './degrading';
 import { openFiles } from './dropping';
+import { earlierTurns, engine, inTurn } from './engine-client';
 import { removeModel, setRounds } from './models';
 import { correct } from './opening';
 import { pictureCount } from './pictures';
 import { pause } from './playback';
-import { refresh, whenCurrent } from './rendering';
-import { type Changes, change } from './settings';
+import { refresh, whenCurrent } from './renderer';
+import { change, type SettingsPatch } from './settings';
 import { reported, useStore } from './store';
 
 type DegradeOptions = Partial<Omit<Degradation, 'sensor' | 'still'> & Degradation['sensor']>;
@@ -18,7 +18,7 @@ type DegradeOptions = Partial<Omit<Degradation, 'sensor' | 'still'> & Degradatio
 /** window.evlux; see docs/scripting.md. */
 export interface Evlux {
   open(files: File[]): Promise<void>;
-  set(settings: Changes): Promise<void>;
+  set(settings: SettingsPatch): Promise<void>;
   info(): Promise<Size & { frames: number; backend: 'webgpu' | 'cpu'; model: string; models: string[] }>;
   events(fromUs?: number, toUs?: number): Promise<Events>;
   voxels(spec?: Partial<VoxelSpec>): Promise<Size & { channels: number; data: Float32Array }>;

@@ -1,17 +1,17 @@
-import { checked } from '../engine/checking';
+import { checked } from '../contract/parse';
 import {
   type EventOptions,
   eventOptions,
   type RecipeChanges,
-  type RenderRequest,
   recipeChanges,
-} from '../engine/request';
+  type Settings,
+} from '../contract/settings';
 import { noSuchFrame } from '../formats/recording';
-import { abandonRender, refresh } from './rendering';
+import { abandonRender, refresh } from './renderer';
 import { reported, updateSettings, useStore } from './store';
 
 /** For a part of the recipe, null goes back to the model's own. */
-export type Changes = Partial<EventOptions> & {
+export type SettingsPatch = Partial<EventOptions> & {
   [Name in keyof RecipeChanges]: RecipeChanges[Name] | null;
 } & {
   model?: string;
@@ -20,13 +20,13 @@ export type Changes = Partial<EventOptions> & {
   useEvents?: boolean;
 };
 
-function checkModel(model: string): Partial<RenderRequest> {
+function checkModel(model: string): Partial<Settings> {
   const ids = useStore.getState().engine?.models.map(({ id }) => id) ?? [];
   if (!ids.includes(model)) throw new Error(`There is no model "${model}". Choose from ${ids.join(', ')}.`);
   return { model };
 }
 
-function checkFrame(frame: number): Partial<RenderRequest> {
+function checkFrame(frame: number): Partial<Settings> {
   const { positions = 0, indexed } = useStore.getState().recording ?? {};
   // While a recording is being indexed, its length is not known yet.
   if (!Number.isInteger(frame) || frame < 0 || (frame >= positions && indexed === undefined)) {
@@ -35,7 +35,7 @@ function checkFrame(frame: number): Partial<RenderRequest> {
   return { frame };
 }
 
-function checkBrightness(brightness: number | 'reference'): Partial<RenderRequest> {
+function checkBrightness(brightness: number | 'reference'): Partial<Settings> {
   if (brightness === 'reference') {
     if (!useStore.getState().recording?.hasPrompt)
       throw new Error('This recording has no reference to take B from.');
@@ -47,7 +47,7 @@ function checkBrightness(brightness: number | 'reference'): Partial<RenderReques
   return { brightness, fromReference: false };
 }
 
-function overlaid(kept: object, changes: Changes): object {
+function overlaid(kept: object, changes: SettingsPatch): object {
   const given = Object.entries(changes).filter(([, value]) => value !== undefined);
   return Object.fromEntries(
     Object.entries({ ...kept, ...Object.fromEntries(given) }).filter(([, value]) => value !== null),
@@ -55,7 +55,7 @@ function overlaid(kept: object, changes: Changes): object {
 }
 
 /** A recipe's changes belong to one model, and go with it. */
-function checkOptions(changes: Changes): Partial<RenderRequest> {
+function checkOptions(changes: SettingsPatch): Partial<Settings> {
   const { model, recipe, events } = useStore.getState().settings;
   return {
     recipe: checked(recipeChanges, overlaid((changes.model ?? model) === model ? recipe : {}, changes)),
@@ -64,7 +64,7 @@ function checkOptions(changes: Changes): Partial<RenderRequest> {
 }
 
 /** Takes all the changes or none, and resolves once they are on screen. A slider asks for a preview. */
-export function change(changes: Changes, { isPreview = false } = {}): Promise<void> {
+export function change(changes: SettingsPatch, { isPreview = false } = {}): Promise<void> {
   const { model, frame, brightness, useEvents } = changes;
   return reported(() => {
     updateSettings({

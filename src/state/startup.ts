@@ -1,15 +1,15 @@
-import { isCancellation } from '../tasks/task';
+import { isCancellation } from '../contract/task';
 import { benchmarkScale } from './bench/address';
-import { resumeWith } from './connection';
-import { followLook } from './lab/looking';
+import { followAddress, openAddress } from './demo/address';
+import { goOffline } from './demo/offline';
+import { followPresenting } from './demo/presenting';
+import { resumeWith } from './engine-client';
 import { loadPins } from './lab/pinning';
 import { followStudy } from './lab/studies';
 import { reopen } from './opening';
-import { forgetRender, renderAgain } from './rendering';
-import { followAddress, openAddress } from './stage/address';
-import { goOffline } from './stage/offline';
-import { followPresenting } from './stage/presenting';
+import { forgetRender, renderAgain } from './renderer';
 import { detach, showDialog } from './store';
+import { followView } from './view';
 
 /** Cancel is meant for other work: without the recording, nothing could run again. */
 function reopenSurely(): Promise<void> {
@@ -19,7 +19,7 @@ function reopenSurely(): Promise<void> {
 export function startUp(): void {
   if (benchmarkScale()) return showDialog('benchmark');
   resumeWith(forgetRender, reopenSurely, renderAgain);
-  followLook();
+  followView();
   followStudy();
   followAddress();
   followPresenting();

@@ -1,22 +1,22 @@
 import { create } from 'zustand';
-import { DEFAULT_DEGRADATION } from '../engine/degrade/settings';
-import type { Case } from '../engine/keeping/case';
-import type { Analysis } from '../engine/lab/protocol';
-import { DEFAULT_LOOK, type Look } from '../engine/look';
+import type { Case } from '../contract/case';
+import { DEFAULT_DEGRADATION } from '../contract/degradation';
+import type { Analysis } from '../contract/jobs';
 import type {
   Degradation,
   EngineSummary,
+  InputSummary,
   Measurement,
   ModelDraft,
   ModelSummary,
-  MomentSummary,
   OutputSummary,
   Progress,
   Question,
   RecordingSummary,
-} from '../engine/protocol';
-import { DEFAULT_REQUEST, type RenderRequest } from '../engine/request';
-import { isCancellation, messageOf } from '../tasks/task';
+} from '../contract/messages';
+import { DEFAULT_SETTINGS, type Settings } from '../contract/settings';
+import { isCancellation, messageOf } from '../contract/task';
+import { DEFAULT_VIEW, type ViewSettings } from '../contract/view-settings';
 import type { ScoreSheet, Study } from './lab/results';
 import type { Sample } from './samples';
 
@@ -27,8 +27,8 @@ export interface State {
   engine?: EngineSummary;
   /** How much of the runtime has been downloaded. */
   runtimeShare?: number;
-  settings: RenderRequest;
-  look: Look;
+  settings: Settings;
+  look: ViewSettings;
   recording?: RecordingSummary;
   sample?: Sample;
   /** Of an excerpt: its first frame's number in the whole recording, and what Degrade had done to that. */
@@ -37,7 +37,7 @@ export interface State {
   degradation?: Degradation;
   degradeControls: Degradation;
   /** What the panes show. It lags the settings while `freshness` is not `current`. */
-  moment?: MomentSummary;
+  moment?: InputSummary;
   output?: OutputSummary;
   freshness: 'current' | 'preview' | 'updating' | 'stopped';
   measurement?: Measurement & { of: OutputSummary; isQuick?: boolean };
@@ -71,8 +71,8 @@ export interface State {
 }
 
 export const useStore = create<State>(() => ({
-  settings: DEFAULT_REQUEST,
-  look: DEFAULT_LOOK,
+  settings: DEFAULT_SETTINGS,
+  look: DEFAULT_VIEW,
   degradeControls: DEFAULT_DEGRADATION,
   freshness: 'updating',
   isPlaying: false,
@@ -84,7 +84,7 @@ export const useStore = create<State>(() => ({
   isLooping: false,
 }));
 
-export function updateSettings(changes: Partial<RenderRequest>): void {
+export function updateSettings(changes: Partial<Settings>): void {
   useStore.setState(({ settings }) => ({ settings: { ...settings, ...changes } }));
 }
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { readOnnxInfo } from '../inference/onnx-info';
+import { readOnnxInfo } from '../backends/onnx/info';
 import { zip } from './array-files';
 import { join, pack, sized, u32 } from './bytes';
 

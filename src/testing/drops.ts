@@ -1,6 +1,6 @@
+import { UNWATCHED } from '../contract/task';
 import { ALL_TIME } from '../events/window';
 import { openFiles } from '../formats/open';
-import { UNWATCHED } from '../tasks/task';
 import { rowsOf } from './synthetic';
 
 /** Opens files, given by path, as a drop does. */

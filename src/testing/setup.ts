@@ -1,4 +1,4 @@
-import '../engine/schema-messages';
+import '../contract/schema-messages';
 import fc from 'fast-check';
 import { vi } from 'vitest';
 

@@ -1,4 +1,4 @@
-import type { EngineSummary } from '../engine/protocol';
+import type { EngineSummary } from '../contract/messages';
 
 const COUNTS = new Intl.NumberFormat('en');
 

@@ -1,11 +1,11 @@
+import type { Backend } from '../../backends/backend';
+import type { Degradation } from '../../contract/degradation';
 import { cachedFrames } from '../../formats/frame-cache';
 import type { FrameTrack, Recording } from '../../formats/recording';
 import { expose } from '../../imaging/exposure';
 import { hash } from '../../imaging/random';
 import { shift } from '../../imaging/resample';
-import type { Backend } from '../backends/backend';
 import { cleanScene } from './scene';
-import type { Degradation } from './settings';
 import { SimulatedEvents } from './simulated-events';
 
 /** A test case made from clean frames: badly exposed input, simulated events and a reference. */

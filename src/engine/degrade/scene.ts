@@ -1,9 +1,9 @@
+import type { Degradation } from '../../contract/degradation';
 import { cachedFrames } from '../../formats/frame-cache';
 import { NOMINAL_INTERVAL_US, type Recording } from '../../formats/recording';
 import { describeSize, type Frame, type Size, sameSize } from '../../imaging/frame';
 import { type Offset, scaleSize } from '../../imaging/resample';
-import { fitFrame } from '../fitting';
-import type { Degradation } from './settings';
+import { fitFrame } from '../working-size';
 
 /** Simulating more pixels than 1080p has takes too long to be of use. */
 const MOST_PIXELS = 1920 * 1080;

@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
+import type { Backend } from '../../backends/backend';
+import type { Task } from '../../contract/task';
 import { BYTES_PER_EVENT, type Events } from '../../events/events';
 import type { Sensor, Simulated } from '../../events/sensor';
 import { type TimeRange, type WindowKind, windowRange } from '../../events/window';
 import { gatherEvents } from '../../formats/gather';
 import type { EventTrack } from '../../formats/recording';
-import type { Task } from '../../tasks/task';
-import type { Backend } from '../backends/backend';
 import type { CleanScene } from './scene';
 
 /**

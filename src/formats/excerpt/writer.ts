@@ -1,6 +1,6 @@
+import type { Task } from '../../contract/task';
 import type { Events } from '../../events/events';
 import type { TimeRange } from '../../events/window';
-import type { Task } from '../../tasks/task';
 import { encodePng } from '../image/writer';
 import type { Recording } from '../recording';
 import { Archive } from '../zip/writer';

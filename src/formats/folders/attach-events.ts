@@ -1,5 +1,5 @@
+import type { Task } from '../../contract/task';
 import { type TimeRange, windowRange } from '../../events/window';
-import type { Task } from '../../tasks/task';
 import type { EventTrack, Recording } from '../recording';
 import type { Report } from '../report';
 import type { SourceFile } from '../source-file';

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { Task } from '../../tasks/task';
+import type { Task } from '../../contract/task';
 import { FileError, reading } from '../errors';
 import { type Format, HEAD_BYTES, recognise, unknownContent } from '../list';
 import { extensionOf, groupBy, hasImageName, nameOf, stemOf } from '../paths';

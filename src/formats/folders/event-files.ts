@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
+import { type Task, UNWATCHED } from '../../contract/task';
 import { BYTES_PER_EVENT, type Events, mergeEvents } from '../../events/events';
 import { ALL_TIME, type TimeRange } from '../../events/window';
 import { describeSize, type Size } from '../../imaging/frame';
-import { type Task, UNWATCHED } from '../../tasks/task';
 import { assertWindowFits, gatherEvents } from '../gather';
 import type { Report } from '../report';
 import type { SourceFile } from '../source-file';

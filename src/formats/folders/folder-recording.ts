@@ -1,4 +1,4 @@
-import type { Task } from '../../tasks/task';
+import type { Task } from '../../contract/task';
 import { imageTrack } from '../image/reader';
 import { nameOf, stemOf } from '../paths';
 import { nominalTimes, type Recording } from '../recording';

@@ -1,6 +1,6 @@
+import type { Task } from '../../contract/task';
 import { type Frame, sameSize } from '../../imaging/frame';
 import { reduce } from '../../imaging/resample';
-import type { Task } from '../../tasks/task';
 import type { FrameTrack } from '../recording';
 import { patternOf } from './name-matching';
 

@@ -1,6 +1,6 @@
+import type { Task } from '../../contract/task';
 import { eventsBetween } from '../../events/events';
 import { windowFrames, windowRange } from '../../events/window';
-import type { Task } from '../../tasks/task';
 import type { EventTrack } from '../recording';
 import type { Report } from '../report';
 import type { EventFiles } from './event-files';

@@ -1,4 +1,4 @@
-import type { Task } from '../../tasks/task';
+import type { Task } from '../../contract/task';
 import { folderOf, stemOf } from '../paths';
 import type { Recording } from '../recording';
 import type { Report } from '../report';

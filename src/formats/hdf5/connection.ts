@@ -1,6 +1,6 @@
 import { type Remote, wrap } from 'comlink';
 import pLimit from 'p-limit';
-import { messageOf } from '../../tasks/task';
+import { messageOf } from '../../contract/task';
 import type { Hdf5File } from './contents';
 import type { library } from './library';
 

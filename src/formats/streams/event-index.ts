@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
+import { createTask, messageOf, sleep, type Task } from '../../contract/task';
 import { BYTES_PER_EVENT, type Events, lowerBound } from '../../events/events';
 import type { TimeRange } from '../../events/window';
 import type { Frame } from '../../imaging/frame';
-import { createTask, messageOf, sleep, type Task } from '../../tasks/task';
 import { assertWindowFits, gatherEvents } from '../gather';
 import type { Census, FrameTrack, Indexing } from '../recording';
 import type { Report } from '../report';

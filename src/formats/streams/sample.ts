@@ -1,6 +1,6 @@
+import type { Task } from '../../contract/task';
 import { type Events, mergeEvents, sliceEvents } from '../../events/events';
 import type { Frame } from '../../imaging/frame';
-import type { Task } from '../../tasks/task';
 import type { Piece } from './stream';
 
 const SAMPLE_EVENTS = 100_000;

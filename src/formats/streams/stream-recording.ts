@@ -1,5 +1,5 @@
+import type { Task } from '../../contract/task';
 import { windowRange } from '../../events/window';
-import type { Task } from '../../tasks/task';
 import { cachedFrames } from '../frame-cache';
 import { nameOf } from '../paths';
 import type { EventTrack, Recording } from '../recording';

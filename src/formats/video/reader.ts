@@ -10,8 +10,8 @@ import {
   VideoSampleSink,
   WEBM,
 } from 'mediabunny';
+import type { Task } from '../../contract/task';
 import type { Frame } from '../../imaging/frame';
-import type { Task } from '../../tasks/task';
 import { reading } from '../errors';
 import { cachedFrames } from '../frame-cache';
 import { drawFrame } from '../image/browser';

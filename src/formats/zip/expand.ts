@@ -1,4 +1,4 @@
-import type { Task } from '../../tasks/task';
+import type { Task } from '../../contract/task';
 import { reading } from '../errors';
 import { classify, type Entry } from '../folders/classify';
 import { assertFileCount } from '../limits';

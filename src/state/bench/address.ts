@@ -1,6 +1,7 @@
 /** The benchmark takes a tab of its own, so that it disturbs no open recording and no stored setting. */
+
+import { stopWebcam } from '../demo/webcam';
 import { pause } from '../playback';
-import { stopWebcam } from '../stage/webcam';
 import { useStore } from '../store';
 
 const PARAMETER = 'benchmark';

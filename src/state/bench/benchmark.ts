@@ -1,15 +1,14 @@
 /** The benchmark's course. docs/performance.md gives its method. */
 import type { Remote } from 'comlink';
-import type { Bench } from '../../engine/bench/bench';
-import type { EngineSummary, Size, SourceBlob } from '../../engine/protocol';
-import { earlierTurns, engine } from '../connection';
+import type { EngineSummary, Size, SourceBlob } from '../../contract/messages';
+import type { Bench } from '../../worker/bench/bench';
+import { earlierTurns, engine } from '../engine-client';
 import { useStore } from '../store';
 import {
   drag,
   openAndIndex,
   type Playback,
   sceneOf,
-  startPlainWay,
   timeMoves,
   timePass,
   timePlayback,
@@ -30,8 +29,6 @@ export interface Course {
 export interface Passes {
   fullPass: number;
   move: number;
-  /** On the CPU path. */
-  plainWay?: number;
 }
 
 export interface Results extends Passes {
@@ -39,7 +36,6 @@ export interface Results extends Passes {
   course: Course;
   tenfoldPass: number;
   grid: number;
-  plainGrid: number;
   tenfoldGrid: number;
   playback: Playback;
   widePlayback: Playback;
@@ -69,19 +65,15 @@ export const COURSES = {
 const WARM_UP = 4;
 const MOVES_A_ROUND = 5;
 
-/** The three take turns, so that a machine which slows down meanwhile slows them alike. */
-async function timePasses(bench: Remote<Bench>, files: SourceBlob[], rounds: number): Promise<Passes> {
-  const plain = useStore.getState().engine?.backend === 'cpu' ? await startPlainWay(files) : undefined;
+/** The two take turns, so that a machine which slows down meanwhile slows them alike. */
+async function timePasses(bench: Remote<Bench>, rounds: number): Promise<Passes> {
   const times: Passes[] = [];
   for (let frame = 1; frame <= WARM_UP + rounds; frame++) {
-    const plainWay = await plain?.time();
     const fullPass = await timePass(bench, frame);
-    times.push({ plainWay, fullPass, move: median(await timeMoves(bench, MOVES_A_ROUND)) });
+    times.push({ fullPass, move: median(await timeMoves(bench, MOVES_A_ROUND)) });
   }
-  plain?.stop();
-  const medianOf = (name: keyof Passes): number =>
-    median(times.slice(WARM_UP).map((round) => round[name] ?? 0));
-  return { fullPass: medianOf('fullPass'), move: medianOf('move'), plainWay: plain && medianOf('plainWay') };
+  const medianOf = (name: keyof Passes): number => median(times.slice(WARM_UP).map((round) => round[name]));
+  return { fullPass: medianOf('fullPass'), move: medianOf('move') };
 }
 
 async function runCourse(
@@ -109,7 +101,7 @@ async function runCourse(
   const files = await scene(course.usual, WARM_UP + rounds + played + 3);
   await watch.during(() => openAndIndex(files));
   onStep('Timing passes and moves of B', 0.1);
-  const passes = await timePasses(bench, files, rounds);
+  const passes = await timePasses(bench, rounds);
   onStep('Dragging and playing', 0.35);
   await watch.during(() => drag(6 * rounds));
   await timePlayback(bench, 1);
@@ -117,7 +109,6 @@ async function runCourse(
   onStep('Timing voxel grids', 0.5);
   const grids = await bench.timeVoxels([gridEvents, 10 * gridEvents], course.usual, WARM_UP + rounds);
   const [grid, tenfoldGrid] = grids.map((times) => median(times.slice(WARM_UP)));
-  const plainGrid = median(await bench.timePlainVoxels(gridEvents, course.usual, rounds));
   onStep('Timing ten times the pixels', 0.6);
   const steps = 2 + Math.ceil(rounds / 3);
   await openAndIndex(await scene(course.tenfold, steps));
@@ -138,7 +129,6 @@ async function runCourse(
     ...passes,
     tenfoldPass,
     grid,
-    plainGrid,
     tenfoldGrid,
     playback,
     widePlayback,

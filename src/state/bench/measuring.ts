@@ -1,18 +1,16 @@
 /** Drives the real page through the actions that its controls call. Times are medians, in milliseconds. */
 
 import type { Remote } from 'comlink';
-import type { Bench } from '../../engine/bench/bench';
-import type { SceneSpec } from '../../engine/bench/scene';
-import type { Counters, SourceBlob } from '../../engine/protocol';
-import { sleep } from '../../tasks/task';
-import { engine, inTurn } from '../connection';
-import { EngineWorker } from '../engine-worker';
+import type { Counters, SourceBlob } from '../../contract/messages';
+import { sleep } from '../../contract/task';
+import type { Bench } from '../../worker/bench/bench';
+import type { SceneSpec } from '../../worker/bench/scene';
+import { engine, inTurn } from '../engine-client';
 import { load, openRecording } from '../opening';
 import { watchPictures } from '../pictures';
 import { pause, togglePlay } from '../playback';
-import { measure } from '../rendering';
 import { fetchSample, SAMPLES } from '../samples';
-import { type Changes, change } from '../settings';
+import { change, type SettingsPatch } from '../settings';
 import { useStore } from '../store';
 import { median } from './timing';
 
@@ -49,7 +47,7 @@ export async function openAndIndex(files: SourceBlob[]): Promise<void> {
 }
 
 /** From the input until the picture is on its canvas, and on a GPU until the device has made it. */
-async function timeChange(bench: Remote<Bench>, changes: Changes): Promise<number> {
+async function timeChange(bench: Remote<Bench>, changes: SettingsPatch): Promise<number> {
   // As a user would, each input waits for the screen.
   await sleep(SCREEN_REFRESH_MS);
   const began = performance.now();
@@ -61,7 +59,7 @@ async function timeChange(bench: Remote<Bench>, changes: Changes): Promise<numbe
   return performance.now() - began;
 }
 
-/** From a frame and its events in memory, as the plain way starts. */
+/** From a frame and its events in memory. */
 export async function timePass(bench: Remote<Bench>, frame: number): Promise<number> {
   await inTurn(() => engine.readAhead({ ...useStore.getState().settings, frame }));
   const { width = 0, height = 0 } = useStore.getState().moment ?? {};
@@ -107,24 +105,4 @@ export async function timeSteps(bench: Remote<Bench>, frames: number): Promise<n
   const times: number[] = [];
   for (let frame = 1; frame < frames; frame++) times.push(await timePass(bench, frame));
   return median(times.slice(1));
-}
-
-/** A second engine, on one thread of the CPU. */
-export async function startPlainWay(files: SourceBlob[]): Promise<{ time(): Promise<number>; stop(): void }> {
-  const worker = new EngineWorker(
-    { backend: 'cpu', threads: 1, unsaved: [] },
-    () => undefined,
-    () => useStore.setState({ notice: 'The second engine crashed.' }),
-  );
-  await worker.started;
-  await worker.remote.open(0, { files, choices: {} }, useStore.getState().settings);
-  const bench = await worker.remote.bench();
-  return {
-    async time() {
-      // Due soon, these scores would compete for a core.
-      await inTurn(measure);
-      return bench.timePlainWay({ ...useStore.getState().settings, frame: 1 });
-    },
-    stop: () => worker.stop(),
-  };
 }

@@ -1,4 +1,4 @@
-import { sleep } from '../../tasks/task';
+import { sleep } from '../../contract/task';
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);

@@ -1,5 +1,5 @@
 /** What every export says about how its pictures or scores were made. */
-import type { RenderRequest } from '../../engine/request';
+import type { Settings } from '../../contract/settings';
 import { currentChoices } from '../opening';
 import { degradationOfInput, frameNumber, modelNamed, type State } from '../store';
 import type { RequestDescription } from './results';
@@ -18,7 +18,7 @@ export function describeSource(state: State): object {
 
 export function describeRequest(
   state: State,
-  { model: id, recipe, useEvents, events }: RenderRequest,
+  { model: id, recipe, useEvents, events }: Settings,
 ): RequestDescription {
   const model = modelNamed(state, id);
   return {

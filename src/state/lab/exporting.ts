@@ -1,8 +1,8 @@
 import type { Frame } from '../../imaging/frame';
-import { engine } from '../connection';
+import { engine } from '../engine-client';
 import { eventView } from '../layers';
 import { pictureOf } from '../pictures';
-import { measure, whenCurrent } from '../rendering';
+import { measure, whenCurrent } from '../renderer';
 import { frameNumber, useStore } from '../store';
 import { describePicture, describeRequest, describeSource } from './description';
 import { runJob } from './jobs';

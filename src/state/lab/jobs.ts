@@ -1,7 +1,7 @@
-import type { JobSpec } from '../../engine/lab/lab';
-import type { JobUpdate } from '../../engine/lab/protocol';
-import { CANCELLED } from '../../tasks/task';
-import { engine, inTurn } from '../connection';
+import type { JobUpdate } from '../../contract/jobs';
+import { CANCELLED } from '../../contract/task';
+import type { JobSpec } from '../../engine/study';
+import { engine, inTurn } from '../engine-client';
 import { pause } from '../playback';
 import { reported, useStore } from '../store';
 

@@ -1,5 +1,5 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
-import type { Pin } from '../../engine/keeping/case';
+import type { Pin } from '../../contract/case';
 
 interface Schema extends DBSchema {
   pins: { key: string; value: Pin };

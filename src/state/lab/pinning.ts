@@ -1,8 +1,8 @@
-import { CASE_EXTENSION, type Case, caseSchema, LONGEST_NOTE, type Pin } from '../../engine/keeping/case';
-import type { SourceBlob } from '../../engine/protocol';
+import { CASE_EXTENSION, type Case, caseSchema, LONGEST_NOTE, type Pin } from '../../contract/case';
+import type { SourceBlob } from '../../contract/messages';
 
-import { messageOf } from '../../tasks/task';
-import { engine, inTurn } from '../connection';
+import { messageOf } from '../../contract/task';
+import { engine, inTurn } from '../engine-client';
 import { showModels } from '../model-list';
 import {
   currentChoices,
@@ -13,7 +13,7 @@ import {
   reopening,
   sampleOpening,
 } from '../opening';
-import { whenCurrent } from '../rendering';
+import { whenCurrent } from '../renderer';
 import { SAMPLES } from '../samples';
 import { degradationOfInput, frameNumber, reported, selectedModel, useStore } from '../store';
 import { withPins } from './pin-store';

@@ -1,6 +1,6 @@
-import type { Scope, ScoreRow, Variant } from '../../engine/lab/protocol';
-import type { Choices, Degradation } from '../../engine/protocol';
-import type { RenderRequest } from '../../engine/request';
+import type { Scope, ScoreRow, Variant } from '../../contract/jobs';
+import type { Choices, Degradation } from '../../contract/messages';
+import type { Settings } from '../../contract/settings';
 
 export type StudySpec =
   | { kind: 'models'; models: string[] }
@@ -36,7 +36,7 @@ export interface RequestDescription {
 export interface ScoreSheet {
   scope: Scope;
   every: number;
-  requests: RenderRequest[];
+  requests: Settings[];
   /** Of the recording that was open, whose timeline the rows of that scope belong to. */
   recordingId: number;
   /** How to open that recording again, and what an export says of it. */

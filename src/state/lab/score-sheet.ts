@@ -1,6 +1,6 @@
 /** What a sheet of scores comes to, and its files. */
 import Papa from 'papaparse';
-import type { ScoreRow } from '../../engine/lab/protocol';
+import type { ScoreRow } from '../../contract/jobs';
 import { type Averages, averagesOf } from '../../metrics/averages';
 
 import type { ScoreSheet } from './results';

@@ -1,4 +1,4 @@
-import type { Scope, ScoreRow } from '../../engine/lab/protocol';
+import type { Scope, ScoreRow } from '../../contract/jobs';
 import { currentChoices, load, open, reopening } from '../opening';
 
 import { reported, type State, useStore } from '../store';

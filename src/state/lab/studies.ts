@@ -1,7 +1,7 @@
 /** Several restorations of the current frame, side by side. A study follows the settings while it is open. */
-import type { Order } from '../../engine/request';
-import { CANCELLED, isCancellation, messageOf } from '../../tasks/task';
-import { engine, inTurn } from '../connection';
+import type { RestoreSettings } from '../../contract/settings';
+import { CANCELLED, isCancellation, messageOf } from '../../contract/task';
+import { engine, inTurn } from '../engine-client';
 import { showPicture } from '../pictures';
 import { pause } from '../playback';
 import { detach, modelNamed, type State, selectedModel, useStore } from '../store';
@@ -16,7 +16,7 @@ export function changeGain({ look }: State): number {
 }
 
 interface Planned extends Omit<StudyCell, 'id'> {
-  changes: Partial<Order>;
+  changes: Partial<RestoreSettings>;
 }
 
 function ablationPlan(state: State): Planned[] {
@@ -24,11 +24,11 @@ function ablationPlan(state: State): Planned[] {
   return [
     { title: 'Its own events', changes: { useEvents: true } },
     { title: 'No events', changes: { useEvents: false } },
-    { title: 'Shuffled in time', changes: { useEvents: true, spoiling: 'shuffled' } },
-    { title: 'Delayed', changes: { useEvents: true, spoiling: 'delayed' } },
+    { title: 'Shuffled in time', changes: { useEvents: true, ablation: 'shuffled' } },
+    { title: 'Delayed', changes: { useEvents: true, ablation: 'delayed' } },
     {
       title: 'Another frame’s',
-      changes: { useEvents: true, spoiling: 'foreign' },
+      changes: { useEvents: true, ablation: 'foreign' },
       problem: isAlone ? 'This recording has no other frame.' : undefined,
     },
   ];

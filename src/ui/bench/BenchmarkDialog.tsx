@@ -1,9 +1,9 @@
 import { type ReactElement, useState } from 'react';
 import { create } from 'zustand';
+import { messageOf } from '../../contract/task';
 import { benchmarkScale, leaveBenchmark } from '../../state/bench/address';
 import { COURSES, type Results, runBenchmark } from '../../state/bench/benchmark';
 import { detach } from '../../state/store';
-import { messageOf } from '../../tasks/task';
 import { Dialog } from '../widgets/Dialog';
 import styles from './Benchmark.module.css';
 import { headingOf, markdownOf, rowsOf, verdictOf } from './report';

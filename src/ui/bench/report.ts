@@ -23,8 +23,8 @@ function row(measure: string, value: number, unit: string, { most, least }: Limi
   return { measure, result };
 }
 
-function pathRows({ fullPass, move, plainWay, playback, course }: Results): Row[] {
-  if (plainWay === undefined) {
+function pathRows({ fullPass, move, engine, playback, course }: Results): Row[] {
+  if (engine.backend === 'webgpu') {
     const { buffersCreated, pipelinesCreated, eventsUploaded } = playback.work;
     return [
       row('New buffers and pipelines, a frame', buffersCreated + pipelinesCreated, '', { most: 0 }),
@@ -32,9 +32,7 @@ function pathRows({ fullPass, move, plainWay, playback, course }: Results): Row[
     ];
   }
   return [
-    row('The plain way, on one thread', plainWay, ' ms'),
     row('Full pass ÷ move of B', fullPass / move, '×', { least: 10 }),
-    row('The plain way ÷ full pass', plainWay / fullPass, '×', { least: 1.5 }),
     row('Playback’s time outside the networks', 100 * playback.outsideShare, '%', { most: 15 }),
   ];
 }
@@ -55,7 +53,6 @@ export function rowsOf(results: Results): Row[] {
       onGpu({ least: 30 }),
     ),
     row(gridOf(course.gridEvents), grid, ' ms'),
-    row('That grid in a plain loop', results.plainGrid, ' ms'),
     row(gridOf(10 * course.gridEvents), tenfoldGrid, ' ms', onGpu({ most: 5 })),
     row('Cost of 10× the events', tenfoldGrid / grid, '×', { most: 12 }),
     row('Cost of 10× the pixels', results.tenfoldPass / fullPass, '×', { most: 12 }),

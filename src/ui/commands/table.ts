@@ -1,19 +1,19 @@
 /** Every command, once. The keys, the palette, the help and the panels' buttons all read this. */
-import { EXPOSURE_BOUNDS, type Look, WHOLE_FRAME } from '../../engine/look';
-import { DEFAULT_REQUEST } from '../../engine/request';
+
+import { DEFAULT_SETTINGS } from '../../contract/settings';
+import { EXPOSURE_BOUNDS, type ViewSettings, WHOLE_FRAME } from '../../contract/view-settings';
 import { openBenchmark } from '../../state/bench/address';
+import { startPresenting, stepSlide, stopPresenting, toggleLoop } from '../../state/demo/presenting';
+import { startWebcam, stopWebcam } from '../../state/demo/webcam';
 import { exportFigure, exportNpy, exportPng, exportVideo } from '../../state/lab/exporting';
-import { changeLook, setRegion, zoomBy } from '../../state/lab/looking';
 import { pinCase } from '../../state/lab/pinning';
 import { scoreFrames } from '../../state/lab/scoring';
 import { closeStudy, startStudy } from '../../state/lab/studies';
 import { openSample } from '../../state/opening';
 import { goTo, step, togglePlay } from '../../state/playback';
-import { cancel } from '../../state/rendering';
+import { cancel } from '../../state/renderer';
 import { SAMPLES } from '../../state/samples';
 import { change, nudgeBrightness } from '../../state/settings';
-import { startPresenting, stepSlide, stopPresenting, toggleLoop } from '../../state/stage/presenting';
-import { startWebcam, stopWebcam } from '../../state/stage/webcam';
 import {
   detach,
   dismissError,
@@ -23,6 +23,7 @@ import {
   togglePanel,
   useStore,
 } from '../../state/store';
+import { changeView, setRegion, zoomBy } from '../../state/view';
 import { drawFigure } from '../lab/figure';
 import { actualSize } from '../panes/placement';
 
@@ -42,7 +43,7 @@ export interface Command {
 
 const FAST_STEP = 10;
 const ZOOM_STEP = 1.5;
-const NEXT_ERROR_MAP: Record<Look['output'], Look['output']> = {
+const NEXT_ERROR_MAP: Record<ViewSettings['output'], ViewSettings['output']> = {
   picture: 'absolute',
   wipe: 'absolute',
   absolute: 'signed',
@@ -54,7 +55,7 @@ const hasFrames = ({ recording }: State): unknown => recording?.frames;
 const hasTimeline = ({ isLive }: State): boolean => !isLive;
 
 function expose({ look }: State, stops: number): void {
-  changeLook({
+  changeView({
     exposure: Math.min(Math.max(look.exposure + stops, EXPOSURE_BOUNDS.min), EXPOSURE_BOUNDS.max),
   });
 }
@@ -96,17 +97,17 @@ const GROUPS: Record<string, Command[]> = {
   Looking: [
     { id: 'zoom-in', label: 'Zoom in', keys: ['+', '='], run: () => zoomBy(ZOOM_STEP) },
     { id: 'zoom-out', label: 'Zoom out', keys: ['-'], run: () => zoomBy(1 / ZOOM_STEP) },
-    { id: 'fit', label: 'Fit the frame', short: 'Fit', keys: ['f'], run: () => changeLook(WHOLE_FRAME) },
+    { id: 'fit', label: 'Fit the frame', short: 'Fit', keys: ['f'], run: () => changeView(WHOLE_FRAME) },
     { id: 'actual-size', label: 'Actual size', short: '1:1', keys: ['0'], run: ({ look }) => zoomBy(actualSize.zoom / look.zoom, look, 0.01) },
     { id: 'flip', label: 'Flip the output, while held', keys: ['c'], run: () => useStore.setState({ isFlipped: true }), release: () => useStore.setState({ isFlipped: false }) },
-    { id: 'wipe', label: 'Wipe', keys: ['w'], run: ({ look }) => changeLook({ output: look.output === 'wipe' ? 'picture' : 'wipe' }) },
-    { id: 'error', label: 'Error map: absolute, signed, off', keys: ['d'], run: ({ look }) => changeLook({ output: NEXT_ERROR_MAP[look.output] }) },
-    { id: 'clipping', label: 'Mark clipping', keys: ['x'], run: ({ look }) => changeLook({ clipping: !look.clipping }) },
-    { id: 'overlay', label: 'Events over the frame', keys: ['o'], run: ({ look }) => changeLook({ overlay: !look.overlay }) },
+    { id: 'wipe', label: 'Wipe', keys: ['w'], run: ({ look }) => changeView({ output: look.output === 'wipe' ? 'picture' : 'wipe' }) },
+    { id: 'error', label: 'Error map: absolute, signed, off', keys: ['d'], run: ({ look }) => changeView({ output: NEXT_ERROR_MAP[look.output] }) },
+    { id: 'clipping', label: 'Mark clipping', keys: ['x'], run: ({ look }) => changeView({ clipping: !look.clipping }) },
+    { id: 'overlay', label: 'Events over the frame', keys: ['o'], run: ({ look }) => changeView({ overlay: !look.overlay }) },
     { id: 'expose-up', label: 'Raise the display exposure', keys: ['e'], run: (state) => expose(state, 0.5) },
     { id: 'expose-down', label: 'Lower the display exposure', keys: ['E'], run: (state) => expose(state, -0.5) },
-    { id: 'expose-reset', label: 'Reset the display exposure', keys: ['r'], run: () => changeLook({ exposure: 0 }) },
-    { id: 'reset-events', label: 'Reset the window and threshold', short: 'Reset', run: () => change(DEFAULT_REQUEST.events) },
+    { id: 'expose-reset', label: 'Reset the display exposure', keys: ['r'], run: () => changeView({ exposure: 0 }) },
+    { id: 'reset-events', label: 'Reset the window and threshold', short: 'Reset', run: () => change(DEFAULT_SETTINGS.events) },
   ],
   Measuring: [
     { id: 'draw-region', label: 'Draw a region (or Shift-drag)', short: 'Draw a region', keys: ['m'], isOn: (state) => state.isDrawingRegion, run: (state) => useStore.setState({ isDrawingRegion: !state.isDrawingRegion }) },

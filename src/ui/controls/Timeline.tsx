@@ -1,7 +1,7 @@
 import { Pause, Play, Square, StepBack, StepForward } from 'lucide-react';
 import { lazy, type ReactElement, Suspense } from 'react';
+import { stopWebcam } from '../../state/demo/webcam';
 import { goTo, step, togglePlay } from '../../state/playback';
-import { stopWebcam } from '../../state/stage/webcam';
 import { detach, useStore } from '../../state/store';
 import { formatDuration } from '../format';
 import styles from './Controls.module.css';

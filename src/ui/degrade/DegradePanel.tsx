@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { DEGRADATION_BOUNDS as BOUNDS } from '../../engine/degrade/settings';
-import type { Degradation } from '../../engine/protocol';
+import { DEGRADATION_BOUNDS as BOUNDS } from '../../contract/degradation';
+import type { Degradation } from '../../contract/messages';
 import { adjustDegradation, switchDegradation } from '../../state/degrading';
 import { detach, useStore } from '../../state/store';
 import { NumberField } from '../widgets/NumberField';

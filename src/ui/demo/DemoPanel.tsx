@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect } from 'react';
-import { cacheAllModels, checkOffline } from '../../state/stage/offline';
+import { cacheAllModels, checkOffline } from '../../state/demo/offline';
 import { detach, useStore } from '../../state/store';
 import { CommandButtons } from '../commands/CommandButtons';
 import { SidePanel } from '../widgets/SidePanel';

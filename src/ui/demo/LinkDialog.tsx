@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import { encode } from 'uqr';
-import { addressOf, linkedOf } from '../../state/stage/address';
-import { OWN_MODEL } from '../../state/stage/link';
+import { addressOf, linkedOf } from '../../state/demo/address';
+import { OWN_MODEL } from '../../state/demo/link';
 import { detach, showDialog, useStore } from '../../state/store';
 import { Dialog } from '../widgets/Dialog';
 import styles from './Demo.module.css';

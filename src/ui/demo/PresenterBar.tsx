@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, X } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { slidesOf, stepSlide, stopPresenting } from '../../state/stage/presenting';
+import { slidesOf, stepSlide, stopPresenting } from '../../state/demo/presenting';
 import { detach, useStore } from '../../state/store';
 import { CommandButtons } from '../commands/CommandButtons';
 import styles from './Demo.module.css';

@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
-import { type EventOptions, WINDOW_BOUNDS } from '../../engine/request';
-import { changeLook } from '../../state/lab/looking';
+import { type EventOptions, WINDOW_BOUNDS } from '../../contract/settings';
 import { eventView } from '../../state/layers';
 import { change } from '../../state/settings';
 import { detach, selectedModel, useStore } from '../../state/store';
+import { changeView } from '../../state/view';
 import { CommandButtons } from '../commands/CommandButtons';
 import { ChoiceField, Fields } from '../widgets/Fields';
 import { SliderField } from '../widgets/SliderField';
@@ -47,7 +47,7 @@ export function EventsTab(): ReactElement {
           label="Events as"
           options={VIEWS.slice(0, model?.shows.length ? 4 : 3)}
           value={view}
-          onChange={(events) => changeLook({ events })}
+          onChange={(events) => changeView({ events })}
         />
       </Fields>
       {view === 'bin' && (
@@ -57,13 +57,13 @@ export function EventsTab(): ReactElement {
           max={lastBin}
           step={1}
           value={Math.min(look.bin, lastBin)}
-          onChange={(bin) => changeLook({ bin: Math.round(bin) })}
+          onChange={(bin) => changeView({ bin: Math.round(bin) })}
         />
       )}
       <Switch
         label="Show events over the frame"
         checked={look.overlay}
-        onChange={(overlay) => changeLook({ overlay })}
+        onChange={(overlay) => changeView({ overlay })}
       />
       <h3>What the model gets</h3>
       <OptionSlider name="windowLength" label="Window length (× the model’s)" disabled={!hasWindow} />

@@ -1,6 +1,6 @@
 import { Download, Trash2 } from 'lucide-react';
 import { type ChangeEvent, type ReactElement, useRef, useState } from 'react';
-import { LONGEST_NOTE } from '../../engine/keeping/case';
+import { LONGEST_NOTE } from '../../contract/case';
 import { exportSubmission } from '../../state/lab/exporting';
 import { editNote, exportCase, pinCase, removePin, returnToPin } from '../../state/lab/pinning';
 import { detach, type State, useStore } from '../../state/store';

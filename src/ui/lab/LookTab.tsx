@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
-import { ERROR_GAINS, EXPOSURE_BOUNDS } from '../../engine/look';
-import type { Measurement } from '../../engine/protocol';
-import { changeLook } from '../../state/lab/looking';
+import type { Measurement } from '../../contract/messages';
+import { ERROR_GAINS, EXPOSURE_BOUNDS } from '../../contract/view-settings';
 import { useStore } from '../../state/store';
+import { changeView } from '../../state/view';
 import { CommandButtons } from '../commands/CommandButtons';
 import { comparand } from '../panes/captions';
 import { ChoiceField, Fields } from '../widgets/Fields';
@@ -56,19 +56,19 @@ export function LookTab(): ReactElement {
           label="Output shows"
           options={OUTPUT_VIEWS}
           value={look.output}
-          onChange={(output) => changeLook({ output })}
+          onChange={(output) => changeView({ output })}
         />
         <ChoiceField
           label="Compare with"
           options={AGAINST.slice(0, hasReference ? 2 : 1)}
           value={against}
-          onChange={(value) => changeLook({ against: value })}
+          onChange={(value) => changeView({ against: value })}
         />
         <ChoiceField
           label="Error scale"
           options={GAINS}
           value={look.errorGain}
-          onChange={(errorGain) => changeLook({ errorGain })}
+          onChange={(errorGain) => changeView({ errorGain })}
         />
       </Fields>
       <div className={styles.buttons}>
@@ -86,14 +86,14 @@ export function LookTab(): ReactElement {
         <Switch
           label="Mark clipping"
           checked={look.clipping}
-          onChange={(clipping) => changeLook({ clipping })}
+          onChange={(clipping) => changeView({ clipping })}
         />
       </div>
       <SliderField
         label="Display exposure (stops)"
         {...EXPOSURE_BOUNDS}
         value={look.exposure}
-        onChange={(exposure) => changeLook({ exposure })}
+        onChange={(exposure) => changeView({ exposure })}
       />
       <h3>Scores</h3>
       <CommandButtons ids={['draw-region', 'clear-region']} />

@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { Scope } from '../../engine/lab/protocol';
+import type { Scope } from '../../contract/jobs';
 import { canScoreDataset, scoreFrames } from '../../state/lab/scoring';
 import { detach, selectedModel, useStore } from '../../state/store';
 import { ChoiceField, Fields } from '../widgets/Fields';

@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import type { ModelDraft, ModelForm } from '../../engine/protocol';
+import type { ModelDraft, ModelForm } from '../../contract/messages';
 import { describeSize } from '../../imaging/frame';
 import { dismissForm, submitForm } from '../../state/dropping';
 import { detach, useStore } from '../../state/store';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ModelSummary, Publication } from '../../engine/protocol';
+import type { ModelSummary, Publication } from '../../contract/messages';
 import { removeModel } from '../../state/models';
 
 import { detach, selectedModel, useStore } from '../../state/store';

@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
-import type { ModelSummary } from '../../engine/protocol';
-import { FEW_EVENTS } from '../../engine/recipe';
-import { MOST_STEPS } from '../../engine/request';
+import type { ModelSummary } from '../../contract/messages';
+import { MOST_STEPS } from '../../contract/settings';
+import { FEW_EVENTS } from '../../models/recipe';
 import { setRounds } from '../../state/models';
-import { type Changes, change } from '../../state/settings';
+import { change, type SettingsPatch } from '../../state/settings';
 import { detach, useStore } from '../../state/store';
 import { AmountField, ChoiceField, Fields } from '../widgets/Fields';
 import { SliderField } from '../widgets/SliderField';
@@ -14,7 +14,7 @@ const TEMPORAL_OPTIONS = [
   { value: 'on', label: `7 frames, below ${FEW_EVENTS} events` },
 ];
 
-function set(changes: Changes): void {
+function set(changes: SettingsPatch): void {
   detach(change(changes));
 }
 

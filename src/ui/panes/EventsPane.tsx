@@ -1,11 +1,11 @@
 import type { ReactElement, ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
-import { MOST_COUNTED } from '../../engine/look';
-import { OFF_COLOUR, ON_COLOUR } from '../../engine/protocol';
+import { OFF_COLOUR, ON_COLOUR } from '../../contract/messages';
+import { MOST_COUNTED } from '../../contract/view-settings';
 import { HEAT } from '../../imaging/inspection';
-import { changeLook } from '../../state/lab/looking';
 import { eventView } from '../../state/layers';
 import { type State, selectedModel, useStore } from '../../state/store';
+import { changeView } from '../../state/view';
 import { eventsCaption } from './captions';
 import { Key, Ramp } from './Legend';
 import { Pane } from './Pane';
@@ -29,7 +29,7 @@ function ShownPicker(): ReactElement | null {
   if (!shows?.length) return null;
   return (
     <div className={styles.choices}>
-      <button type="button" aria-pressed={chosen < 0} onClick={() => changeLook({ events: 'polarity' })}>
+      <button type="button" aria-pressed={chosen < 0} onClick={() => changeView({ events: 'polarity' })}>
         Raw events
       </button>
       {shows.map(({ label }, shown) => (
@@ -37,7 +37,7 @@ function ShownPicker(): ReactElement | null {
           key={label}
           type="button"
           aria-pressed={chosen === shown}
-          onClick={() => changeLook({ events: 'shown', shown })}
+          onClick={() => changeView({ events: 'shown', shown })}
         >
           {label}
         </button>

@@ -1,9 +1,9 @@
 import { useGesture } from '@use-gesture/react';
 import { memo, type RefObject } from 'react';
-import { WHOLE_FRAME } from '../../engine/look';
-import type { Size } from '../../engine/protocol';
-import { changeLook, panTo, setRegion, zoomBy } from '../../state/lab/looking';
+import type { Size } from '../../contract/messages';
+import { WHOLE_FRAME } from '../../contract/view-settings';
 import { useStore } from '../../state/store';
+import { changeView, panTo, setRegion, zoomBy } from '../../state/view';
 import { type Placement, type Point, regionBetween } from './placement';
 
 /** Of the wheel's travel, for a doubling. */
@@ -53,7 +53,7 @@ export const Gestures = memo(function Gestures({ target, width, height, left, to
       },
       onPointerMove: ({ event }) => point(event),
       onPointerLeave: () => useStore.setState({ cursor: undefined }),
-      onDoubleClick: () => changeLook(WHOLE_FRAME),
+      onDoubleClick: () => changeView(WHOLE_FRAME),
     },
     { target, eventOptions: { passive: false }, drag: { filterTaps: true, keys: false } },
   );

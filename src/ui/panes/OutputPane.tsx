@@ -1,8 +1,8 @@
 import type { ReactElement, ReactNode } from 'react';
 import { CLIPPED_BLACK, CLIPPED_WHITE, HEAT, SIGNED } from '../../imaging/inspection';
-import { changeLook } from '../../state/lab/looking';
-import { refresh } from '../../state/rendering';
+import { refresh } from '../../state/renderer';
 import { detach, type State, useStore } from '../../state/store';
+import { changeView } from '../../state/view';
 import { comparand, errorCaption, outputCaption } from './captions';
 import { Key, Ramp } from './Legend';
 import { Pane } from './Pane';
@@ -64,7 +64,7 @@ export function OutputPane(): ReactElement {
       max={1}
       step={0.002}
       value={look.wipe}
-      onChange={({ target }) => changeLook({ wipe: target.valueAsNumber })}
+      onChange={({ target }) => changeView({ wipe: target.valueAsNumber })}
     />
   );
   const preview = output?.isPreview && <span className={styles.preview}>Preview: one view</span>;

@@ -1,5 +1,5 @@
 /** What each picture is, in words. The panes and the exported figure share them. */
-import type { EventOrigin, Measurement, OutputSummary } from '../../engine/protocol';
+import type { EventOrigin, Measurement, OutputSummary } from '../../contract/messages';
 import { describeSize } from '../../imaging/frame';
 import type { StudyCell } from '../../state/lab/results';
 import { eventView } from '../../state/layers';

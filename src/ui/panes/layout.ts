@@ -1,4 +1,4 @@
-import type { Size } from '../../engine/protocol';
+import type { Size } from '../../contract/messages';
 
 /** One row reads best, so a grid has to make the pictures this much wider to be chosen. */
 const GRID_PENALTY = 1.15;

@@ -1,4 +1,4 @@
-import type { Look } from '../../engine/look';
+import type { ViewSettings } from '../../contract/view-settings';
 import type { Region, Size } from '../../imaging/frame';
 
 export interface Point {
@@ -15,7 +15,11 @@ export interface Placement {
   fit: number;
 }
 
-export function place(frame: Size, box: Size, { zoom, x, y }: Pick<Look, 'zoom' | 'x' | 'y'>): Placement {
+export function place(
+  frame: Size,
+  box: Size,
+  { zoom, x, y }: Pick<ViewSettings, 'zoom' | 'x' | 'y'>,
+): Placement {
   const fit = Math.min(box.width / frame.width, box.height / frame.height);
   const scale = fit * zoom;
   return {

@@ -1,10 +1,10 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Decision, RecordingSummary } from '../../engine/protocol';
+import type { Decision, RecordingSummary } from '../../contract/messages';
 import { describeSize } from '../../imaging/frame';
-import { changeLook } from '../../state/lab/looking';
 import { correct } from '../../state/opening';
 import { detach, useStore } from '../../state/store';
+import { changeView } from '../../state/view';
 import { formatCount, formatDuration } from '../format';
 import { AmountField, ChoiceField, Facts, Fields } from '../widgets/Fields';
 import { SidePanel } from '../widgets/SidePanel';
@@ -60,7 +60,7 @@ export function RecordingPanel(): ReactElement {
       <Switch
         label="Show events over the frame"
         checked={overlay}
-        onChange={(checked) => changeLook({ overlay: checked })}
+        onChange={(checked) => changeView({ overlay: checked })}
       />
       {recording?.decisions.length ? <h3>How the files were read</h3> : null}
       <Fields>

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Progress } from '../../engine/protocol';
-import { cancel } from '../../state/rendering';
+import type { Progress } from '../../contract/messages';
+import { cancel } from '../../state/renderer';
 import { selectedModel, useStore } from '../../state/store';
 import { describeBackend, formatWait } from '../format';
 import styles from './Shell.module.css';

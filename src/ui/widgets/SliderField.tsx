@@ -1,5 +1,5 @@
 import { type ReactElement, useId } from 'react';
-import type { Bounds } from '../../engine/checking';
+import type { Bounds } from '../../contract/parse';
 import { NumberField } from './NumberField';
 import styles from './SliderField.module.css';
 

@@ -1,0 +1,84 @@
+import type { FrameWindow } from '../events/colour-events';
+import type { Events } from '../events/events';
+import type { Interval, Sensor, Simulated } from '../events/sensor';
+import { type FrameDifference, synthesiseAll } from '../events/synthesis';
+import type { VoxelSpec } from '../events/voxels';
+import type { GpuCounters } from '../gpu/counters';
+import type { Frame, Region, Size } from '../imaging/frame';
+import type { MatchMethod } from '../imaging/mean-matching';
+import type { Tile } from '../imaging/tiles';
+import type { Blending, Viewing } from '../imaging/views';
+import { sizeInView } from '../imaging/views';
+import type { Step } from '../models/manifest';
+import type { Model } from '../models/model';
+import type { Graph, Value } from './value';
+
+/** A window's events, or the frames from which the back end is to synthesise them. */
+export type EventWindow = { events: Events } | { differences: FrameDifference[] } | FrameWindow;
+
+export function eventsOf(window: Exclude<EventWindow, { frames: unknown }>): Events {
+  return 'events' in window ? window.events : synthesiseAll(window.differences);
+}
+
+export interface LoadedEvents {
+  voxels(spec: VoxelSpec, region: Region): Value;
+  draw(size: Size): Promise<ImageBitmap>;
+  release(): void;
+}
+
+/** A result, put together from tiles and then finished as an 8-bit picture. */
+export interface Output {
+  blend(planes: Value, tile: Tile, blending: Blending): void;
+  /** The three planes before mean matching. On the GPU this is a readback. */
+  planes(): Promise<Float32Array>;
+  finish(method: MatchMethod, brightness: number): Promise<ImageBitmap>;
+  /** The finished picture's pixels. On the GPU this is a readback. */
+  read(): Promise<Frame>;
+  release(): void;
+}
+
+export interface Backend {
+  readonly kind: 'webgpu' | 'cpu';
+  /** The adapter's name, or why the CPU is used. */
+  readonly detail: string;
+  /** A GPU that is only emulated, on which one step may take minutes. */
+  readonly isSoftware: boolean;
+  /** The most float32 values that one tensor may hold. */
+  readonly largestTensor: number;
+  /** The same, under a model that could be tiled instead. */
+  readonly largestUntiled: number;
+  /** How much may be kept of the frames that are not on screen. */
+  readonly cacheBytes: number;
+  /** On the CPU path. */
+  readonly threads?: number;
+  readonly counters?: GpuCounters;
+  openGraph(file: Uint8Array<ArrayBuffer>, model: Model, step: Step): Promise<Graph>;
+  tensor(data: Float32Array<ArrayBuffer>, dims: number[]): Value;
+  /** A region of the frame, as `planesOf` gives it. */
+  image(frame: Frame, region: Region): Value;
+  read(value: Value): Promise<Float32Array>;
+  /** Releases the planes that it is given. */
+  view(planes: Value, tile: Tile, size: Size, viewing: Viewing): Value;
+  loadEvents(window: EventWindow): LoadedEvents;
+  createOutput(size: Size): Output;
+  simulate(interval: Interval, sensor: Sensor): Promise<Simulated>;
+  /** Resolves when the device has caught up, so that progress and cancel keep their meaning. */
+  idle(): Promise<void>;
+}
+
+export interface StartListeners {
+  onFault: (message: string) => void;
+  /** The share of the runtime that has arrived. */
+  onDownload: (fraction: number) => void;
+}
+
+export function toBitmap({ rgba, width, height }: Frame): Promise<ImageBitmap> {
+  return createImageBitmap(
+    new ImageData(new Uint8ClampedArray(rgba.buffer, rgba.byteOffset, rgba.length), width, height),
+  );
+}
+
+export function dimsInView(planes: Value, { padded }: Tile, viewing: Viewing): number[] {
+  const { width, height } = sizeInView(padded, viewing);
+  return [1, planes.tensor.dims[1], height, width];
+}

@@ -1,0 +1,128 @@
+import { Tensor } from 'onnxruntime-web/wasm';
+import { colourGrid, type FrameWindow, sumColours } from '../events/colour-events';
+import type { Events } from '../events/events';
+import { drawNet, sumEvents } from '../events/picture';
+import { simulate } from '../events/simulation';
+import { voxelise } from '../events/voxels';
+import { type Frame, planesOf, type Size } from '../imaging/frame';
+import { quantise, solveTone } from '../imaging/mean-matching';
+import { cutRegion, pasteTile } from '../imaging/tiles';
+import { blendTile, changesNothing, viewTile } from '../imaging/views';
+import {
+  type Backend,
+  dimsInView,
+  type EventWindow,
+  eventsOf,
+  type LoadedEvents,
+  type Output,
+  type StartListeners,
+  toBitmap,
+} from './backend';
+import { openGraph, startRuntime } from './runtime';
+import { CPU_RUNTIME } from './runtime-cpu';
+import { SpareMemory } from './spare-memory';
+import type { Value } from './value';
+
+/** 256 MiB, which leaves the runtime's 4 GB of memory room for a graph's other tensors. */
+const LARGEST_TENSOR = 2 ** 26;
+
+/** About 38 frames of the default model at 346 × 260. */
+const CACHE_BYTES = 384 * 2 ** 20;
+
+const spares = { grid: new SpareMemory(), image: new SpareMemory(), picture: new SpareMemory() };
+
+function leaveToCollector(): void {}
+
+function tensor(data: Float32Array, dims: readonly number[]): Value {
+  return { tensor: new Tensor('float32', data, dims), release: leaveToCollector };
+}
+
+function dataOf({ tensor: { data } }: Value): Float32Array {
+  if (!(data instanceof Float32Array)) throw new Error("The model's output is not float32.");
+  return data;
+}
+
+function inSpare(
+  spare: SpareMemory,
+  channels: number,
+  { width, height }: Size,
+  fill: (cells: Float32Array<ArrayBuffer>) => void,
+): Value {
+  const cells = spare.take(channels * width * height);
+  fill(cells);
+  return { ...tensor(cells, [1, channels, height, width]), release: () => spare.giveBack(cells) };
+}
+
+function drawEvents(events: Events, size: Size): Promise<ImageBitmap> {
+  const sums = sumEvents(events, size, -1, spares.picture.take(size.width * size.height));
+  return toBitmap(drawNet(sums, size, sums.buffer)).finally(() => spares.picture.giveBack(sums));
+}
+
+function loadColourEvents(window: FrameWindow): LoadedEvents {
+  const grid = colourGrid(window);
+  return {
+    voxels: ({ bins }, region) =>
+      tensor(cutRegion(grid, window.size, region), [1, bins, region.height, region.width]),
+    draw: (size) => toBitmap(drawNet(sumColours(grid, -1), size)),
+    release: leaveToCollector,
+  };
+}
+
+function loadEvents(window: EventWindow): LoadedEvents {
+  if ('frames' in window) return loadColourEvents(window);
+  const events = eventsOf(window);
+  return {
+    voxels: (spec, region) =>
+      inSpare(spares.grid, spec.bins, region, (grid) => voxelise(events, spec, region, grid)),
+    draw: (size) => drawEvents(events, size),
+    release: leaveToCollector,
+  };
+}
+
+function createOutput(size: Size): Output {
+  const planes = new Float32Array(3 * size.width * size.height);
+  let finished: Frame;
+  return {
+    blend(value, tile, blending) {
+      if (changesNothing(blending) && !blending.adds) pasteTile(dataOf(value), tile, planes, size);
+      else blendTile(dataOf(value), tile, planes, size, blending);
+    },
+    planes: () => Promise.resolve(planes),
+    finish(method, brightness) {
+      finished = quantise(planes, size, solveTone(planes, method, brightness));
+      return toBitmap(finished);
+    },
+    read: () => Promise.resolve(finished),
+    release: leaveToCollector,
+  };
+}
+
+export async function startCpuBackend(
+  reason: string,
+  threads: number,
+  { onDownload }: StartListeners,
+): Promise<Backend> {
+  await startRuntime(CPU_RUNTIME, threads, onDownload);
+  return {
+    kind: 'cpu',
+    detail: reason,
+    isSoftware: false,
+    largestTensor: LARGEST_TENSOR,
+    largestUntiled: LARGEST_TENSOR,
+    cacheBytes: CACHE_BYTES,
+    threads,
+    openGraph: (file, model, step) => openGraph(CPU_RUNTIME, file, model, step),
+    tensor,
+    image: (frame, region) => inSpare(spares.image, 3, region, (planes) => planesOf(frame, region, planes)),
+    read: (value) => Promise.resolve(dataOf(value)),
+    view(planes, tile, size, viewing) {
+      const seen = tensor(viewTile(dataOf(planes), tile, size, viewing), dimsInView(planes, tile, viewing));
+      planes.release();
+      return seen;
+    },
+    loadEvents,
+    createOutput,
+    simulate: (interval, sensor) => Promise.resolve(simulate(interval, sensor)),
+    idle: () => Promise.resolve(),
+  };
+}

@@ -1,0 +1,145 @@
+import { Tensor } from 'onnxruntime-web/webgpu';
+import type { VoxelSpec } from '../events/voxels';
+import { adapterName, isSoftware } from '../gpu/adapter';
+import { GpuColourEvents } from '../gpu/colour-events';
+import { EventUploader, releaseEvents } from '../gpu/events';
+import { Gpu } from '../gpu/gpu';
+import { quantise, solveTone } from '../gpu/mean-matching';
+import { colourPolarities } from '../gpu/polarity';
+import { Presenter } from '../gpu/presenter';
+import { simulate } from '../gpu/simulation';
+import { synthesise } from '../gpu/synthesis';
+import { blendTile, viewTile } from '../gpu/views';
+import { sumPolarities, voxelise } from '../gpu/voxels';
+import { planesOf, type Region, type Size, wholeOf } from '../imaging/frame';
+import {
+  type Backend,
+  dimsInView,
+  type EventWindow,
+  type LoadedEvents,
+  type Output,
+  type StartListeners,
+} from './backend';
+import { openGraph, startRuntime } from './runtime';
+import { WEBGPU_RUNTIME } from './runtime-webgpu';
+import { SpareMemory } from './spare-memory';
+import type { Value } from './value';
+
+/** An adapter may allow gigabytes in one buffer, but a network needs several of its largest at once. */
+const LARGEST_BUFFER = 2 ** 29;
+const GUARANTEED_BINDING = 2 ** 27;
+
+function ownBuffer(gpu: Gpu, buffer: GPUBuffer, dims: readonly number[]): Value {
+  return {
+    tensor: Tensor.fromGpuBuffer(buffer, { dataType: 'float32', dims }),
+    release: () => gpu.release(buffer),
+  };
+}
+
+interface DeviceEvents {
+  grid(region: Region, spec: VoxelSpec): GPUBuffer;
+  netPolarities(size: Size): GPUBuffer;
+  release(): void;
+}
+
+function onDevice(gpu: Gpu, uploader: EventUploader, window: EventWindow): DeviceEvents {
+  if ('frames' in window) return new GpuColourEvents(gpu, window);
+  const events = 'events' in window ? uploader.upload(window.events) : synthesise(gpu, window.differences);
+  return {
+    grid: (region, spec) => voxelise(gpu, events, spec, region),
+    netPolarities: (size) => sumPolarities(gpu, events, wholeOf(size)),
+    release: () => releaseEvents(gpu, events),
+  };
+}
+
+function loadEvents(gpu: Gpu, presenter: Presenter, events: DeviceEvents): LoadedEvents {
+  return {
+    voxels: (spec, region) =>
+      ownBuffer(gpu, events.grid(region, spec), [1, spec.bins, region.height, region.width]),
+    draw(size) {
+      const pixels = events.netPolarities(size);
+      colourPolarities(gpu, pixels, size);
+      const bitmap = presenter.present(pixels, size);
+      gpu.release(pixels);
+      return Promise.resolve(bitmap);
+    },
+    release: () => events.release(),
+  };
+}
+
+function createOutput(gpu: Gpu, presenter: Presenter, size: Size): Output {
+  const { width, height } = size;
+  const area = width * height;
+  const planes = gpu.acquire(12 * area);
+  let finished: GPUBuffer[] = [];
+  return {
+    blend: ({ tensor }, tile, blending) => blendTile(gpu, tensor.gpuBuffer, tile, planes, size, blending),
+    planes: async () => new Float32Array(await gpu.read(planes, 12 * area)),
+    finish(method, brightness) {
+      gpu.release(...finished);
+      const tone = solveTone(gpu, planes, area, method, brightness);
+      const pixels = quantise(gpu, planes, area, tone);
+      finished = [pixels, tone];
+      return Promise.resolve(presenter.present(pixels, size));
+    },
+    read: async () => ({ width, height, rgba: new Uint8Array(await gpu.read(finished[0], 4 * area)) }),
+    release: () => gpu.release(planes, ...finished),
+  };
+}
+
+/** Some set-ups compute with WebGPU but cannot draw with it. */
+function assertDraws(gpu: Gpu, presenter: Presenter): void {
+  const pixel = gpu.upload(Uint8Array.of(255, 255, 255, 255));
+  const bitmap = presenter.present(pixel, { width: 1, height: 1 });
+  const context = new OffscreenCanvas(1, 1).getContext('2d');
+  context?.drawImage(bitmap, 0, 0);
+  bitmap.close();
+  gpu.release(pixel);
+  if (context?.getImageData(0, 0, 1, 1).data[0] !== 255) throw new Error('it draws nothing');
+}
+
+export async function startWebGpuBackend({ onFault, onDownload }: StartListeners): Promise<Backend> {
+  await startRuntime(WEBGPU_RUNTIME, 1, onDownload);
+  // GPU buffers can be fed only on the runtime's own device, so every pass is built on that.
+  const device = await WEBGPU_RUNTIME.env.webgpu.device;
+  const gpu = new Gpu(device);
+  const presenter = new Presenter(gpu);
+  const uploader = new EventUploader(gpu);
+  const spare = new SpareMemory();
+  assertDraws(gpu, presenter);
+  device.addEventListener('uncapturederror', ({ error }) => onFault(error.message));
+  void device.lost.then(({ message }) => onFault(message));
+  return {
+    kind: 'webgpu',
+    detail: adapterName(device.adapterInfo),
+    isSoftware: isSoftware(device.adapterInfo),
+    largestTensor: Math.floor(Math.min(device.limits.maxStorageBufferBindingSize, LARGEST_BUFFER) / 4),
+    largestUntiled: GUARANTEED_BINDING / 4,
+    // A frame is quickly made again here, and keeping it would take new buffers for the next.
+    cacheBytes: 0,
+    counters: gpu.counters,
+    openGraph: (file, model, step) => openGraph(WEBGPU_RUNTIME, file, model, step),
+    tensor: (data, dims) => ownBuffer(gpu, gpu.upload(data), dims),
+    image(frame, region) {
+      const planes = planesOf(frame, region, spare.take(3 * region.width * region.height));
+      const image = ownBuffer(gpu, gpu.upload(planes), [1, 3, region.height, region.width]);
+      spare.giveBack(planes);
+      return image;
+    },
+    read: async ({ tensor }) => new Float32Array(await gpu.read(tensor.gpuBuffer, 4 * tensor.size)),
+    view(planes, tile, size, viewing) {
+      const { gpuBuffer, size: count } = planes.tensor;
+      const seen = ownBuffer(
+        gpu,
+        viewTile(gpu, gpuBuffer, count, tile, size, viewing),
+        dimsInView(planes, tile, viewing),
+      );
+      planes.release();
+      return seen;
+    },
+    loadEvents: (window) => loadEvents(gpu, presenter, onDevice(gpu, uploader, window)),
+    createOutput: (size) => createOutput(gpu, presenter, size),
+    simulate: (interval, sensor) => simulate(gpu, interval, sensor),
+    idle: () => device.queue.onSubmittedWorkDone(),
+  };
+}

@@ -1,0 +1,180 @@
+/** What crosses between the page and the engine's worker. */
+import type { Census } from '../formats/recording';
+import type { Choices, Decision, Question } from '../formats/report';
+import type { SourceBlob } from '../formats/source-file';
+import type { GpuCounters } from '../gpu/counters';
+import type { Frame, Size } from '../imaging/frame';
+import type { Scores } from '../metrics/scores';
+import type { ModelDraft, ModelForm } from '../models/import/form';
+import type { Manifest } from '../models/manifest';
+import type { Direction, Recipe } from '../models/recipe';
+import type { StoredModel } from '../models/stored-model';
+import type { Degradation } from './degradation';
+import type { Progress } from './task';
+
+export { OFF_COLOUR, ON_COLOUR } from '../events/picture';
+export type {
+  Choices,
+  Decision,
+  Degradation,
+  ModelDraft,
+  ModelForm,
+  Progress,
+  Question,
+  Recipe,
+  Size,
+  SourceBlob,
+};
+
+/** `failed` is the CPU, for want of a GPU that works. */
+export type BackendChoice = 'auto' | 'webgpu' | 'cpu' | 'failed';
+
+export interface StartOptions {
+  backend: BackendChoice;
+  /** For the CPU path. */
+  threads?: number;
+  unsaved: StoredModel[];
+  /** The name of the Web Lock that the worker holds for as long as it lives. */
+  lock: string;
+}
+export type EventOrigin = 'recorded' | 'simulated' | 'synthesised' | 'none';
+
+export interface ModelSummary
+  extends Pick<Manifest, 'id' | 'name' | 'provenance' | 'events' | 'fixedSize' | 'cascade' | 'shows'> {
+  /** Its own, before any change. */
+  recipe: Recipe;
+  /** What its repeated stage's runs are called. */
+  stepsLabel?: string;
+  /** Whether it holds one network for brightening and one for darkening. */
+  hasBranches: boolean;
+  isNetwork: boolean;
+  takesB: boolean;
+  /** A number of rounds that the checkpoint does not hold. */
+  repeat?: { label: string; count: number };
+  /** The model.json of a user's own graphs. */
+  json?: string;
+  /** Why an added model will not survive a reload. */
+  unsaved?: string;
+}
+
+/** Where a network's authors publish the checkpoint that its graphs wait for. */
+export type Publication = { name: string } & NonNullable<NonNullable<Manifest['checkpoint']>['published']>;
+
+export interface EngineSummary {
+  backend: 'webgpu' | 'cpu';
+  detail: string;
+  isSoftware: boolean;
+  threads?: number;
+  models: ModelSummary[];
+  publications: Publication[];
+}
+
+/** `rest` holds the indices of the dropped files that were no part of a model. */
+export type AddResult = { draft: ModelDraft } | { added?: string; rest: number[]; models: ModelSummary[] };
+
+/** A camera's latest frames. */
+export interface Burst {
+  frames: Frame[];
+  times: number[];
+}
+
+export type Source = ({ files: SourceBlob[]; choices: Choices } | { excerpt: Blob } | { burst: Burst }) & {
+  degradation?: Degradation;
+};
+
+export interface RecordingSummary {
+  /** New for every recording, and for every change to how one is read or degraded. */
+  id: number;
+  name: string;
+  format: string;
+  isSequence: boolean;
+  frames: number;
+  /** What the timeline steps through: the frames, or slices of time for events alone. */
+  positions: number;
+  durationUs?: number;
+  sensor?: Size;
+  hasPrompt: boolean;
+  hasReference: boolean;
+  /** Whether it is a pair from SEE-600K. */
+  isSee: boolean;
+  eventOrigin: EventOrigin;
+  census?: Census;
+  /** The share indexed so far, until all is. */
+  indexed?: number;
+  decisions: Decision[];
+  notes: string[];
+}
+
+export type OpenResult = { recording: RecordingSummary } | { question: Question };
+
+/** One position of the timeline, before restoration. */
+export interface InputSummary extends Size {
+  key: string;
+  frame: number;
+  name: string;
+  /** Since the first frame, and until the next. Undefined for stills. */
+  timeUs?: number;
+  intervalUs?: number;
+  /** The frame's own size, if it had to be reduced. */
+  reducedFrom?: Size;
+  inputMean?: number;
+  referenceMean?: number;
+  /** Only if it is not the input's, which leaves nothing to score. */
+  referenceSize?: string;
+  /** Why a neighbouring frame gave no synthesised events. */
+  neighbourProblem?: string;
+  eventOrigin: EventOrigin;
+  /** Colour events are made on the back end, and not counted. */
+  eventCount?: number;
+  eventSpanUs?: number;
+  colourEvents?: { frames: number; threshold: number };
+  /** A model that makes its events from neighbouring frames has none. */
+  hasEmptyGrid?: boolean;
+}
+
+export interface InputPictures {
+  input?: ImageBitmap;
+  events: ImageBitmap;
+  reference?: ImageBitmap;
+}
+
+/** How the output on screen was made. */
+export interface OutputSummary {
+  model: string;
+  brightness: number;
+  fromReference: boolean;
+  usedEvents: boolean;
+  recipe: Recipe;
+  isPreview: boolean;
+  /** How many frames' outputs were averaged, and how many runs of a whole network that took in all. */
+  frames: number;
+  passes: number;
+  /** Which of two networks ran. */
+  direction?: Direction;
+  /** Above 1 only where a fixed size forced tiles, whose joins may show. */
+  fixedTiles?: number;
+}
+
+export interface Grid extends Size {
+  channels: number;
+  data: Float32Array<ArrayBuffer>;
+}
+
+export interface Measurement extends Partial<Scores> {
+  mean: number;
+}
+
+export interface Counters extends Partial<GpuCounters> {
+  voxelGrids: number;
+  openGraphs: number;
+  /** By graph file. */
+  graphRuns: Record<string, number>;
+}
+
+export type Notice =
+  | { progress: Progress | undefined }
+  | { recording: RecordingSummary }
+  | { fault: string }
+  | { runtimeShare: number }
+  | { isDownloading: boolean }
+  | { holdsLock: true };

@@ -1,0 +1,125 @@
+import type { EventWindow } from '../backends/backend';
+import type { EventOrigin, InputSummary } from '../contract/messages';
+import type { Task } from '../contract/task';
+import { COLOUR } from '../events/colour-events';
+import { BYTES_PER_EVENT } from '../events/events';
+import { extentOfDifferences } from '../events/synthesis';
+import { adjustRange, windowFrames } from '../events/window';
+import type { Recording } from '../formats/recording';
+import { bytesOf, describeSize, type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
+import { NO_EVENTS, readWindow, type WindowSpec } from './event-window';
+import { readNeighbour } from './synthesised';
+import { eventOrigin, hasNeighbours, reachPosition, sliceRange } from './timeline';
+import { fitFrame } from './working-size';
+
+/** Everything that one position of the timeline gives a model. */
+export interface FrameInput {
+  summary: Omit<InputSummary, 'key'>;
+  frame?: Frame;
+  reference?: Frame;
+  window: EventWindow;
+}
+
+export interface InputSpec extends WindowSpec {
+  fit(size: Size): Size;
+}
+
+export function scorableReference({ reference, summary }: FrameInput): Frame | undefined {
+  return summary.referenceSize ? undefined : reference;
+}
+
+/** Frames that a window only borrows belong to its neighbours. Colour events make a grid of 30 planes. */
+export function bytesOfInput({ frame, reference, window, summary }: FrameInput): number {
+  const events =
+    'frames' in window
+      ? 4 * COLOUR.CHANNELS * summary.width * summary.height
+      : BYTES_PER_EVENT * (summary.eventCount ?? 0);
+  return [frame, reference].reduce((bytes, each) => bytes + (each ? bytesOf(each) : 0), events);
+}
+
+function extentOf(window: EventWindow): Pick<InputSummary, 'eventCount' | 'eventSpanUs' | 'colourEvents'> {
+  if ('frames' in window) {
+    return { colourEvents: { frames: window.frames.filter(Boolean).length, threshold: window.threshold } };
+  }
+  if ('events' in window) {
+    const { t } = window.events;
+    return { eventCount: t.length, eventSpanUs: (t.at(-1) ?? 0) - (t.at(0) ?? 0) };
+  }
+  const { count, first, last } = extentOfDifferences(window.differences);
+  return { eventCount: count, eventSpanUs: last - first };
+}
+
+async function sliceMoment(recording: Recording, spec: InputSpec, task: Task): Promise<FrameInput> {
+  const { position } = spec;
+  const range = sliceRange(recording, position);
+  const events = await recording.events?.between(adjustRange(range, spec), task);
+  const window = events ? { events } : NO_EVENTS;
+  const { width, height } = recording.events?.sensor ?? { width: 1, height: 1 };
+  const summary = {
+    width,
+    height,
+    frame: position,
+    name: recording.name,
+    timeUs: range.from - sliceRange(recording, 0).from,
+    intervalUs: range.to - range.from,
+    eventOrigin: eventOrigin(recording),
+    ...extentOf(window),
+  };
+  return { summary, window };
+}
+
+/** LLVE-SEG makes its own events, even where a camera's are at hand. */
+function originFor(recording: Recording, { window }: InputSpec): EventOrigin {
+  if (window !== 'five') return eventOrigin(recording);
+  return hasNeighbours(recording) ? 'synthesised' : 'none';
+}
+
+/** Reads the frames that synthesis needs, in order, which is how a video decodes fastest. */
+async function neighbourProblem(
+  { frames }: Recording,
+  { position, window }: InputSpec,
+): Promise<string | undefined> {
+  const [first, last] = window === 'five' ? [position - 2, position + 2] : windowFrames(position, window);
+  let found: string | undefined;
+  for (let index = first; index <= last; index++) {
+    const { problem } = await readNeighbour(frames, index);
+    found ??= problem;
+  }
+  return found;
+}
+
+async function frameMoment(recording: Recording, spec: InputSpec, task: Task): Promise<FrameInput> {
+  const { position } = spec;
+  const { frames, times, isSequence } = recording;
+  const origin = originFor(recording, spec);
+  const problem = origin === 'synthesised' ? await neighbourProblem(recording, spec) : undefined;
+  const original = await frames.read(position);
+  const size = spec.fit(original);
+  const frame = fitFrame(original, size);
+  await task.step('Reading events');
+  const window = await readWindow(recording, spec, { original, size }, task);
+  const reference = await recording.reference?.read(position);
+  const next = Math.min(position + 1, times.length - 1);
+  const summary = {
+    width: size.width,
+    height: size.height,
+    frame: position,
+    name: frames.name(position),
+    timeUs: isSequence ? times[position] - times[0] : undefined,
+    intervalUs: isSequence && next > 0 ? times[next] - times[next - 1] : undefined,
+    reducedFrom: sameSize(original, size) ? undefined : { width: original.width, height: original.height },
+    inputMean: meanOf(frame),
+    referenceSize: reference && !sameSize(reference, original) ? describeSize(reference) : undefined,
+    neighbourProblem: problem,
+    referenceMean: reference ? meanOf(reference) : recording.prompts?.[position],
+    eventOrigin: origin,
+    hasEmptyGrid: spec.window === 'five' && origin === 'none',
+    ...extentOf(window),
+  };
+  return { summary, frame, window, reference: reference && fitFrame(reference, spec.fit(reference)) };
+}
+
+export async function readFrameInput(recording: Recording, spec: InputSpec, task: Task): Promise<FrameInput> {
+  await reachPosition(recording, spec.position, spec.window === 'five' ? 2 : 1, task);
+  return (recording.frames.count > 0 ? frameMoment : sliceMoment)(recording, spec, task);
+}

@@ -1,0 +1,55 @@
+import type { Output } from '../backends/backend';
+import type { Task } from '../contract/task';
+import { allocateEvents } from '../events/events';
+import { blankFrame, meanOf } from '../imaging/frame';
+import { hash } from '../imaging/random';
+import type { Model } from '../models/model';
+import { recipeOf } from '../models/recipe';
+import { NO_EVENTS } from './event-window';
+import type { GraphCache } from './graph-cache';
+import { ModelRun } from './model-run';
+
+const SMALLEST_SIDE = 64;
+const EVENTS = 2000;
+
+/** Runs a model on noise, so that its faults show before it replaces a working one. */
+export async function smokeTest(graphs: GraphCache, model: Model, task: Task): Promise<void> {
+  const { fixedSize, sizeMultiple, events: spec, name } = model.manifest;
+  // Odd multiples of two different lengths expose a size multiple that is too small.
+  const height = (Math.ceil(SMALLEST_SIDE / sizeMultiple) | 1) * sizeMultiple;
+  const frame = blankFrame(fixedSize ?? { width: height + 2 * sizeMultiple, height });
+  for (let i = 0; i < frame.rgba.length; i++) if (i % 4 !== 3) frame.rgba[i] = 10 + (hash(i) % 100);
+  const noise = allocateEvents(EVENTS);
+  for (let i = 0; i < EVENTS; i++)
+    [noise.t[i], noise.x[i], noise.y[i], noise.p[i]] = [
+      i,
+      hash(i) % frame.width,
+      hash(~i) % frame.height,
+      i % 2,
+    ];
+  const { backend } = graphs;
+  const events = backend.loadEvents(spec?.rule === 'colour' ? NO_EVENTS : { events: noise });
+  const restoration = new ModelRun(graphs, model, { frame, mean: meanOf(frame) }, events);
+  const output = backend.createOutput(frame);
+  try {
+    await restoration.blend(
+      0.4,
+      recipeOf(model.manifest, { views: 1 }),
+      { output, weight: 1, adds: false },
+      task,
+    );
+    await assertFinite(output, name);
+  } finally {
+    for (const each of [restoration, events, output]) each.release();
+  }
+}
+
+export async function assertFinite(output: Output, modelName: string): Promise<void> {
+  const planes = await output.planes();
+  const invalid = planes.reduce((count, value) => (Number.isFinite(value) ? count : count + 1), 0);
+  if (invalid > 0) {
+    throw new Error(
+      `${modelName} gave NaN or infinity in ${invalid} of its ${planes.length} output values. Check its value range, and any logarithm, root or division.`,
+    );
+  }
+}

@@ -1,5 +1,0 @@
-import './schema-messages';
-import { expose } from 'comlink';
-import { Engine } from './engine';
-
-expose(new Engine());

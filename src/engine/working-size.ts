@@ -1,0 +1,60 @@
+import type { Events } from '../events/events';
+import { type Frame, type Size, sameSize } from '../imaging/frame';
+import { hash } from '../imaging/random';
+import { reduce, scaleSize } from '../imaging/resample';
+import { fixedTiles, paddedWhole, type Tile, tilesOf } from '../imaging/tiles';
+import type { Manifest } from '../models/manifest';
+
+/** The default model keeps 64 bytes of features a pixel; this holds a phone's photo in under 1 GB. */
+const MOST_PIXELS = 12_600_000;
+/** The largest texture that every WebGPU device offers. */
+const LONGEST_SIDE = 8192;
+const SMALLEST_SCALE = 0.001;
+
+function widestOf({ events, widestTensor }: Manifest): number {
+  return Math.max(events?.bins ?? 0, widestTensor);
+}
+
+/** Tiles compute their overlap twice, so a frame stays whole while no tensor passes `largestUntiled`. */
+export function tilesFor(size: Size, manifest: Manifest, largestUntiled: number): Tile[] {
+  const { fixedSize, sizeMultiple, tileMargin } = manifest;
+  if (fixedSize) return fixedTiles(size, fixedSize);
+  const { width, height } = paddedWhole(size, sizeMultiple);
+  const fits = width * height * widestOf(manifest) <= largestUntiled;
+  return tilesOf(size, sizeMultiple, fits ? undefined : tileMargin);
+}
+
+/** The size at which a frame is restored: its own, unless memory or the GPU's buffers forbid it. */
+export function workingSize(size: Size, manifest: Manifest, largestTensor: number): Size {
+  const isOnePiece = manifest.stages.length > 0 && manifest.tileMargin === undefined && !manifest.fixedSize;
+  const channels = isOnePiece ? widestOf(manifest) : 3;
+  const pixels = Math.min(MOST_PIXELS, largestTensor / channels);
+  let scale = Math.min(
+    1,
+    Math.sqrt(pixels / size.width / size.height),
+    LONGEST_SIDE / Math.max(size.width, size.height),
+  );
+  const paddedArea = (): number => {
+    const { width, height } = paddedWhole(scaleSize(size, scale), manifest.sizeMultiple);
+    return width * height;
+  };
+  while (paddedArea() * channels > largestTensor && scale > SMALLEST_SCALE) scale *= 0.99;
+  return scaleSize(size, scale);
+}
+
+export function fitFrame(frame: Frame, size: Size): Frame {
+  return sameSize(frame, size) ? frame : reduce(frame, size);
+}
+
+/** A smaller sensor would have fewer events, not more in each pixel, so they are thinned too. */
+export function fitEvents(events: Events, from: Size, to: Size): Events {
+  if (sameSize(from, to)) return events;
+  const share = (to.width * to.height) / (from.width * from.height);
+  const isKept = (_: number, index: number): boolean => hash(index) < share * 2 ** 32;
+  return {
+    t: events.t.filter(isKept),
+    x: events.x.filter(isKept).map((x) => (x * to.width) / from.width),
+    y: events.y.filter(isKept).map((y) => (y * to.height) / from.height),
+    p: events.p.filter(isKept),
+  };
+}

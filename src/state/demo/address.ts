@@ -1,0 +1,92 @@
+/** Keeps the address and the stored settings in step with the view, and opens what an address names. */
+
+import { DEFAULT_SETTINGS } from '../../contract/settings';
+import { DEFAULT_VIEW, WHOLE_FRAME } from '../../contract/view-settings';
+import { load, openView, sampleOpening } from '../opening';
+import { SAMPLES } from '../samples';
+import { detach, type State, selectedModel, useStore } from '../store';
+import { type Linked, OWN_MODEL, readLink, writeLink } from './link';
+import { loadPreferences, savePreferences } from './preferences';
+
+/** Safari allows 100 changes of address in 30 seconds. */
+const WRITE_AFTER_MS = 350;
+const FIRST_VIEW = {
+  sample: SAMPLES[0],
+  degradation: SAMPLES[0].degradation,
+  settings: DEFAULT_SETTINGS,
+  look: DEFAULT_VIEW,
+};
+
+export function linkedOf(state: State): Linked {
+  const { sample, degradation, settings, look, recording } = state;
+  const model = selectedModel(state)?.provenance.weights === 'user' ? OWN_MODEL : settings.model;
+  const fromReference = settings.fromReference && (recording?.hasPrompt ?? true);
+  return { sample, degradation, look, settings: { ...settings, model, fromReference } };
+}
+
+export function addressOf(state: State): string {
+  return new URL(`#${writeLink(linkedOf(state))}`, location.origin + location.pathname).href;
+}
+
+function readAddress(address: string, isFirst: boolean): Linked & { notice?: string } {
+  const text = new URL(address).hash.slice(1);
+  const stored = loadPreferences();
+  if (!text) return { ...FIRST_VIEW, ...stored };
+  try {
+    const linked = readLink(text);
+    // After a reload the address is our own, and the store knows what a link may not say.
+    const own =
+      isFirst && history.state === text && stored
+        ? { ...stored.settings, frame: linked.settings.frame }
+        : linked.settings;
+    if (linked.sample) return { ...linked, settings: own };
+    const notice = `This view was of files that its link does not hold. Drop them here, and go to frame ${own.frame}.`;
+    return {
+      ...FIRST_VIEW,
+      settings: { ...own, frame: 0 },
+      look: { ...linked.look, ...WHOLE_FRAME, region: undefined },
+      notice,
+    };
+  } catch {
+    return { ...FIRST_VIEW, notice: 'This link is damaged or cut short, so the default view is shown.' };
+  }
+}
+
+export function openAddress(address = location.href): Promise<void> {
+  const isFirst = !useStore.getState().engine;
+  const { sample = SAMPLES[0], degradation, notice, ...linked } = readAddress(address, isFirst);
+  // Shown before the engine is up, and the user's to change from then on.
+  if (isFirst) useStore.setState({ sample, ...linked });
+  return load(async () => {
+    const opening = await sampleOpening(sample, degradation, linked.settings.frame);
+    const hasModel = await openView(opening, isFirst ? useStore.getState() : linked);
+    const missing =
+      !hasModel && 'This view needs a model that is not in this browser, so the default one is shown.';
+    useStore.setState({ notice: [notice, missing].filter(Boolean).join(' ') || undefined });
+  });
+}
+
+export function followAddress(): void {
+  let timer: number | undefined;
+  const write = (): void => {
+    const state = useStore.getState();
+    timer = undefined;
+    if (!state.recording) return;
+    savePreferences(state);
+    const text = writeLink(linkedOf(state));
+    if (
+      text === (location.hash.slice(1) || writeLink(FIRST_VIEW)) &&
+      (history.state === text || !location.hash)
+    )
+      return;
+    history.replaceState(text, '', `#${text}`);
+  };
+  useStore.subscribe((state, previous) => {
+    const hasChanged = (['settings', 'look', 'recording', 'degradeControls'] as const).some(
+      (part) => state[part] !== previous[part],
+    );
+    if (hasChanged) timer ??= window.setTimeout(write, WRITE_AFTER_MS);
+  });
+  addEventListener('beforeunload', write);
+  addEventListener('hashchange', ({ newURL }) => detach(openAddress(newURL)));
+}

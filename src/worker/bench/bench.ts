@@ -1,0 +1,48 @@
+import type { SourceBlob } from '../../contract/messages';
+import { type Size, wholeOf } from '../../imaging/frame';
+import { SEE_NET_EVENTS } from '../../models/manifest';
+import type { Context } from '../queue';
+import { randomEvents, type SceneSpec, sceneFiles } from './scene';
+
+const WINDOW_US = 80_000;
+
+/** The worker's part in the benchmark. Times are in milliseconds. */
+export class Bench {
+  constructor(private readonly context: Context) {}
+
+  scene(photo: Blob, spec: SceneSpec): Promise<SourceBlob[]> {
+    return sceneFiles(photo, spec);
+  }
+
+  /** Waits until the device has caught up, and gives the time spent in networks so far. */
+  settle(): Promise<number> {
+    return this.context.run(async () => {
+      const { graphs } = this.context.parts;
+      await graphs.backend.idle();
+      return graphs.networkMs;
+    });
+  }
+
+  /** For each count, the times to make a grid of events that are on the back end already. The counts take turns. */
+  timeVoxels(counts: number[], size: Size, rounds: number): Promise<number[][]> {
+    return this.context.run(async (task) => {
+      const { backend } = this.context.parts.graphs;
+      const windows = counts.map((count) =>
+        backend.loadEvents({ events: randomEvents(count, size, WINDOW_US) }),
+      );
+      const times = counts.map((): number[] => []);
+      for (let round = 0; round < rounds; round++) {
+        for (const [index, window] of windows.entries()) {
+          await task.step('Timing voxels');
+          await backend.idle();
+          const began = performance.now();
+          window.voxels(SEE_NET_EVENTS, wholeOf(size)).release();
+          await backend.idle();
+          times[index].push(performance.now() - began);
+        }
+      }
+      for (const window of windows) window.release();
+      return times;
+    });
+  }
+}

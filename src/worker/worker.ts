@@ -1,0 +1,5 @@
+import '../contract/schema-messages';
+import { expose } from 'comlink';
+import { Engine } from '../engine/engine';
+
+expose(new Engine());
