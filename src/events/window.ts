@@ -38,3 +38,22 @@ export function adjustRange(
   const growth = ((windowLength - 1) * (to - from)) / 2;
   return { from: from - growth + 1000 * windowOffsetMs, to: to + growth + 1000 * windowOffsetMs };
 }
+
+/** A frame's instant is the middle of its exposure. */
+export function middleOf({ from, to }: TimeRange): number {
+  return from + (to - from) / 2;
+}
+
+/** The range of this length that has the same middle. */
+export function withLength(range: TimeRange, length: number): TimeRange {
+  return rangeAbout(middleOf(range), length);
+}
+
+export function rangeAbout(instant: number, length = 0): TimeRange {
+  return { from: instant - length / 2, to: instant + length / 2 };
+}
+
+/** The half-open range that also holds the events exactly at the end. */
+export function includingEnd({ from, to }: TimeRange): TimeRange {
+  return { from, to: Math.floor(to) + 1 };
+}

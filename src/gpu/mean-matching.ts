@@ -1,4 +1,4 @@
-import { MATCHING, type MatchMethod } from '../imaging/mean-matching';
+import { MATCH_METHODS, MATCHING, type MatchMethod } from '../imaging/mean-matching';
 import type { Gpu } from './gpu';
 import histogramCode from './histogram.wgsl?raw';
 import solveCode from './mean-matching.wgsl?raw';
@@ -7,14 +7,17 @@ import quantiseCode from './quantise.wgsl?raw';
 import toneCode from './tone.wgsl?raw';
 
 const HISTOGRAM: PassSource = { label: 'histogram', code: histogramCode, constants: MATCHING };
-const SOLVE: PassSource = { label: 'mean-matching', code: toneCode + solveCode, constants: MATCHING };
-const QUANTISE: PassSource = { label: 'quantise', code: toneCode + quantiseCode, constants: MATCHING };
+const METHODS = Object.fromEntries(MATCH_METHODS.map((method, index) => [method.toUpperCase(), index]));
+const SOLVE: PassSource = {
+  label: 'mean-matching',
+  code: toneCode + solveCode,
+  constants: { ...MATCHING, ...METHODS },
+};
+const QUANTISE: PassSource = { label: 'quantise', code: toneCode + quantiseCode };
 
-const TONE_BYTES = 12;
+const TONE_BYTES = 24;
 /** As many as a workgroup's packed counts can hold; see histogram.wgsl. */
 const VALUES_PER_THREAD = 16;
-/** The shader turns gamma, gain and lift in that order, from this one on. A shift has no search. */
-const FIRST_KNOB: Record<MatchMethod, number> = { gamma: 0, gain: 1, none: 3, shift: 4 };
 
 /** The twin of `solveTone` in imaging/mean-matching.ts. The tone stays on the device. */
 export function solveTone(
@@ -28,7 +31,7 @@ export function solveTone(
   const counts = gpu.zeros(8 * MATCHING.HISTOGRAM_BINS);
   const tone = gpu.acquire(TONE_BYTES);
   gpu.pass(HISTOGRAM).run(count / VALUES_PER_THREAD, { count }, [planes, counts]);
-  gpu.pass(SOLVE).run(1, { count, brightness, firstKnob: FIRST_KNOB[method] }, [counts, tone]);
+  gpu.pass(SOLVE).run(1, { count, brightness, method: MATCH_METHODS.indexOf(method) }, [counts, tone]);
   gpu.release(counts);
   return tone;
 }

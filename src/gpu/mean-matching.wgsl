@@ -3,13 +3,11 @@
 struct Params {
   count: u32,
   brightness: f32,
-  firstKnob: u32,
+  method: u32,
 }
 
-const GAMMA = 0u;
-const GAIN = 1u;
-const LIFT = 2u;
-const SHIFT = 4u;
+const BINS_PER_THREAD = HISTOGRAM_BINS / WORKGROUP;
+const UNCHANGED = Tone(LARGEST_VALUE, 1, 1, 0, 0, 0);
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> counts: array<vec2u>;
@@ -17,13 +15,16 @@ const SHIFT = 4u;
 
 var<workgroup> sums: array<f32, WORKGROUP>;
 var<workgroup> total: f32;
+var<workgroup> blockCounts: array<u32, WORKGROUP>;
+
+fn meanOfBin(bin: u32) -> f32 {
+  return (f32(bin * FINE_STEPS) + f32(counts[bin].y) / max(f32(counts[bin].x), 1)) / STEPS_PER_UNIT;
+}
 
 fn shortfall(tone: Tone, thread: u32) -> f32 {
   var sum = 0.0;
   for (var bin = thread; bin < HISTOGRAM_BINS; bin += WORKGROUP) {
-    let count = f32(counts[bin].x);
-    let meanStep = f32(bin * FINE_STEPS) + f32(counts[bin].y) / max(count, 1);
-    sum += count * applyTone(meanStep / STEPS_PER_UNIT, tone);
+    sum += f32(counts[bin].x) * applyTone(meanOfBin(bin), tone);
   }
   sums[thread] = sum;
   workgroupBarrier();
@@ -34,28 +35,61 @@ fn shortfall(tone: Tone, thread: u32) -> f32 {
   return params.brightness - workgroupUniformLoad(&total) / f32(params.count);
 }
 
+// Searches down from white, first by blocks of bins.
+fn whiteOf(thread: u32) -> f32 {
+  var inBlock = 0u;
+  for (var i = 0u; i < BINS_PER_THREAD; i++) { inBlock += counts[thread * BINS_PER_THREAD + i].x; }
+  blockCounts[thread] = inBlock;
+  workgroupBarrier();
+  var spare = params.count / VALUES_PER_CLIPPED;
+  var block = WORKGROUP - 1u;
+  for (; block > 0 && blockCounts[block] <= spare; block--) { spare -= blockCounts[block]; }
+  var bin = (block + 1) * BINS_PER_THREAD - 1;
+  for (; bin > 0 && counts[bin].x <= spare; bin--) { spare -= counts[bin].x; }
+  return select(min(meanOfBin(bin), 1), 1, meanOfBin(bin) < BLACK);
+}
+
+fn liftOf(missing: f32) -> f32 {
+  var black = 0u;
+  for (var bin = 0u; bin < u32(round(BLACK * STEPS_PER_UNIT / FINE_STEPS)); bin++) { black += counts[bin].x; }
+  if (black == 0 || missing <= 0) { return 0; }
+  let headroom = 1 - params.brightness;
+  let wanted = params.brightness - HEADROOM * headroom * f32(params.count - black) / f32(black);
+  return clamp(wanted, 0, missing / (headroom + missing));
+}
+
 // Brightens as `amount` goes from -1 to 1.
-fn vary(tone: Tone, knob: u32, amount: f32) -> Tone {
-  return Tone(
-    select(tone.gamma, exp2(-MAX_LOG2_GAMMA * amount), knob == GAMMA),
-    select(tone.gain, exp2(MAX_LOG2_GAIN * amount), knob == GAIN),
-    select(tone.lift, (amount + 1) / 2, knob == LIFT),
-  );
+fn vary(start: Tone, method: u32, white: f32, amount: f32) -> Tone {
+  var tone = start;
+  if (method == GAMMA) { tone.gamma = exp2(-MAX_LOG2_GAMMA * amount); }
+  if (method == GAIN) { tone.gain = exp2(MAX_LOG2_GAIN * amount); }
+  if (method == CURVE) {
+    tone.gain = exp2(MAX_LOG2_CURVE_GAIN * amount);
+    tone.shoulder = max(tone.gain - 1 / white, 0);
+  }
+  return tone;
+}
+
+fn refine(tone: Tone, method: u32, white: f32, thread: u32) -> Tone {
+  if (abs(shortfall(tone, thread)) < TOLERANCE) { return tone; }
+  var amount = 0.0;
+  for (var step = 1; step <= BISECTIONS; step++) {
+    let tooDark = shortfall(vary(tone, method, white, amount), thread) > 0;
+    amount += select(-1.0, 1.0, tooDark) * exp2(f32(-step));
+  }
+  return vary(tone, method, white, amount);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(local_invocation_index) thread: u32) {
-  var tone = Tone(1, 1, 0);
-  if (params.firstKnob == SHIFT) { tone.lift = shortfall(tone, thread); }
-  for (var knob = params.firstKnob; knob <= LIFT; knob++) {
-    let missing = shortfall(tone, thread);
-    if (abs(missing) < TOLERANCE || (knob == LIFT && missing < 0)) { break; }
-    var amount = 0.0;
-    for (var step = 1; step <= BISECTIONS; step++) {
-      let tooDark = shortfall(vary(tone, knob, amount), thread) > 0;
-      amount += select(-1.0, 1.0, tooDark) * exp2(f32(-step));
-    }
-    tone = vary(tone, knob, amount);
+  var tone = UNCHANGED;
+  if (params.method == SHIFT) {
+    tone.shift = shortfall(tone, thread);
+  } else if (params.method != NONE) {
+    tone.lift = liftOf(shortfall(tone, thread));
+    if (params.method == CURVE) { tone.ceiling = 1; }
+    tone = refine(tone, params.method, whiteOf(thread), thread);
+    if (params.method == GAMMA) { tone = refine(tone, GAIN, 1, thread); }
   }
   if (thread == 0) { result = tone; }
 }

@@ -19,7 +19,7 @@ describe('mean matching', () => {
     fc.nat(24).map((edge) => paint(24, 24, (x) => Array(3).fill(x < edge ? 0 : 255))),
   );
 
-  test.each(['gain', 'gamma'])('by %s reaches any B, even from pure black and white', (method) => {
+  test.each(['gain', 'gamma', 'curve'])('by %s reaches any B, even from pure black and white', (method) => {
     fc.assert(
       fc.property(frames, fc.integer({ min: 0, max: 100 }), (frame, percent) => {
         expect(Math.abs(meanOf(matched(frame, method, percent / 100)) - percent / 100)).toBeLessThan(0.0025);
@@ -28,7 +28,7 @@ describe('mean matching', () => {
     );
   });
 
-  test.each(['gain', 'gamma'])('by %s leaves a frame at its own mean as it is', (method) => {
+  test.each(['gain', 'gamma', 'curve'])('by %s leaves a frame at its own mean as it is', (method) => {
     const frame = scene(24, 24);
     expect(matched(frame, method, meanOf(frame))).toEqual(frame);
   });
@@ -61,8 +61,20 @@ describe('mean matching', () => {
 
   test('uses only the named method where that suffices', () => {
     const planes = Float32Array.of(0.2, 0.2, 0.2);
-    expect(solveTone(planes, 'gain', 0.6)).toEqual({ gamma: 1, gain: expect.closeTo(3, 3), lift: 0 });
-    expect(solveTone(planes, 'gamma', 0.04)).toEqual({ gamma: expect.closeTo(2, 3), gain: 1, lift: 0 });
+    expect(solveTone(planes, 'gain', 0.6)).toMatchObject({
+      shoulder: 0,
+      shift: 0,
+      gamma: 1,
+      gain: expect.closeTo(3, 3),
+      lift: 0,
+    });
+    expect(solveTone(planes, 'gamma', 0.04)).toMatchObject({
+      shoulder: 0,
+      shift: 0,
+      gamma: expect.closeTo(2, 3),
+      gain: 1,
+      lift: 0,
+    });
   });
 });
 
@@ -123,7 +135,7 @@ describe('exposure', () => {
 test("a shift is EvLCD's: B less the clipped mean, added once", () => {
   const planes = Float32Array.of(-1, 0.4, 2);
   const tone = solveTone(planes, 'shift', 0.2);
-  expect(tone.lift).toBeCloseTo(0.2 - 1.4 / 3, 4);
+  expect(tone.shift).toBeCloseTo(0.2 - 1.4 / 3, 4);
   expect([...quantise(planes, { width: 1, height: 1 }, tone).rgba]).toEqual([0, 34, 187, 255]);
 });
 

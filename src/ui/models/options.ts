@@ -1,5 +1,6 @@
 export const MATCH_OPTIONS = [
   { value: 'none', label: 'None' },
+  { value: 'curve', label: 'By a curve' },
   { value: 'gain', label: 'By a gain' },
   { value: 'gamma', label: 'By a gamma' },
   { value: 'shift', label: 'By one shift' },
