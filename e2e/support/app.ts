@@ -221,10 +221,11 @@ export const BUILT_IN_MODELS = [
   'refm',
   'see-splitnet',
   'llve-seg',
+  'curve',
   'gain',
   'gamma',
 ];
-export const PAPER_SYSTEMS = BUILT_IN_MODELS.slice(1, -2);
+export const PAPER_SYSTEMS = BUILT_IN_MODELS.slice(1, -3);
 
 /** The latest engine, among the helpers that it starts. */
 export async function engineWorker(page) {

@@ -24,6 +24,7 @@ const MATCHING = {
   none: 'not mean matched',
   gain: 'mean matched',
   gamma: 'mean matched',
+  curve: 'mean matched',
   shift: 'mean shifted',
 };
 const DIRECTIONS = { brightening: 'low model', darkening: 'high model' };
