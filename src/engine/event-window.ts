@@ -58,12 +58,10 @@ async function recordedWindow(
   range: TimeRange | undefined,
   task: Task,
 ): Promise<Events> {
-  const { events: track, times } = recording;
+  const { events: track } = recording;
   const own = (await track?.ofFrame(spec.position, spec.window, task)) ?? allocateEvents(0);
   if (!track || !range) return own;
-  const usual = windowRange(times, spec.position, spec.window);
-  const isOnFramesClock = hasNeighbours(recording) && own.t.every((t) => t >= usual.from && t < usual.to);
-  if (isOnFramesClock) return track.between(range, task);
+  if (hasNeighbours(recording) && track.clock === 'shared') return track.between(range, task);
   const { from, to } = adjustRange({ from: own.t.at(0) ?? 0, to: (own.t.at(-1) ?? 0) + 1 }, spec);
   // A copy, so that a cached cut does not keep all the events alive.
   const cut = mergeEvents([eventsBetween(own, from, to)]);

@@ -8,11 +8,15 @@ export class FileError extends Error {
   }
 }
 
+/** What the language throws at faulty code. By name, since an error loses its class between workers. */
+const OWN_FAILURES = ['RangeError', 'TypeError', 'ReferenceError'];
+
 export function blame(path: string, error: unknown): unknown {
   const isFinal = error instanceof FileError || error instanceof QuestionError;
   if (isFinal || isCancellation(error)) return error;
-  // Typed arrays and DataViews throw this when a length or offset in the file leads nowhere.
-  return new FileError(path, error instanceof RangeError ? 'it is damaged or cut short' : error);
+  if (!(error instanceof Error && OWN_FAILURES.includes(error.name))) return new FileError(path, error);
+  const explanation = `Evlux itself failed (${error.name}: ${error.message}), and the file may well be sound. Please report this`;
+  return new FileError(path, new Error(explanation, { cause: error }));
 }
 
 export async function reading<T>(path: string, read: () => Promise<T>): Promise<T> {

@@ -1,5 +1,6 @@
 import type { Task } from '../contract/task';
 import { FileError } from './errors';
+import { decideExposure } from './exposures';
 import { classify, type Entry } from './folders/classify';
 import { Drop } from './folders/drop';
 import { findScenes, type Scene } from './folders/scenes';
@@ -68,7 +69,7 @@ export async function findScenesIn(
 export async function openFiles(blobs: SourceBlob[], choices: Choices, task: Task): Promise<Opened> {
   const { scenes, entries } = await findScenesIn(blobs, task);
   const report = new Report(choices);
-  const recording = await openOneOf(scenes, report, task);
+  const recording = decideExposure(await openOneOf(scenes, report, task), report);
   for (const { role, problem } of entries) if (role === 'broken' && problem) report.note(problem.message);
   return { recording, report, close: () => recording.close?.() };
 }

@@ -21,7 +21,7 @@ async function rowsOrClearError(bytes) {
   } catch (error) {
     expect(error.message).toContain('broken.npz');
     expect(error.message).not.toMatch(
-      /undefined|Cannot read|is not a function|not iterable|allocation|out of range/i,
+      /undefined|Cannot read|is not a function|not iterable|allocation|out of range|Evlux itself/i,
     );
     return [];
   }

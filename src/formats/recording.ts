@@ -16,10 +16,34 @@ export interface FrameTrack {
 /** Both reads give new memory, which the caller may keep or transfer. */
 export interface EventTrack {
   readonly origin: 'recorded' | 'simulated';
+  /**
+   * `shared`: the events of all frames lie on the clock of the frames' times, so `between` reads any window.
+   * `own`: each frame's events have a clock of their own, and only `ofFrame` tells whose they are.
+   */
+  readonly clock: 'shared' | 'own';
   /** The events' own size, before any scaling to the frames. */
   readonly sensor?: Size;
   between(range: TimeRange, task: Task): Promise<Events>;
   ofFrame(frame: number, window: WindowKind, task: Task): Promise<Events>;
+}
+
+export const EXPOSURE_SOURCES = [
+  'camera',
+  'names',
+  'list',
+  'eventFile',
+  'events',
+  'unknown',
+  'user',
+  'shutter',
+] as const;
+export type ExposureSource = (typeof EXPOSURE_SOURCES)[number];
+
+/** Read it through `exposureOf`, which also places a frame that has none. */
+export interface ExposureTrack {
+  readonly source: ExposureSource;
+  /** From start to end, on the clock of the frame's events. */
+  of(frame: number, task: Task): Promise<TimeRange | undefined>;
 }
 
 export interface Census {
@@ -61,6 +85,7 @@ export interface Recording {
   frames: FrameTrack;
   /** Each frame's time in microseconds, on the events' clock. */
   times: readonly number[];
+  exposures?: ExposureTrack;
   reference?: FrameTrack;
   /** Each frame's B, where a data set gives it in place of the reference. */
   prompts?: readonly number[];

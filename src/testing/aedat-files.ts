@@ -47,10 +47,11 @@ export function aedat4Events(rows, isCompressed) {
   return packet(3, flatbuffer('EVTS', { 0: { vector, count: rows.length } }), isCompressed);
 }
 
-/** `type` is OpenCV's: 0 grey, 16 BGR, 2 grey of 16 bits. */
-export function aedat4Frame({ time, type, pixels, width, height }, isCompressed) {
+/** `type` is OpenCV's: 0 grey, 16 BGR, 2 grey of 16 bits. `times` holds further times, by field. */
+export function aedat4Frame({ time, type, pixels, width, height, times = {} }, isCompressed) {
   const fields = {
     0: pack('i8', [time]),
+    ...Object.fromEntries(Object.entries(times).map(([field, value]) => [field, pack('i8', [value])])),
     5: pack('u1', [type]),
     6: pack('i2', [width]),
     7: pack('i2', [height]),
@@ -91,11 +92,14 @@ export function aedat2(rows) {
 }
 
 /** A global-shutter readout of a DAVIS240: every reset level, then every signal level. */
-export function aedat2Readout(time, levelAt) {
+export function aedat2Readout(time, levelAt, exposure = 0) {
   const pixels = Array.from({ length: 240 * 180 }, (_, i) => [239 - Math.floor(i / 180), i % 180]);
   const sample =
     (kind, level) =>
-    ([x, y]) => [(1 << 31) | (y << 22) | (x << 12) | (kind << 10) | level(x, 179 - y), time];
+    ([x, y]) => [
+      (1 << 31) | (y << 22) | (x << 12) | (kind << 10) | level(x, 179 - y),
+      time - (1 - kind) * exposure,
+    ];
   return aedat2Records([
     ...pixels.map(sample(0, () => 1023)),
     ...pixels.map(sample(1, (x, y) => 1023 - levelAt(x, y))),

@@ -61,8 +61,9 @@ const matMatrix = (name, rows) =>
   matArray(name, 6, [rows.length, rows[0].length], matElement(9, pack('f8', columnMajor(rows))));
 const MAT_HEADER = `${'MATLAB 5.0 MAT-file'.padEnd(124)}\0\x01IM`;
 
-export function mat(rows) {
-  return join(MAT_HEADER, matMatrix('scale', [[1]]), matMatrix('events', rows));
+export function mat(rows, scalars = { scale: 1 }) {
+  const others = Object.entries(scalars).map(([name, value]) => matMatrix(name, [[value]]));
+  return join(MAT_HEADER, others, matMatrix('events', rows));
 }
 
 /** A compressed struct with a row vector for each field. */

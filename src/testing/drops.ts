@@ -1,6 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { relative } from 'node:path';
 import { UNWATCHED } from '../contract/task';
 import { ALL_TIME } from '../events/window';
+import { exposureOf } from '../formats/exposures';
 import { openFiles } from '../formats/open';
+import { filesUnder } from './shared-data';
 import { rowsOf } from './synthetic';
 
 /** Opens files, given by path, as a drop does. */
@@ -13,8 +17,14 @@ export async function drop(files, choices = {}) {
     decision: (id) => report.decisions.find((decision) => decision.id === id),
     rows: async (range = ALL_TIME) => rowsOf(await recording.events.between(range, UNWATCHED)),
     rowsOfFrame: async (frame) => rowsOf(await recording.events.ofFrame(frame, 'around', UNWATCHED)),
+    exposures: () => Promise.all(recording.times.map((_, frame) => exposureOf(recording, frame, UNWATCHED))),
     names: () => Array.from({ length: recording.frames.count }, (_, index) => recording.frames.name(index)),
   };
+}
+
+/** A folder on disk, as the files of a drop. */
+export function filesIn(folder) {
+  return Object.fromEntries(filesUnder(folder).map((path) => [relative(folder, path), readFileSync(path)]));
 }
 
 export async function readRows(data, path = 'events.bin') {

@@ -1,4 +1,5 @@
 import { PbfReader } from 'pbf';
+import { damaged } from '../../formats/bytes/damage';
 
 /** A length that the graph leaves open is undefined. */
 export type Shape = (number | undefined)[];
@@ -50,7 +51,7 @@ class Message {
       if (reader.type === LENGTH_DELIMITED) add(this.blocks, field, reader.readBytes());
       else if (reader.type === 0) add(this.integers, field, reader.readVarint());
     }, undefined);
-    if (reader.pos !== bytes.length) throw new RangeError('A field runs past its message');
+    if (reader.pos !== bytes.length) throw damaged('A field runs past its message');
   }
 
   messages(field: number): Message[] {
@@ -107,7 +108,7 @@ function nodeOf(node: Message): OnnxNode {
 export function readOnnxInfo(bytes: Uint8Array): OnnxInfo {
   try {
     const graph = new Message(bytes).message(7);
-    if (!graph) throw new RangeError('There is no graph');
+    if (!graph) throw damaged('There is no graph');
     const initializers = graph.messages(5).map(initializerOf);
     // Older exporters list the weights among the inputs too.
     const weights = new Set(initializers.map(({ name }) => name));

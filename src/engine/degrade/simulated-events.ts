@@ -18,6 +18,7 @@ const CACHE_BYTES = 256 * 2 ** 20;
 
 export class SimulatedEvents implements EventTrack {
   readonly origin = 'simulated';
+  readonly clock = 'shared';
   private readonly cache = new LRUCache<number, Simulated>({
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ events, memory }) => events.t.length * BYTES_PER_EVENT + memory.byteLength,

@@ -1,5 +1,6 @@
 import type { Frame, Size } from '../../imaging/frame';
-import { viewOf } from '../bytes/view';
+import { recordsOf } from '../bytes/view';
+import { statedExposure } from '../exposures';
 import { frameOfSamples } from '../image/samples';
 import { assertBlockFits } from '../limits';
 import { UNSET_CLOCK, unwrap } from '../records/clock';
@@ -38,7 +39,7 @@ function decodeFrame(records: DataView, { width, height }: Size): Frame {
 /** Finds a DAVIS's frames among its records. A readout runs from one corner to the opposite one. */
 export class FrameFinder {
   private readonly clock = { ...UNSET_CLOCK };
-  private readout = { start: 0, end: 0, time: 0, resets: 0, signals: 0 };
+  private readout = { start: 0, end: 0, time: 0, firstReset: 0, lastReset: 0, resets: 0, signals: 0 };
   private mayHaveEnded = true;
 
   constructor(
@@ -57,11 +58,21 @@ export class FrameFinder {
       const isCorner = this.isCorner(address);
       if (kind === RESET && isCorner && this.mayHaveEnded) {
         found.push(...this.pending(progress));
-        this.readout = { start: offset + at, end: 0, time: 0, resets: 0, signals: 0 };
+        this.readout = {
+          start: offset + at,
+          end: 0,
+          time: 0,
+          firstReset: time,
+          lastReset: time,
+          resets: 0,
+          signals: 0,
+        };
       }
       this.mayHaveEnded = kind === SIGNAL && isCorner;
-      if (kind === RESET) this.readout.resets++;
-      else if (this.readout.signals++ === 0) this.readout.time = time;
+      if (kind === RESET) {
+        this.readout.resets++;
+        this.readout.lastReset = time;
+      } else if (this.readout.signals++ === 0) this.readout.time = time;
       this.readout.end = offset + at + RECORD_BYTES;
     }
     return found;
@@ -69,10 +80,13 @@ export class FrameFinder {
 
   /** The readout under way, if it amounts to one frame. */
   pending(progress: number): FramePiece[] {
-    const { start, end, time, resets, signals } = this.readout;
+    const { start, end, time, firstReset, lastReset, resets, signals } = this.readout;
     const isWhole = (samples: number): boolean =>
       Math.abs(samples / (this.size.width * this.size.height) - 1) < LOST_SHARE;
-    return isWhole(resets) && isWhole(signals) ? [{ time, readFrame: this.later(start, end), progress }] : [];
+    if (!isWhole(resets) || !isWhole(signals)) return [];
+    // A global shutter opens once every reset level is read. A rolling one is still reading them at the first signal.
+    const exposure = statedExposure(lastReset <= time ? lastReset : firstReset, time);
+    return [{ time, exposure, readFrame: this.later(start, end), progress }];
   }
 
   private isCorner(address: number): boolean {
@@ -84,7 +98,7 @@ export class FrameFinder {
   private later(start: number, end: number): () => Promise<Frame> {
     return async () => {
       assertBlockFits(end - start);
-      return decodeFrame(viewOf(await readBytes(this.blob, start, end)), this.size);
+      return decodeFrame(recordsOf(await readBytes(this.blob, start, end)), this.size);
     };
   }
 }

@@ -1,4 +1,4 @@
-import { viewOf } from '../bytes/view';
+import { recordsOf } from '../bytes/view';
 import { recordPieces } from '../records/record-stream';
 import { readTextHeader } from '../records/text-header';
 import { readBytes } from '../source-file';
@@ -34,7 +34,7 @@ function chipOfAddresses(records: DataView): Chip | undefined {
 
 export async function readAedat2(blob: Blob, context: ReadContext): Promise<Stream> {
   const header = await readTextHeader(blob, '#', /^#End Of ASCII Header/);
-  const sample = viewOf(await readBytes(blob, header.length, header.length + SAMPLE_BYTES));
+  const sample = recordsOf(await readBytes(blob, header.length, header.length + SAMPLE_BYTES));
   const named = /^# ?AEChip: ?(.*)/m.exec(header)?.[1];
   const known =
     named === undefined

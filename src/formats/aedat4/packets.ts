@@ -1,11 +1,13 @@
 import { allocateEvents, type Events } from '../../events/events';
 import type { Frame } from '../../imaging/frame';
-import { getInt64, viewOf } from '../bytes/view';
+import { getInt64, recordsOf } from '../bytes/view';
+import { statedExposure } from '../exposures';
 import { frameOfSamples } from '../image/samples';
+import type { FramePiece } from '../streams/stream';
 import { Table } from './flatbuffer';
 
 const EVENT_BYTES = 16;
-const FRAME_FIELDS = { time: 0, type: 5, width: 6, height: 7, pixels: 10 };
+const FRAME_FIELDS = { time: 0, start: 3, end: 4, type: 5, width: 6, height: 7, pixels: 10, exposure: 11 };
 /** OpenCV's type number is the depth plus 8 × (channels - 1). */
 const WHITE_BY_DEPTH: Record<number, number | undefined> = { 0: 255, 2: 65_535 };
 
@@ -15,7 +17,7 @@ function tableOf(packet: Uint8Array): Table {
 }
 
 export function decodeEvents(packet: Uint8Array): Events {
-  const view = viewOf(tableOf(packet).vector(0, EVENT_BYTES));
+  const view = recordsOf(tableOf(packet).vector(0, EVENT_BYTES));
   const events = allocateEvents(view.byteLength / EVENT_BYTES);
   const { t, x, y, p } = events;
   for (let i = 0, at = 0; i < t.length; i++, at += EVENT_BYTES) {
@@ -27,8 +29,14 @@ export function decodeEvents(packet: Uint8Array): Events {
   return events;
 }
 
-export function frameTime(packet: Uint8Array): number {
-  return tableOf(packet).int64(FRAME_FIELDS.time);
+/** Older writers give the exposure's start and end. Newer ones give its length, and start it at the frame's time. */
+export function frameTiming(packet: Uint8Array): Pick<FramePiece, 'time' | 'exposure'> {
+  const table = tableOf(packet);
+  const [time, start, end, length] = (['time', 'start', 'end', 'exposure'] as const).map((field) =>
+    table.int64(FRAME_FIELDS[field]),
+  );
+  if (end > 0) return { time, exposure: statedExposure(start, end) };
+  return { time, exposure: length > 0 ? { from: time, to: time + length } : undefined };
 }
 
 export function decodeFrame(packet: Uint8Array): Frame {

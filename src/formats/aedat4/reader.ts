@@ -4,7 +4,7 @@ import { assertBlockFits } from '../limits';
 import { noteCutShort, type Piece, type ReadContext, type Stream } from '../streams/stream';
 import { readInWorker } from '../workers/connection';
 import { type Header, readHeader, type StreamInfo } from './header';
-import { decodeEvents, decodeFrame, frameTime } from './packets';
+import { decodeEvents, decodeFrame, frameTiming } from './packets';
 
 const PACKET_HEADER_BYTES = 8;
 
@@ -56,7 +56,7 @@ export async function readAedat4(blob: Blob, context: ReadContext): Promise<Stre
       const progress = offset / end;
       yield id === events?.id
         ? { events: decodeEvents(packet), reread: later(decodeEvents, start, length), progress }
-        : { time: frameTime(packet), readFrame: later(decodeFrame, start, length), progress };
+        : { ...frameTiming(packet), readFrame: later(decodeFrame, start, length), progress };
     }
     if (offset !== (header.packetsEnd ?? end)) noteCutShort(context);
   }

@@ -1,8 +1,5 @@
 import { assertBlockFits } from '../limits';
-
-function damaged(cause: unknown): Error {
-  return new Error('its compressed data is damaged or cut short', { cause });
-}
+import { damaged } from './damage';
 
 /** Stops after `enough` bytes, and refuses to go past the limit whatever a header has claimed. */
 export async function inflate(blob: Blob, format: CompressionFormat, enough = Infinity): Promise<Blob> {
@@ -10,7 +7,11 @@ export async function inflate(blob: Blob, format: CompressionFormat, enough = In
   const parts: Uint8Array<ArrayBuffer>[] = [];
   try {
     for (let length = 0; length < enough; ) {
-      const { value } = await reader.read().catch((cause: unknown) => Promise.reject(damaged(cause)));
+      const { value } = await reader
+        .read()
+        .catch((cause: unknown) =>
+          Promise.reject(damaged(cause, 'its compressed data is damaged or cut short')),
+        );
       if (!value) break;
       length += value.length;
       assertBlockFits(length);

@@ -1,4 +1,4 @@
-import { viewOf } from './view';
+import { assertWithin, recordsOf } from './view';
 
 /** As NumPy writes it: a kind (b, i, u or f) and a size in bytes. */
 export interface NumberType {
@@ -41,7 +41,8 @@ export function readNumbers(
     throw new Error(
       `its values have the type ${type.code}, which is not read. Save them as integers or float64`,
     );
-  const view = viewOf(bytes);
+  if (count > 0) assertWithin(bytes.length, offset, (count - 1) * stride + type.bytes);
+  const view = recordsOf(bytes);
   const values = new Float64Array(count);
   for (let i = 0; i < count; i++) values[i] = get(view, offset + i * stride, type.isLittleEndian);
   return values;

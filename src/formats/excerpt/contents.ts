@@ -1,5 +1,7 @@
 /** An excerpt is a zip of a few frames, their references and their events, as the app had read them. */
+
 import * as z from 'zod/mini';
+import { EXPOSURE_SOURCES } from '../recording';
 
 export const CONTENTS = 'excerpt.json';
 
@@ -11,11 +13,17 @@ export const contents = z.object({
   isSequence: z.boolean(),
   hasReference: z.boolean(),
   eventOrigin: z.optional(z.enum(['recorded', 'simulated'])),
+  /** Release 0.4.1 stored neither this nor exposures. */
+  eventClock: z.optional(z.enum(['shared', 'own'])),
+  exposureSource: z.optional(z.enum(EXPOSURE_SOURCES)),
   frames: z
     .array(
       z.object({
         name: z.string(),
         timeUs: z.number(),
+        exposureUs: z.optional(
+          z.object({ from: z.number(), to: z.number() }).check(z.refine(({ from, to }) => to >= from)),
+        ),
         prompt: z.optional(z.number().check(z.gte(0), z.lte(1))),
         /** Its events file holds the window around it. The other two windows are that file's start and end. */
         eventsBefore: z._default(z.int().check(z.gte(0)), 0),

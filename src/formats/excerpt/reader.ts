@@ -1,8 +1,9 @@
 import { BYTES_PER_EVENT, type Events, sliceEvents } from '../../events/events';
-import type { WindowKind } from '../../events/window';
+import { type WindowKind, windowRange } from '../../events/window';
+import { exposuresAmongEvents, listedExposures } from '../exposures';
 import { assertWindowFits, gatherEvents } from '../gather';
 import { imageTrack } from '../image/reader';
-import type { EventTrack, FrameTrack, Recording } from '../recording';
+import type { EventTrack, ExposureTrack, FrameTrack, Recording } from '../recording';
 import { readBytes, type SourceFile, textOf } from '../source-file';
 import { type MemberFinder, memberFinder } from '../zip/members';
 import { CONTENTS, type Contents, contents, pathOf } from './contents';
@@ -20,7 +21,32 @@ async function readColumns(file: SourceFile): Promise<Events> {
   };
 }
 
-function eventTrack({ frames, eventOrigin }: Contents, members: MemberFinder): EventTrack | undefined {
+/** For an excerpt that does not say: the clock is shared if every frame's events lie in its window. */
+async function inferClock({ frames }: Contents, members: MemberFinder): Promise<EventTrack['clock']> {
+  const times = frames.map(({ timeUs }) => timeUs);
+  if (times.length === 1) return 'own';
+  for (const frame of times.keys()) {
+    const { t } = await readColumns(members.require(pathOf('events', frame)));
+    const { from, to } = windowRange(times, frame, 'around');
+    // The excerpt does not tell how far the neighbours beyond its ends lay, so those windows get room.
+    const room = (to - from) / 2;
+    const [start, end] = [frame === 0 ? from - room : from, frame === times.length - 1 ? to + room : to];
+    if (t[0] < start || t[t.length - 1] >= end) return 'own';
+  }
+  return 'shared';
+}
+
+function exposuresOf({ frames, exposureSource }: Contents, events?: EventTrack): ExposureTrack | undefined {
+  if (exposureSource)
+    return listedExposures(
+      exposureSource,
+      frames.map(({ exposureUs }) => exposureUs),
+    );
+  return events?.clock === 'own' ? exposuresAmongEvents({ events, otherwise: 'span' }) : undefined;
+}
+
+async function eventTrack(described: Contents, members: MemberFinder): Promise<EventTrack | undefined> {
+  const { frames, eventOrigin, eventClock } = described;
   if (!eventOrigin) return undefined;
   const ofFrame = async (frame: number, window: WindowKind): Promise<Events> => {
     const around = await readColumns(members.require(pathOf('events', frame)));
@@ -36,7 +62,8 @@ function eventTrack({ frames, eventOrigin }: Contents, members: MemberFinder): E
   const parts = surroundings
     ? [() => readColumns(surroundings)]
     : frames.map((_, frame) => () => ofFrame(frame, frame === 0 ? 'around' : 'after'));
-  return { origin: eventOrigin, ofFrame, between: (range, task) => gatherEvents(parts, range, task) };
+  const clock = eventClock ?? (await inferClock(described, members));
+  return { origin: eventOrigin, clock, ofFrame, between: (range, task) => gatherEvents(parts, range, task) };
 }
 
 export async function openExcerpt(zip: Blob): Promise<Recording> {
@@ -49,6 +76,7 @@ export async function openExcerpt(zip: Blob): Promise<Recording> {
     name: (index) => frames[index].name,
   });
   const prompts = frames.flatMap(({ prompt }) => prompt ?? []);
+  const events = await eventTrack(parsed.data, members);
   return {
     name,
     format: 'Excerpt',
@@ -57,6 +85,7 @@ export async function openExcerpt(zip: Blob): Promise<Recording> {
     times: frames.map(({ timeUs }) => timeUs),
     reference: hasReference ? track('references') : undefined,
     prompts: prompts.length === frames.length ? prompts : undefined,
-    events: eventTrack(parsed.data, members),
+    exposures: exposuresOf(parsed.data, events),
+    events,
   };
 }

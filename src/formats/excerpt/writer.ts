@@ -22,7 +22,7 @@ export async function writeExcerpt(
   { first, last, surroundings }: ExcerptSpan,
   task: Task,
 ): Promise<Blob> {
-  const { name, isSequence, frames, times, reference, prompts, events } = recording;
+  const { name, isSequence, frames, times, exposures, reference, prompts, events } = recording;
   const archive = new Archive();
   const listed: Contents['frames'] = [];
   for (let frame = first; frame <= last; frame++) {
@@ -35,6 +35,7 @@ export async function writeExcerpt(
     listed.push({
       name: frames.name(frame),
       timeUs: times[frame],
+      exposureUs: await exposures?.of(frame, task),
       prompt: prompts?.[frame],
       eventsBefore: (await events?.ofFrame(frame, 'before', task))?.t.length ?? 0,
       eventsAfter: (await events?.ofFrame(frame, 'after', task))?.t.length ?? 0,
@@ -49,6 +50,8 @@ export async function writeExcerpt(
     isSequence,
     hasReference: reference !== undefined,
     eventOrigin: events?.origin,
+    eventClock: events?.clock,
+    exposureSource: exposures?.source ?? 'unknown',
     frames: listed,
   };
   await archive.add(CONTENTS, JSON.stringify(described));

@@ -1,6 +1,7 @@
 import type { Task } from '../../contract/task';
 import { type TimeRange, windowRange } from '../../events/window';
-import type { EventTrack, Recording } from '../recording';
+import { exposuresAmongEvents } from '../exposures';
+import type { EventTrack, ExposureTrack, Recording } from '../recording';
 import type { Report } from '../report';
 import type { SourceFile } from '../source-file';
 import type { Aligner } from '../streams/aligner';
@@ -39,7 +40,7 @@ async function trackOf(pairing: Pairing, parts: Parts, report: Report, task: Tas
   if (pairing.by !== 'frame') return timed;
   return {
     ...timed,
-    ofFrame: await ownEvents(pairing, eventFiles, times, report, task),
+    ...(await ownEvents(pairing, eventFiles, times, report, task)),
     async between(range, reading) {
       // Each file may have a clock of its own, so any of them can hold events in the range.
       await index.until(() => false, reading);
@@ -78,6 +79,34 @@ function sharedClock(
   return clocks === 'keep' ? times : times.map((time) => time - times[0] + first);
 }
 
+/** Exposures go with their frames to the events' clock. */
+function movedExposures(
+  { exposures, times: before }: Recording,
+  times: readonly number[],
+): ExposureTrack | undefined {
+  if (!exposures || times === before) return exposures;
+  return {
+    source: exposures.source,
+    async of(frame, task) {
+      const exposure = await exposures.of(frame, task);
+      const shift = times[frame] - before[frame];
+      return exposure && { from: exposure.from + shift, to: exposure.to + shift };
+    },
+  };
+}
+
+function exposuresInFiles(pairing: Pairing, eventFiles: EventFiles): ExposureTrack | undefined {
+  if (pairing.by !== 'frame') return undefined;
+  return { source: 'eventFile', of: (frame, task) => eventFiles.exposureIn(pairing.own[frame], task) };
+}
+
+/** SDE's files run from one frame to the next, and so may those of any frames that have times. */
+function unstatedExposure(pairing: Pairing, frames: number): 'span' | 'start' | 'middle' {
+  if (pairing.by !== 'frame' || frames === 1) return 'span';
+  if (pairing.isSde) return 'start';
+  return pairing.isTimed ? 'middle' : 'span';
+}
+
 /** The recording with the event files that lay beside its frames. */
 export async function attachEvents(
   base: Recording,
@@ -104,7 +133,7 @@ export async function attachEvents(
   try {
     // What is inferred holds for all the files, so it is inferred from a telling one.
     const telling = files.slice(0, 16).reduce((a, b) => (b.size > 2 * a.size ? b : a));
-    const { aligner } = await eventFiles.open(telling, task);
+    const { stream, aligner } = await eventFiles.open(telling, task);
     index = new EventIndex(eventFiles.pieces(files), false, report);
     await finishIfSmall(
       index,
@@ -118,7 +147,17 @@ export async function attachEvents(
     if (pairing.by === 'time') times = sharedClock(index, times, aligner.timeShiftUs, report);
     const events = await trackOf(pairing, { eventFiles, index, aligner, times }, report, task);
     const format = pairing.by === 'range' ? 'SEE-600K' : `${base.format} with ${eventFiles.format} events`;
-    return { ...base, format, times, events, index, close };
+    const stated = movedExposures(base, times) ?? (stream.exposure && exposuresInFiles(pairing, eventFiles));
+    const exposures =
+      events.clock === 'own' || times.length === 1
+        ? exposuresAmongEvents({
+            events,
+            stated,
+            otherwise: unstatedExposure(pairing, times.length),
+            shiftUs: aligner.timeShiftUs,
+          })
+        : stated;
+    return { ...base, format, times, exposures, events, index, close };
   } catch (error) {
     close();
     throw error;

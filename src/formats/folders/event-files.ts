@@ -3,6 +3,7 @@ import { type Task, UNWATCHED } from '../../contract/task';
 import { BYTES_PER_EVENT, type Events, mergeEvents } from '../../events/events';
 import { ALL_TIME, type TimeRange } from '../../events/window';
 import { describeSize, type Size } from '../../imaging/frame';
+import { statedExposure } from '../exposures';
 import { assertWindowFits, gatherEvents } from '../gather';
 import type { Report } from '../report';
 import type { SourceFile } from '../source-file';
@@ -68,6 +69,19 @@ export class EventFiles {
       files.map((file) => () => this.whole(file, task)),
       range,
       task,
+    );
+  }
+
+  /** From the earliest start to the latest end that these files state. */
+  async exposureIn(files: SourceFile[], task: Task): Promise<TimeRange | undefined> {
+    const stated: TimeRange[] = [];
+    for (const file of files) {
+      const exposure = await (await this.open(file, task)).stream.exposure?.();
+      if (exposure) stated.push(exposure);
+    }
+    return statedExposure(
+      Math.min(...stated.map(({ from }) => from)),
+      Math.max(...stated.map(({ to }) => to)),
     );
   }
 

@@ -1,4 +1,5 @@
 import type { Task } from '../../contract/task';
+import { listedExposures } from '../exposures';
 import { imageTrack } from '../image/reader';
 import { nameOf, stemOf } from '../paths';
 import { nominalTimes, type Recording } from '../recording';
@@ -52,7 +53,11 @@ export async function openFolder(
   task: Task,
 ): Promise<Recording> {
   assertNoneBroken(drop, scene);
-  const { files, times, references, prompts, see } = await framesWithReferences(drop, scene, report);
+  const { files, times, exposures, references, prompts, see } = await framesWithReferences(
+    drop,
+    scene,
+    report,
+  );
   const frames = imageTrack(files);
   const eventFiles = drop.files(scene.eventFolder, 'events');
   const toPair = { paths: files.map(({ path }) => path), isTimed: times !== undefined };
@@ -73,6 +78,7 @@ export async function openFolder(
     isSequence: kind === 'sequence',
     frames,
     times: times ?? nominalTimes(files.length),
+    exposures: exposures && listedExposures(exposures.source, exposures.list),
     reference: references && imageTrack(references),
     prompts,
     see,

@@ -1,19 +1,19 @@
+import { middleOf, type TimeRange } from '../../events/window';
+import { statedExposure } from '../exposures';
 import { folderOf, nameOf, stemOf } from '../paths';
-import type { SeePair } from '../recording';
+import type { ExposureSource, SeePair } from '../recording';
 import type { Report } from '../report';
 import { textOf } from '../source-file';
-import type { TimeUnit } from '../table/names';
-import { MICROSECONDS, UNIT_LABELS } from '../table/time-unit';
-import { LINE_BREAK } from '../text/dialect';
-import { numberOf } from '../text/fields';
 import type { Entry } from './classify';
 import type { Drop } from './drop';
+import { decideSpans, parseTimeList } from './time-list';
 
 /** A folder's frames and what goes with each. */
 export interface FrameList {
   files: Entry[];
   /** In microseconds, where a list or the names give them. */
   times?: number[];
+  exposures?: { source: ExposureSource; list: (TimeRange | undefined)[] };
   references?: Entry[];
   prompts?: number[];
   see?: SeePair;
@@ -22,7 +22,8 @@ export interface FrameList {
 const TIME_LISTS = /^(images|(image_|frame_)?time(s|stamps))\.(txt|csv)$/i;
 /** Unix time in microseconds, as SEE-600K names its frames, or in nanoseconds. */
 const EPOCH_NAME = /^(\d{16})(\d{3})?(_|$)/;
-
+/** SEE-600K: the time, the readout's start and end, and the exposure's. */
+const SEE_NAME = /^\d{16}_\d+_\d+_(\d{16})_(\d{16})$/;
 const SECONDS_NAME = /^\d+\.\d{4,}$/;
 
 export function timeInName(path: string): number | undefined {
@@ -32,30 +33,18 @@ export function timeInName(path: string): number | undefined {
   return match ? Number(match[1]) : undefined;
 }
 
-/** Lines of "time path", as RPG has them; or of "time", or "index time". */
-async function readTimeList(list: Entry): Promise<{ time: number; name: string }[]> {
-  return (await textOf(list)).split(LINE_BREAK).flatMap((line) => {
-    const [, first, rest = ''] = /^\s*(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)(?:[\s,;]+(.*?))?\s*$/i.exec(line) ?? [];
-    if (!first) return [];
-    if (Number.isFinite(numberOf(rest))) return [{ time: numberOf(rest), name: '' }];
-    return [{ time: numberOf(first), name: nameOf(rest.replaceAll('\\', '/')).toLowerCase() }];
-  });
-}
-
-/** Frames are taken to lie between about a millisecond and two seconds apart. */
-function unitOfFrameTimes(times: number[]): TimeUnit {
-  const step = (times[times.length - 1] - times[0]) / (times.length - 1);
-  if (!(step >= 2)) return 's';
-  return step < 500 ? 'ms' : step < 2e6 ? 'us' : 'ns';
+function exposureInName(path: string): TimeRange | undefined {
+  const match = SEE_NAME.exec(stemOf(path));
+  return match ? statedExposure(Number(match[1]), Number(match[2])) : undefined;
 }
 
 async function listedTimes(list: Entry, files: Entry[], report: Report): Promise<FrameList | undefined> {
-  const rows = await readTimeList(list);
-  const byName = new Map(rows.map(({ name, time }) => [name, time]));
+  const rows = parseTimeList(await textOf(list));
+  const byName = new Map(rows.map(({ name }, row) => [name, row]));
   const isInOrder = rows.length === files.length && rows.every(({ name }) => name === '');
   const timed = files.flatMap((file, index) => {
-    const time = isInOrder ? rows[index].time : byName.get(nameOf(file.path).toLowerCase());
-    return time === undefined ? [] : [{ file, time }];
+    const row = isInOrder ? index : byName.get(nameOf(file.path).toLowerCase());
+    return row === undefined ? [] : [{ file, row }];
   });
   if (timed.length === 0) {
     report.note(`${list.path} matches none of the frames, and was not used.`);
@@ -65,17 +54,12 @@ async function listedTimes(list: Entry, files: Entry[], report: Report): Promise
     report.note(`${list.path} names ${rows.length - timed.length} frames that are missing.`);
   if (timed.length < files.length)
     report.note(`${files.length - timed.length} frames are not in ${list.path}, and were left out.`);
-  const inferred = unitOfFrameTimes(rows.map(({ time }) => time).sort((a, b) => a - b));
-  const unit = report.decide({
-    id: 'frameTimeUnit',
-    label: 'Frame time unit',
-    options: UNIT_LABELS,
-    inferred,
-  });
-  timed.sort((a, b) => a.time - b.time);
+  const { spans, areExposures } = decideSpans(rows, report);
+  timed.sort((a, b) => middleOf(spans[a.row]) - middleOf(spans[b.row]));
   return {
     files: timed.map(({ file }) => file),
-    times: timed.map(({ time }) => Math.round(time * MICROSECONDS[unit])),
+    times: timed.map(({ row }) => Math.round(middleOf(spans[row]))),
+    exposures: areExposures ? { source: 'list', list: timed.map(({ row }) => spans[row]) } : undefined,
   };
 }
 
@@ -85,13 +69,16 @@ export async function listFrames(drop: Drop, folder: string, report: Report): Pr
   const listed = list && (await listedTimes(list, files, report));
   if (listed) return listed;
   const times = files.flatMap(({ path }) => timeInName(path) ?? []);
-  return { files, times: times.length === files.length ? times : undefined };
+  if (times.length < files.length) return { files };
+  const named = files.map(({ path }) => exposureInName(path));
+  return { files, times, exposures: named.some(Boolean) ? { source: 'names', list: named } : undefined };
 }
 
 export function pickFrames(list: FrameList, indices: number[]): FrameList {
-  const { files, times } = list;
+  const { files, times, exposures } = list;
   return {
     files: indices.map((index) => files[index]),
     times: times && indices.map((index) => times[index]),
+    exposures: exposures && { ...exposures, list: indices.map((index) => exposures.list[index]) },
   };
 }

@@ -29,7 +29,7 @@ export async function ownEvents(
   times: readonly number[],
   report: Report,
   task: Task,
-): Promise<EventTrack['ofFrame']> {
+): Promise<Pick<EventTrack, 'clock' | 'ofFrame'>> {
   const { own, isSde, isTimed } = pairing;
   const read = (
     first: number,
@@ -38,7 +38,14 @@ export async function ownEvents(
     range?: { from: number; to: number },
   ): ReturnType<EventTrack['ofFrame']> =>
     eventFiles.read(own.slice(Math.max(first, 0), end).flat(), reading, range);
-  if (isSde) return (frame, window, reading) => read(...windowFrames(frame, window), reading);
+  const isShared = async (): Promise<boolean> =>
+    isTimed && own.length > 1 && sharesClock(pairing, eventFiles, times, task);
+  if (isSde) {
+    return {
+      clock: (await isShared()) ? 'shared' : 'own',
+      ofFrame: (frame, window, reading) => read(...windowFrames(frame, window), reading),
+    };
+  }
   const isByTime =
     isTimed &&
     own.length > 1 &&
@@ -46,9 +53,13 @@ export async function ownEvents(
       id: 'window',
       label: "A frame's events",
       options: { time: "The model's window, by time", own: 'Its own file' },
-      inferred: (await sharesClock(pairing, eventFiles, times, task)) ? 'time' : 'own',
+      inferred: (await isShared()) ? 'time' : 'own',
     }) === 'time';
   return isByTime
-    ? (frame, window, reading) => read(frame - 1, frame + 2, reading, windowRange(times, frame, window))
-    : (frame, _, reading) => read(frame, frame + 1, reading);
+    ? {
+        clock: 'shared',
+        ofFrame: (frame, window, reading) =>
+          read(frame - 1, frame + 2, reading, windowRange(times, frame, window)),
+      }
+    : { clock: 'own', ofFrame: (frame, _, reading) => read(frame, frame + 1, reading) };
 }

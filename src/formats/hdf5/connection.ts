@@ -1,6 +1,7 @@
 import { type Remote, wrap } from 'comlink';
 import pLimit from 'p-limit';
 import { messageOf } from '../../contract/task';
+import { damaged } from '../bytes/damage';
 import type { Hdf5File } from './contents';
 import type { library } from './library';
 
@@ -16,7 +17,7 @@ function explain(error: unknown): Error {
   const message = messageOf(error);
   if (message.includes('over the limit')) return new Error(message);
   const cause = /truncated file/.test(message) ? 'cut short, and HDF5 cannot open part of a file' : 'damaged';
-  return new Error(`this HDF5 file is ${cause}. Copy or download it again`, { cause: error });
+  return damaged(error, `this HDF5 file is ${cause}. Copy or download it again`);
 }
 
 /** The C library can crash or loop on a damaged file, so it has a worker that can be replaced. */

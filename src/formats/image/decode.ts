@@ -7,17 +7,15 @@ import { orDamaged } from './damage';
 import { isPlainPng } from './plain-png';
 
 const TIFF_STARTS = ['I', 'M'].map((letter) => letter.charCodeAt(0));
-const DECODERS: Record<string, (blob: Blob, bytes: Uint8Array) => Frame | Promise<Frame>> = {
-  png: async (blob, bytes) =>
-    isPlainPng(bytes) ? decodeExactly(blob) : (await import('./png')).decodePng(bytes),
-  jpg: decodeJpeg,
-  webp: decodeExactly,
-};
 
 export async function decodeImage(blob: Blob): Promise<Frame> {
   const bytes = await readBytes(blob);
   if (TIFF_STARTS.includes(bytes[0])) return (await import('./tiff')).decodeTiff(bytes);
-  const { type = '', width, height } = await orDamaged(() => imageMeta(bytes));
+  const { type, width, height } = await orDamaged(() => imageMeta(bytes));
   assertFrameFits(width, height);
-  return orDamaged(() => DECODERS[type](blob, bytes));
+  if (type === 'jpg') return orDamaged(() => decodeJpeg(blob));
+  if (type !== 'png' || isPlainPng(bytes)) return orDamaged(() => decodeExactly(blob));
+  // Loaded first, since a decoder that does not load says nothing about the file.
+  const { decodePng } = await import('./png');
+  return orDamaged(() => decodePng(bytes));
 }

@@ -1,6 +1,8 @@
 import { inflate } from '../bytes/inflate';
+import { readNumbers } from '../bytes/numbers';
 import { latin1 } from '../bytes/text';
 import { viewOf } from '../bytes/view';
+import { statedExposure } from '../exposures';
 import { emptyStream } from '../npy/reader';
 import { readBytes } from '../source-file';
 import { noteCutShort, type ReadContext, type Stream } from '../streams/stream';
@@ -26,6 +28,8 @@ const NUMBER_CODES: Record<number, string | undefined> = {
 };
 const MOST_ELEMENTS = 1000;
 const DEEPEST_STRUCT = 4;
+const START_NAME = /^((exposure|t|time)_?)?(start|begin)(_?(time(stamp)?|ts?))?$/i;
+const END_NAME = /^((exposure|t|time)_?)?(end|stop)(_?(time(stamp)?|ts?))?$/i;
 
 interface Element {
   type: number;
@@ -75,7 +79,8 @@ async function arraysOf({ type, data }: Element, depth: number, fieldName?: stri
   const [flags, dimensions, nameElement, ...values] = type === MATRIX ? await elementsOf(data) : [];
   if (values.length === 0) return [];
   const [arrayClass] = await smallBytes(flags);
-  const shape = [...new Uint32Array((await smallBytes(dimensions)).buffer)];
+  const { buffer, length } = await smallBytes(dimensions);
+  const shape = [...new Uint32Array(buffer, 0, length >> 2)];
   if (arrayClass === STRUCT_CLASS)
     return shape.every((length) => length === 1) ? fieldArrays(values, depth) : [];
   const code = NUMBER_CODES[values[0].type];
@@ -83,6 +88,21 @@ async function arraysOf({ type, data }: Element, depth: number, fieldName?: stri
   const name = fieldName ?? latin1(await smallBytes(nameElement));
   const numberType = { code, bytes: Number(code[1]), isLittleEndian: true };
   return [{ name, shape, type: numberType, blob: values[0].data, start: 0, isColumnMajor: true }];
+}
+
+/** Scalars such as start_timestamp and end_timestamp, in the unit of the events' times. */
+function exposureIn(arrays: StoredArray[], stream: ReturnType<typeof tableStream>): Stream['exposure'] {
+  const [start, end] = [START_NAME, END_NAME].map((pattern) =>
+    arrays.find(({ name, shape }) => pattern.test(name) && shape.every((length) => length === 1)),
+  );
+  if (!start || !end) return undefined;
+  const timeIn = async ({ blob, type }: StoredArray): Promise<number> =>
+    stream.toMicroseconds(readNumbers(await readBytes(blob), type, { offset: 0, stride: 0, count: 1 })[0]);
+  return async () => {
+    // The first piece settles the unit.
+    for await (const _ of stream.pieces()) break;
+    return statedExposure(await timeIn(start), await timeIn(end));
+  };
 }
 
 export async function readMat(blob: Blob, context: ReadContext): Promise<Stream> {
@@ -94,11 +114,13 @@ export async function readMat(blob: Blob, context: ReadContext): Promise<Stream>
     arrays.push(...(await arraysOf(element, 0)));
   const filled = arrays.filter(({ shape }) => !shape.includes(0));
   const columns = eventColumns(filled.map(columnsOfArray));
-  if (columns)
-    return tableStream(
+  if (columns) {
+    const stream = tableStream(
       storedTable('MAT', columns, () => noteCutShort(context)),
       context,
     );
+    return { ...stream, exposure: exposureIn(filled, stream) };
+  }
   if (filled.length < arrays.length) return emptyStream('MAT', context);
   const found = arrays.map(({ name, shape }) => `${name} (${shape.join(' × ')})`).join(', ');
   throw new Error(

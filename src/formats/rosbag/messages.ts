@@ -1,7 +1,8 @@
 import { allocateEvents, type Events } from '../../events/events';
 import type { Frame, Size } from '../../imaging/frame';
+import { damaged } from '../bytes/damage';
 import { latin1 } from '../bytes/text';
-import { take, viewOf } from '../bytes/view';
+import { recordsOf, take, viewOf } from '../bytes/view';
 import { frameOfSamples } from '../image/samples';
 import { assertFrameFits } from '../limits';
 
@@ -30,7 +31,7 @@ function sequenceAt(message: Uint8Array, offset: number, elementBytes = 1): Uint
 }
 
 export function decodeEventArray(message: Uint8Array): Events {
-  const view = viewOf(sequenceAt(message, readPrefix(message).end, EVENT_BYTES));
+  const view = recordsOf(sequenceAt(message, readPrefix(message).end, EVENT_BYTES));
   const events = allocateEvents(view.byteLength / EVENT_BYTES);
   for (let i = 0, at = 0; at < view.byteLength; i++, at += EVENT_BYTES) {
     events.x[i] = view.getUint16(at, true);
@@ -71,10 +72,10 @@ export function decodeImage(message: Uint8Array): Frame {
   const at = end + 4 + encoding.length;
   const isLittleEndian = message[at] === 0;
   const rowBytes = viewOf(message).getUint32(at + 1, true);
-  const pixels = viewOf(sequenceAt(message, at + 5));
+  const pixels = recordsOf(sequenceAt(message, at + 5));
   const channels = CHANNELS[kind] ?? 1;
   const perRow = width * channels;
-  if (perRow * height > pixels.byteLength) throw new RangeError('The image is short of pixels');
+  if (perRow * height > pixels.byteLength) throw damaged('The image is short of pixels');
   const samples = new Uint16Array(perRow * height).map((_, i) => {
     const row = Math.floor(i / perRow) * rowBytes;
     return bits === '8'

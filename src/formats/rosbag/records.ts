@@ -1,4 +1,5 @@
 import { BlobReader } from '../bytes/blob-reader';
+import { damaged } from '../bytes/damage';
 import { decodeLz4Frame } from '../bytes/lz4';
 import { latin1 } from '../bytes/text';
 import { take, viewOf } from '../bytes/view';
@@ -29,7 +30,7 @@ export function fieldsOf(bytes: Uint8Array): Fields {
   for (let offset = 0; offset < bytes.length; ) {
     const field = take(bytes, offset + 4, viewOf(bytes).getUint32(offset, true));
     const equals = field.indexOf('='.charCodeAt(0));
-    if (equals < 0) throw new RangeError('A field has no name');
+    if (equals < 0) throw damaged('A field has no name');
     fields.set(latin1(field.subarray(0, equals)), field.subarray(equals + 1));
     offset += 4 + field.length;
   }

@@ -35,6 +35,7 @@ export async function* withAligner(
 export class EventIndex implements Indexing {
   readonly census: Census = { count: 0, on: 0, dropped: 0, first: Infinity, last: -Infinity };
   readonly frameTimes: number[] = [];
+  readonly frameExposures: (TimeRange | undefined)[] = [];
   progress: number | undefined = 0;
   /** Why indexing ended early. */
   failure?: Error;
@@ -153,9 +154,10 @@ export class EventIndex implements Indexing {
     census.on += on;
   }
 
-  private addFrame({ time, readFrame }: FramePiece): void {
+  private addFrame({ time, exposure, readFrame }: FramePiece): void {
     const place = lowerBound(this.frameTimes, time + 1);
     this.frameTimes.splice(place, 0, time);
+    this.frameExposures.splice(place, 0, exposure);
     this.frameReaders.splice(place, 0, readFrame);
   }
 }

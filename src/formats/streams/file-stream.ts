@@ -28,6 +28,10 @@ export function openStream(file: SourceFile, context: Omit<ReadContext, 'path'>)
     const read = await readerFor(await file.head(HEAD_BYTES), path);
     const stream = await read(await file.open(), { ...context, path });
     if (stream.sensor) assertSensorFits(stream.sensor.width, stream.sensor.height);
-    return { ...stream, pieces: () => namedPieces(stream, path) };
+    return {
+      ...stream,
+      exposure: stream.exposure && naming(path, stream.exposure),
+      pieces: () => namedPieces(stream, path),
+    };
   });
 }

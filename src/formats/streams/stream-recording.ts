@@ -1,5 +1,6 @@
 import type { Task } from '../../contract/task';
 import { windowRange } from '../../events/window';
+import { exposuresAmongEvents, listedExposures } from '../exposures';
 import { cachedFrames } from '../frame-cache';
 import { nameOf } from '../paths';
 import type { EventTrack, Recording } from '../recording';
@@ -26,6 +27,7 @@ export async function finishIfSmall(index: EventIndex, bytes: number, task: Task
 export function timedEvents(index: EventIndex, aligner: Aligner, times: readonly number[]): EventTrack {
   return {
     origin: 'recorded',
+    clock: 'shared',
     get sensor() {
       return aligner.sensor;
     },
@@ -44,17 +46,22 @@ export async function openStreamRecording(file: SourceFile, report: Report, task
     const frameSize = frame && { width: frame.width, height: frame.height };
     const aligner = new Aligner({ path: file.path, sample, sensor: stream.sensor, frameSize }, report);
     index = new EventIndex(withAligner(stream.pieces(), aligner), frame !== undefined, report);
-    const { frameTimes, census } = index;
+    const { frameTimes, frameExposures, census } = index;
     await finishIfSmall(index, file.size, task);
     await index.until(() => (frame ? frameTimes.length > 1 : census.count > 0), task);
-    const hasEvents = sample.t.length > 0 || !frame;
+    const events = sample.t.length > 0 || !frame ? timedEvents(index, aligner, frameTimes) : undefined;
+    const stated = frameExposures.some(Boolean) ? listedExposures('camera', frameExposures) : undefined;
     return {
       name: nameOf(file.path),
       format: stream.format,
       isSequence: true,
       frames: cachedFrames(index.frames, { decodesAhead: true }),
       times: frameTimes,
-      events: hasEvents ? timedEvents(index, aligner, frameTimes) : undefined,
+      exposures:
+        events && frameTimes.length === 1
+          ? exposuresAmongEvents({ events, stated, otherwise: 'span', shiftUs: aligner.timeShiftUs })
+          : stated,
+      events,
       index,
       close,
     };

@@ -1,4 +1,5 @@
 import type { Events } from '../../events/events';
+import type { TimeRange } from '../../events/window';
 import type { Frame, Size } from '../../imaging/frame';
 import type { Report } from '../report';
 
@@ -15,6 +16,7 @@ export interface EventPiece {
 
 export interface FramePiece {
   time: number;
+  exposure?: TimeRange;
   readFrame: () => Promise<Frame>;
   progress: number;
 }
@@ -27,6 +29,8 @@ export interface Stream {
   /** Only if the file states it. */
   sensor?: Size;
   hasFrames?: boolean;
+  /** That of the frame which the events go with, if the file states it. */
+  exposure?: () => Promise<TimeRange | undefined>;
   /** From the start of the file, in pieces of bounded size. It may be called more than once. */
   pieces(): AsyncIterable<Piece>;
 }

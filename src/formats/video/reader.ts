@@ -12,6 +12,7 @@ import {
 } from 'mediabunny';
 import type { Task } from '../../contract/task';
 import type { Frame } from '../../imaging/frame';
+import { damaged } from '../bytes/damage';
 import { reading } from '../errors';
 import { cachedFrames } from '../frame-cache';
 import { drawFrame } from '../image/browser';
@@ -80,7 +81,7 @@ class VideoCursor {
 
 async function readTrack(input: Input, path: string, task: Task): Promise<Recording> {
   const track = await input.getPrimaryVideoTrack().catch((cause: unknown) => {
-    throw new Error('the video is damaged, or cut short before its index', { cause });
+    throw damaged(cause, 'the video is damaged, or cut short before its index');
   });
   if (!track) throw new Error('it has no video track');
   if (!(await track.canDecode())) {

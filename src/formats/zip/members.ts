@@ -1,4 +1,5 @@
 import { BlobReader, type FileEntry, ZipReader } from '@zip.js/zip.js/lib/zip-core-custom.js';
+import { damaged } from '../bytes/damage';
 import { inflate } from '../bytes/inflate';
 import { viewOf } from '../bytes/view';
 import { assertBlockFits, assertFileCount } from '../limits';
@@ -37,7 +38,7 @@ export async function zipMembers(archive: Blob, prefix = ''): Promise<SourceFile
       if (!entry.directory) members.push(memberOf(archive, entry, prefix));
     }
   } catch (cause) {
-    throw new Error('its zip directory is damaged or missing, as after an unfinished download', { cause });
+    throw damaged(cause, 'its zip directory is damaged or missing, as after an unfinished download');
   }
   assertFileCount(members.length);
   return members;

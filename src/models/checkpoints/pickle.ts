@@ -1,3 +1,4 @@
+import { damaged } from '../../formats/bytes/damage';
 import { latin1, utf8 } from '../../formats/bytes/text';
 import { take, viewOf } from '../../formats/bytes/view';
 
@@ -36,7 +37,7 @@ class Unpickler {
       const act = this.actions[opcode];
       if (make) this.stack.push(make());
       else if (act) act();
-      else throw new RangeError(`Unknown opcode ${opcode.charCodeAt(0)}`);
+      else throw damaged(`Unknown opcode ${opcode.charCodeAt(0)}`);
     }
     return this.pop();
   }
@@ -120,7 +121,7 @@ class Unpickler {
   }
 
   private popMany(count: number): unknown[] {
-    if (!(count >= 0 && count <= this.stack.length)) throw new RangeError('The stack is empty');
+    if (!(count >= 0 && count <= this.stack.length)) throw damaged('The stack is empty');
     return this.stack.splice(this.stack.length - count);
   }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { damaged } from '../../formats/bytes/damage';
 import { readBytes, type SourceFile } from '../../formats/source-file';
 import { zipMembers } from '../../formats/zip/members';
 import { Call, Global, PersistentId, unpickle } from './pickle';
@@ -35,7 +36,7 @@ function tensorOf(value: unknown, storages: Storages): StoredTensor | undefined 
   const [storage, offset, shape, strides] = tensorArguments.safeParse(inner.args).data ?? [];
   const [, storageClass, key] = storageId.safeParse(storage?.id).data ?? [];
   const member = key === undefined ? undefined : storages(key);
-  if (!shape || !storageClass || !member) throw new RangeError('A tensor is incomplete');
+  if (!shape || !storageClass || !member) throw damaged('A tensor is incomplete');
   const type = STORAGE_TYPES[storageClass.name] ?? storageClass.name;
   return {
     shape,
