@@ -2,11 +2,21 @@ import './contract/schema-messages';
 import '@fontsource-variable/inter/wght.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { EngineClient } from './state/engine-client';
+import { EngineWorker } from './state/engine-worker';
+import { Renderer } from './state/renderer';
 import { evlux } from './state/scripting';
-import { startUp } from './state/startup';
+import { provide } from './state/services';
+import { backendInAddress, resume, startUp } from './state/startup';
 import { App } from './ui/shell/App';
 import './ui/theme.css';
 
+const client = new EngineClient({
+  ...backendInAddress(),
+  spawn: (...how) => new EngineWorker(...how),
+  resume,
+});
+provide({ client, renderer: new Renderer(client) });
 window.evlux = evlux;
 startUp();
 

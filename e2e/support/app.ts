@@ -113,7 +113,7 @@ export const meanOf = (rgb) => rgb.reduce((sum, value) => sum + value, 0) / rgb.
 /** Starts under the `gain` baseline unless told otherwise, which spares the first sample's network pass. */
 export async function startApp(page, { backend = 'auto', model = 'gain' } = {}) {
   await page.addInitScript(
-    (id) => addEventListener('DOMContentLoaded', () => window.evlux.set({ model: id })),
+    (id) => addEventListener('DOMContentLoaded', () => void window.evlux.set({ model: id })),
     model,
   );
   await page.goto(`./?backend=${backend}`);

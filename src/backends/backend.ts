@@ -9,9 +9,7 @@ import type { MatchMethod } from '../imaging/mean-matching';
 import type { Tile } from '../imaging/tiles';
 import type { Blending, Viewing } from '../imaging/views';
 import { sizeInView } from '../imaging/views';
-import type { Step } from '../models/manifest';
-import type { Model } from '../models/model';
-import type { Graph, Value } from './value';
+import type { Graph, GraphSource, Value } from './value';
 
 /** A window's events, or the frames from which the back end is to synthesise them. */
 export type EventWindow = { events: Events } | { differences: FrameDifference[] } | FrameWindow;
@@ -20,9 +18,13 @@ export function eventsOf(window: Exclude<EventWindow, { frames: unknown }>): Eve
   return 'events' in window ? window.events : synthesiseAll(window.differences);
 }
 
+/** A picture where it was made: pixels on the CPU, or a bitmap that has never left the GPU. */
+export type Drawing = Frame | ImageBitmap;
+
 export interface LoadedEvents {
   voxels(spec: VoxelSpec, region: Region): Value;
-  draw(size: Size): Promise<ImageBitmap>;
+  /** Its pixels last until the next call. */
+  draw(size: Size): Drawing;
   release(): void;
 }
 
@@ -31,7 +33,8 @@ export interface Output {
   blend(planes: Value, tile: Tile, blending: Blending): void;
   /** The three planes before mean matching. On the GPU this is a readback. */
   planes(): Promise<Float32Array>;
-  finish(method: MatchMethod, brightness: number): Promise<ImageBitmap>;
+  finish(method: MatchMethod, brightness: number): void;
+  draw(): Drawing;
   /** The finished picture's pixels. On the GPU this is a readback. */
   read(): Promise<Frame>;
   release(): void;
@@ -52,7 +55,7 @@ export interface Backend {
   /** On the CPU path. */
   readonly threads?: number;
   readonly counters?: GpuCounters;
-  openGraph(file: Uint8Array<ArrayBuffer>, model: Model, step: Step): Promise<Graph>;
+  openGraph(source: GraphSource): Promise<Graph>;
   tensor(data: Float32Array<ArrayBuffer>, dims: number[]): Value;
   /** A region of the frame, as `planesOf` gives it. */
   image(frame: Frame, region: Region): Value;
@@ -70,12 +73,6 @@ export interface StartListeners {
   onFault: (message: string) => void;
   /** The share of the runtime that has arrived. */
   onDownload: (fraction: number) => void;
-}
-
-export function toBitmap({ rgba, width, height }: Frame): Promise<ImageBitmap> {
-  return createImageBitmap(
-    new ImageData(new Uint8ClampedArray(rgba.buffer, rgba.byteOffset, rgba.length), width, height),
-  );
 }
 
 export function dimsInView(planes: Value, { padded }: Tile, viewing: Viewing): number[] {

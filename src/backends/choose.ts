@@ -35,5 +35,5 @@ export async function startBackend(
     reason = `WebGPU failed: ${messageOf(error)}`;
   }
   const usable = crossOriginIsolated ? Math.min(threads, MOST_THREADS) : 1;
-  return (await import('./cpu')).startCpuBackend(reason, usable, listeners);
+  return (await import('./runtime-cpu')).startCpuBackend(reason, usable, listeners);
 }

@@ -1,4 +1,4 @@
-import { Tensor } from 'onnxruntime-web/wasm';
+import { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import { colourGrid, type FrameWindow, sumColours } from '../events/colour-events';
 import type { Events } from '../events/events';
 import { drawNet, sumEvents } from '../events/picture';
@@ -15,11 +15,8 @@ import {
   eventsOf,
   type LoadedEvents,
   type Output,
-  type StartListeners,
-  toBitmap,
 } from './backend';
-import { openGraph, startRuntime } from './runtime';
-import { CPU_RUNTIME } from './runtime-cpu';
+import { openGraph } from './runtime';
 import { SpareMemory } from './spare-memory';
 import type { Value } from './value';
 
@@ -53,9 +50,10 @@ function inSpare(
   return { ...tensor(cells, [1, channels, height, width]), release: () => spare.giveBack(cells) };
 }
 
-function drawEvents(events: Events, size: Size): Promise<ImageBitmap> {
+function drawEvents(events: Events, size: Size): Frame {
   const sums = sumEvents(events, size, -1, spares.picture.take(size.width * size.height));
-  return toBitmap(drawNet(sums, size, sums.buffer)).finally(() => spares.picture.giveBack(sums));
+  spares.picture.giveBack(sums);
+  return drawNet(sums, size, sums.buffer);
 }
 
 function loadColourEvents(window: FrameWindow): LoadedEvents {
@@ -63,7 +61,7 @@ function loadColourEvents(window: FrameWindow): LoadedEvents {
   return {
     voxels: ({ bins }, region) =>
       tensor(cutRegion(grid, window.size, region), [1, bins, region.height, region.width]),
-    draw: (size) => toBitmap(drawNet(sumColours(grid, -1), size)),
+    draw: (size) => drawNet(sumColours(grid, -1), size),
     release: leaveToCollector,
   };
 }
@@ -90,19 +88,15 @@ function createOutput(size: Size): Output {
     planes: () => Promise.resolve(planes),
     finish(method, brightness) {
       finished = quantise(planes, size, solveTone(planes, method, brightness));
-      return toBitmap(finished);
     },
+    draw: () => finished,
     read: () => Promise.resolve(finished),
     release: leaveToCollector,
   };
 }
 
-export async function startCpuBackend(
-  reason: string,
-  threads: number,
-  { onDownload }: StartListeners,
-): Promise<Backend> {
-  await startRuntime(CPU_RUNTIME, threads, onDownload);
+/** The runtime's `env` has to be set up first. */
+export function cpuBackend(reason: string, threads: number): Backend {
   return {
     kind: 'cpu',
     detail: reason,
@@ -111,7 +105,7 @@ export async function startCpuBackend(
     largestUntiled: LARGEST_TENSOR,
     cacheBytes: CACHE_BYTES,
     threads,
-    openGraph: (file, model, step) => openGraph(CPU_RUNTIME, file, model, step),
+    openGraph: (source) => openGraph(InferenceSession, source, () => ({ executionProviders: ['wasm'] })),
     tensor,
     image: (frame, region) => inSpare(spares.image, 3, region, (planes) => planesOf(frame, region, planes)),
     read: (value) => Promise.resolve(dataOf(value)),

@@ -1,24 +1,49 @@
+import { type Task, UNWATCHED, waitFor } from '../contract/task';
 import { nameOf } from '../formats/paths';
 
 const PROGRESS_STEP_BYTES = 2 ** 18;
+const STALLED_AFTER_MS = 45_000;
 
+/** It ends with the task, and gives up once no byte has come for a long time. */
 export async function download(
   url: string,
+  task: Task = UNWATCHED,
   onBytes?: (bytes: number) => void,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  const response = await fetch(url).catch((cause: unknown) => {
-    throw new Error(`${nameOf(url)} is not stored in this browser, and there is no network to download it.`, {
-      cause,
-    });
-  });
-  if (!response.ok) throw new Error(`${url} could not be downloaded (status ${response.status}).`);
-  let [received, reported] = [0, 0];
+  const stop = new AbortController();
+  let [received, reported, length] = [0, 0, Infinity];
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const expectMore = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => stop.abort(), STALLED_AFTER_MS);
+  };
+  const explain = (problem: string) => (cause: unknown) => {
+    const why = stop.signal.aborted ? 'has stopped arriving. Check the network, and try again' : problem;
+    throw new Error(`${nameOf(url)} ${why}.`, { cause });
+  };
   const counting = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
+      expectMore();
       received += chunk.length;
       if (received - reported > PROGRESS_STEP_BYTES) onBytes?.((reported = received));
       controller.enqueue(chunk);
     },
   });
-  return new Uint8Array(await new Response(response.body?.pipeThrough(counting)).arrayBuffer());
+  const read = async (): Promise<ArrayBuffer> => {
+    const response = await fetch(url, { signal: stop.signal }).catch(
+      explain('is not stored in this browser, and there is no network to download it'),
+    );
+    if (!response.ok) throw new Error(`${url} could not be downloaded (status ${response.status}).`);
+    length = Number(response.headers.get('content-length')) || Infinity;
+    return new Response(response.body?.pipeThrough(counting))
+      .arrayBuffer()
+      .catch(explain('was cut off. Check the network, and try again'));
+  };
+  expectMore();
+  try {
+    return new Uint8Array(await waitFor(read(), task, 'Downloading', () => Math.min(received / length, 1)));
+  } finally {
+    clearTimeout(timer);
+    stop.abort();
+  }
 }

@@ -1,16 +1,18 @@
 import loaderUrl from 'onnxruntime-web/ort-wasm-simd-threaded.mjs?url';
 import binaryUrl from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
-import { env, InferenceSession } from 'onnxruntime-web/wasm';
-import type { RuntimeBuild } from './runtime';
+import { env, InferenceSession as sessions } from 'onnxruntime-web/wasm';
+import type { Backend, StartListeners } from './backend';
+import { cpuBackend } from './cpu';
+import { startRuntime } from './runtime-download';
 
 declare const CPU_RUNTIME_BYTES: number;
 
-export const CPU_RUNTIME: RuntimeBuild = {
-  env,
-  sessions: InferenceSession,
-  provider: 'wasm',
-  loaderUrl,
-  binaryUrl,
-  binaryBytes: CPU_RUNTIME_BYTES,
-  optionsFor: () => ({ executionProviders: ['wasm'] }),
-};
+export async function startCpuBackend(
+  reason: string,
+  threads: number,
+  { onDownload }: StartListeners,
+): Promise<Backend> {
+  const files = { loaderUrl, binaryUrl, binaryBytes: CPU_RUNTIME_BYTES };
+  await startRuntime({ env, sessions, provider: 'wasm', ...files }, threads, onDownload);
+  return cpuBackend(reason, threads);
+}

@@ -6,6 +6,15 @@ export interface Value {
   release(): void;
 }
 
+export interface GraphSource {
+  name: string;
+  bytes: Uint8Array<ArrayBuffer>;
+  /** On WebGPU, refuse it if any operator would run on the CPU. */
+  gpuOnly: boolean;
+  /** Its external data, by location. */
+  data(location: string): Blob | undefined;
+}
+
 export interface Graph {
   /** Inputs stay with the caller, who also owns the outputs. */
   run(inputs: Record<string, Value>): Promise<Record<string, Value>>;

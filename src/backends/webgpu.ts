@@ -20,8 +20,7 @@ import {
   type Output,
   type StartListeners,
 } from './backend';
-import { openGraph, startRuntime } from './runtime';
-import { WEBGPU_RUNTIME } from './runtime-webgpu';
+import { openWebGpuGraph, startWebGpuRuntime } from './runtime-webgpu';
 import { SpareMemory } from './spare-memory';
 import type { Value } from './value';
 
@@ -61,7 +60,7 @@ function loadEvents(gpu: Gpu, presenter: Presenter, events: DeviceEvents): Loade
       colourPolarities(gpu, pixels, size);
       const bitmap = presenter.present(pixels, size);
       gpu.release(pixels);
-      return Promise.resolve(bitmap);
+      return bitmap;
     },
     release: () => events.release(),
   };
@@ -80,8 +79,8 @@ function createOutput(gpu: Gpu, presenter: Presenter, size: Size): Output {
       const tone = solveTone(gpu, planes, area, method, brightness);
       const pixels = quantise(gpu, planes, area, tone);
       finished = [pixels, tone];
-      return Promise.resolve(presenter.present(pixels, size));
     },
+    draw: () => presenter.present(finished[0], size),
     read: async () => ({ width, height, rgba: new Uint8Array(await gpu.read(finished[0], 4 * area)) }),
     release: () => gpu.release(planes, ...finished),
   };
@@ -99,9 +98,8 @@ function assertDraws(gpu: Gpu, presenter: Presenter): void {
 }
 
 export async function startWebGpuBackend({ onFault, onDownload }: StartListeners): Promise<Backend> {
-  await startRuntime(WEBGPU_RUNTIME, 1, onDownload);
   // GPU buffers can be fed only on the runtime's own device, so every pass is built on that.
-  const device = await WEBGPU_RUNTIME.env.webgpu.device;
+  const device = await startWebGpuRuntime(onDownload);
   const gpu = new Gpu(device);
   const presenter = new Presenter(gpu);
   const uploader = new EventUploader(gpu);
@@ -118,7 +116,7 @@ export async function startWebGpuBackend({ onFault, onDownload }: StartListeners
     // A frame is quickly made again here, and keeping it would take new buffers for the next.
     cacheBytes: 0,
     counters: gpu.counters,
-    openGraph: (file, model, step) => openGraph(WEBGPU_RUNTIME, file, model, step),
+    openGraph: openWebGpuGraph,
     tensor: (data, dims) => ownBuffer(gpu, gpu.upload(data), dims),
     image(frame, region) {
       const planes = planesOf(frame, region, spare.take(3 * region.width * region.height));

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { degradation } from './degradation';
 import { settingsSchema } from './settings';
-import { look } from './view-settings';
+import { viewSchema } from './view-settings';
 
 export const CASE_EXTENSION = '.evlux';
 export const LONGEST_NOTE = 2000;
@@ -15,7 +15,7 @@ export const caseSchema = z.object({
   /** The names of the recording, the frame and the model. */
   names: z.object({ recording: z.string(), frame: z.string(), model: z.string() }),
   settings: settingsSchema,
-  look,
+  look: viewSchema,
   /** Where `settings.frame` lies in the excerpt. */
   excerptFrame: z.int().check(z.gte(0)),
   /** How to find the whole recording, if it is at hand. */

@@ -1,36 +1,34 @@
-/** What crosses between the page and the lab's part of the worker. */
+/** Studies, and the jobs that go through many frames. */
 import type { Choices } from '../formats/report';
+import type { Region } from '../imaging/frame';
 import type { Mapping } from '../metrics/averages';
 import type { Scores } from '../metrics/scores';
-import type { InputSummary, Measurement, OutputSummary } from './messages';
-import type { Settings } from './settings';
+import type { InputSummary, Measurement, OutputSummary, Picture } from './messages';
+import type { RestoreSettings, Settings } from './settings';
 
-/** A picture with the numbers behind it, for the readout under the cursor. */
-export interface ValueMap {
-  bitmap: ImageBitmap;
-  values: Float32Array<ArrayBuffer>;
+export interface VariantOptions {
+  region?: Region;
+  /** The width of the frame that the region was drawn on. Another model may work at another. */
+  regionFrameWidth?: number;
+  /** The picture is compared with the one that this gives, in a map magnified by `changeGain`. */
+  base?: RestoreSettings;
+  changeGain: number;
 }
 
-export interface Overlays {
-  error?: ValueMap;
-  inputClipping?: ImageBitmap;
-  outputClipping?: ImageBitmap;
-}
-
-export interface Analysis {
-  /** Of the region, if there is one. */
-  histograms: Partial<Record<'input' | 'output' | 'reference', Uint32Array[]>>;
-  region?: Measurement;
-}
-
+/** One restoration in a study. */
 export interface Variant {
-  bitmap: ImageBitmap;
   summary: OutputSummary;
-  moment: Omit<InputSummary, 'key'>;
+  input: InputSummary;
   measurement: Measurement;
   region?: Measurement;
-  /** From the study's first variant, in 8-bit levels. */
-  change?: ValueMap & { mean: number };
+  /** From the study's base, in 8-bit levels. */
+  meanChange?: number;
+}
+
+export interface VariantPictures {
+  variant: Variant;
+  picture?: Picture;
+  change?: Picture;
 }
 
 export type Scope = 'recording' | 'dataset';
@@ -41,6 +39,22 @@ export interface ScoringSpec {
   requests: Settings[];
   every: number;
 }
+
+export interface SubmissionSpec {
+  settings: Settings;
+  /** The text of the authors' list, for the validation phase. */
+  frameList?: string;
+}
+
+export interface VideoSpec {
+  settings: Settings;
+  description: string;
+}
+
+export type JobSpec =
+  | ({ kind: 'scoring' } & ScoringSpec)
+  | ({ kind: 'submission' } & SubmissionSpec)
+  | ({ kind: 'video' } & VideoSpec);
 
 export interface ScoreRow extends Scores {
   model: string;
@@ -58,6 +72,8 @@ export interface ScoreRow extends Scores {
   flicker?: number;
   passes: number;
   isReduced: boolean;
+  framesAveraged: number;
+  direction?: OutputSummary['direction'];
 }
 
 /** One step of a long job. */

@@ -10,7 +10,9 @@ import type { Manifest } from '../models/manifest';
 import type { Direction, Recipe } from '../models/recipe';
 import type { StoredModel } from '../models/stored-model';
 import type { Degradation } from './degradation';
+import type { Unreadable } from './records';
 import type { Progress } from './task';
+import type { ViewSettings } from './view-settings';
 
 export { OFF_COLOUR, ON_COLOUR } from '../events/picture';
 export type {
@@ -60,17 +62,23 @@ export interface ModelSummary
 /** Where a network's authors publish the checkpoint that its graphs wait for. */
 export type Publication = { name: string } & NonNullable<NonNullable<Manifest['checkpoint']>['published']>;
 
-export interface EngineSummary {
+export interface ModelList {
+  models: ModelSummary[];
+  unreadable: Unreadable[];
+  /** The added models that storage refused. A new engine gets them from the page. */
+  unsaved: StoredModel[];
+  publications: Publication[];
+}
+
+export interface EngineSummary extends ModelList {
   backend: 'webgpu' | 'cpu';
   detail: string;
   isSoftware: boolean;
   threads?: number;
-  models: ModelSummary[];
-  publications: Publication[];
 }
 
 /** `rest` holds the indices of the dropped files that were no part of a model. */
-export type AddResult = { draft: ModelDraft } | { added?: string; rest: number[]; models: ModelSummary[] };
+export type AddResult = { draft: ModelDraft } | { added?: string; rest: number[] };
 
 /** A camera's latest frames. */
 export interface Burst {
@@ -109,7 +117,6 @@ export type OpenResult = { recording: RecordingSummary } | { question: Question 
 
 /** One position of the timeline, before restoration. */
 export interface InputSummary extends Size {
-  key: string;
   frame: number;
   name: string;
   /** Since the first frame, and until the next. Undefined for stills. */
@@ -132,10 +139,30 @@ export interface InputSummary extends Size {
   hasEmptyGrid?: boolean;
 }
 
-export interface InputPictures {
-  input?: ImageBitmap;
-  events: ImageBitmap;
-  reference?: ImageBitmap;
+/** The view settings, and what else decides which pictures the panes need. */
+export interface PaneView extends ViewSettings {
+  /** Without it the model is not run. */
+  withOutput: boolean;
+  /** For the readout under the cursor. */
+  withEventValues: boolean;
+}
+
+export interface Picture {
+  bitmap: ImageBitmap;
+  /** The numbers behind a false-colour picture. */
+  values?: Float32Array;
+}
+
+type PaneId = 'input' | 'events' | 'output' | 'reference';
+type LayerId = 'error' | 'input clipping' | 'output clipping' | 'event map';
+
+/** What differs from the last answer. A picture that is listed as undefined is gone. */
+export interface Pictures {
+  changed: Partial<Record<PaneId | LayerId, Picture>>;
+  input?: InputSummary;
+  output?: OutputSummary;
+  /** If the frame `isRestored`, only a layer over it has failed. */
+  failure?: { message: string; isCancelled: boolean; isRestored: boolean };
 }
 
 /** How the output on screen was made. */
@@ -149,6 +176,8 @@ export interface OutputSummary {
   /** How many frames' outputs were averaged, and how many runs of a whole network that took in all. */
   frames: number;
   passes: number;
+  /** Why a frame was left out of that average. */
+  neighbourProblem?: string;
   /** Which of two networks ran. */
   direction?: Direction;
   /** Above 1 only where a fixed size forced tiles, whose joins may show. */
@@ -164,6 +193,12 @@ export interface Measurement extends Partial<Scores> {
   mean: number;
 }
 
+export interface Analysis {
+  /** Of the region, if there is one. */
+  histograms: Partial<Record<'input' | 'output' | 'reference', Uint32Array[]>>;
+  region?: Measurement;
+}
+
 export interface Counters extends Partial<GpuCounters> {
   voxelGrids: number;
   openGraphs: number;
@@ -176,5 +211,4 @@ export type Notice =
   | { recording: RecordingSummary }
   | { fault: string }
   | { runtimeShare: number }
-  | { isDownloading: boolean }
   | { holdsLock: true };

@@ -10,9 +10,20 @@ export function boundedNumber(name: string, { min, max }: Bounds): z.ZodMiniNumb
   return z.number(`${name} must be a number from ${min} to ${max}.`).check(z.gte(min), z.lte(max));
 }
 
-/** For schemas whose messages are whole sentences. */
-export function checked<T>(schema: z.ZodMiniType<T>, value: unknown): T {
-  const parsed = schema.safeParse(value);
-  if (!parsed.success) throw new Error(parsed.error.issues[0].message);
-  return parsed.data;
+/** Without an `opening` sentence, the schema's own messages have to be whole sentences. */
+export function parse<T>(schema: z.ZodMiniType<T>, value: unknown, opening?: string): T {
+  const { success, data, error } = schema.safeParse(value);
+  if (success) return data;
+  throw new Error(opening ? `${opening} ${z.prettifyError(error)}` : error.issues[0].message);
+}
+
+/** A stored record's faults start in lower case, to follow "could not be read:". */
+export function assertKnownVersion(record: unknown): void {
+  if (z.object({ formatVersion: z.int().check(z.gte(2)) }).safeParse(record).success)
+    throw new Error('a later version of Evlux wrote it. Update Evlux to open it');
+}
+
+export function parseStored<T>(schema: z.ZodMiniType<T>, record: unknown, name: string): T {
+  assertKnownVersion(record);
+  return parse(schema, record, `its ${name} is damaged.`);
 }

@@ -71,6 +71,19 @@ export const DEFAULT_SETTINGS: Settings = {
   events: { windowLength: 1, windowOffsetMs: 0, threshold: 0 },
 };
 
+/** What a control or a script changes. For a part of the recipe, null goes back to the model's own. */
+export type SettingsPatch = Partial<EventOptions & Pick<Settings, 'model' | 'frame' | 'useEvents'>> & {
+  [Name in keyof RecipeChanges]: RecipeChanges[Name] | null;
+} & { brightness?: number | 'reference' };
+
+export const PATCH_KEYS = [
+  'model',
+  'frame',
+  'brightness',
+  'useEvents',
+  ...Object.keys({ ...recipeChanges.shape, ...eventOptions.shape }),
+];
+
 /** Ways of spoiling a frame's events, to see what a model takes from them. */
 export type Ablation = 'shuffled' | 'delayed' | 'foreign';
 

@@ -11,7 +11,15 @@ export interface Task {
   step(label: string, fraction?: number, isSlow?: boolean): Promise<void>;
 }
 
-export const CANCELLED = 'Cancelled.';
+/** Told by its name, which survives the way from the worker as its class does not. */
+export class Cancelled extends Error {
+  override readonly name = 'Cancelled';
+
+  constructor() {
+    super('Cancelled.');
+  }
+}
+
 const YIELD_EVERY_MS = 50;
 /** A bar that came and went with every frame would only flicker, and cost the page a render. */
 const REPORT_AFTER_MS = 250;
@@ -22,17 +30,22 @@ export function sleep(ms = 0): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
-export function createTask(signal: AbortSignal, report: (progress: Progress) => void): Task {
-  const created = performance.now();
-  let lastYield = created;
+/** Gives the seconds left of the work with that label, once its pace is clear. */
+export function timeEstimator(): (label: string, fraction?: number) => number | undefined {
   let began = { label: '', fraction: 0, time: 0 };
-  const estimate = (label: string, fraction = 0): number | undefined => {
+  return (label: string, fraction = 0): number | undefined => {
     if (label !== began.label || fraction < began.fraction)
       began = { label, fraction, time: performance.now() };
     const elapsed = performance.now() - began.time;
     const canTell = elapsed > ESTIMATE_AFTER_MS && fraction > began.fraction;
     return canTell ? (elapsed / 1000) * ((1 - fraction) / (fraction - began.fraction)) : undefined;
   };
+}
+
+export function createTask(signal: AbortSignal, report: (progress: Progress) => void): Task {
+  const created = performance.now();
+  let lastYield = created;
+  const estimate = timeEstimator();
   return {
     async step(label, fraction, isSlow = false) {
       const secondsLeft = estimate(label, fraction);
@@ -43,19 +56,31 @@ export function createTask(signal: AbortSignal, report: (progress: Progress) => 
         await sleep();
         lastYield = performance.now();
       }
-      if (signal.aborted) throw new Error(CANCELLED);
+      if (signal.aborted) throw new Cancelled();
     },
   };
 }
 
 export const UNWATCHED: Task = { step: () => Promise.resolve() };
 
+/** Waits for something that knows nothing of tasks, and stays open to cancelling meanwhile. */
+export async function waitFor<T>(
+  pending: Promise<T>,
+  task: Task,
+  label: string,
+  fraction: () => number,
+): Promise<T> {
+  const settled = Promise.allSettled([pending]);
+  while (!(await Promise.race([settled, sleep(REPORT_AFTER_MS)]))) await task.step(label, fraction());
+  return pending;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 export function isCancellation(error: unknown): boolean {
-  return messageOf(error) === CANCELLED;
+  return error instanceof Error && error.name === 'Cancelled';
 }
 
 /** The task as one of `count` equal parts sees it. */

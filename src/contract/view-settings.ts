@@ -9,7 +9,7 @@ export const EXPOSURE_BOUNDS = { min: -4, max: 10, step: 0.5 };
 
 const share = z.number().check(z.gte(0), z.lte(1));
 
-export const look = z.object({
+export const viewSchema = z.object({
   /** 1 fits the frame to the pane. `x` and `y` are the point in the middle, as shares of the frame. */
   zoom: z.number().check(z.gte(0.01), z.lte(MOST_ZOOM)),
   x: share,
@@ -38,7 +38,7 @@ export const look = z.object({
   ),
 });
 
-export type ViewSettings = z.output<typeof look>;
+export type ViewSettings = z.output<typeof viewSchema>;
 
 export const WHOLE_FRAME = { zoom: 1, x: 0.5, y: 0.5 };
 

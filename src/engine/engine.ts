@@ -1,228 +1,111 @@
-import { type ProxyMarked, proxy, transfer } from 'comlink';
-import { startBackend } from '../backends/choose';
-import type {
-  AddResult,
-  Counters,
-  Degradation,
-  EngineSummary,
-  Grid,
-  InputPictures,
-  InputSummary,
-  Measurement,
-  ModelForm,
-  ModelSummary,
-  Notice,
-  OpenResult,
-  OutputSummary,
-  RecordingSummary,
-  Source,
-  SourceBlob,
-  StartOptions,
-} from '../contract/messages';
+import type { Backend } from '../backends/backend';
+import type { Counters, Degradation, RecordingSummary, Source } from '../contract/messages';
 import type { RestoreSettings, Settings } from '../contract/settings';
-import { sleep, type Task } from '../contract/task';
-import { allocateEvents, buffersOf, type Events } from '../events/events';
-import type { VoxelSpec } from '../events/voxels';
+import type { Task } from '../contract/task';
+import { allocateEvents, type Events } from '../events/events';
 import type { TimeRange } from '../events/window';
-import type { Opened } from '../formats/open';
-import { QuestionError } from '../formats/report';
-import { rgbOf, type Size } from '../imaging/frame';
-import type { StoredModel } from '../models/stored-model';
-import type { Bench } from '../worker/bench/bench';
-import { Context, type OpenRecording } from '../worker/queue';
+import { setReaders } from '../formats/platform-readers';
+import type { Recording } from '../formats/recording';
+import { ModelLibrary } from '../models/library';
 import { degrade } from './degrade/degrade';
-import { Keeping } from './exports/exports';
 import { GraphCache } from './graph-cache';
-import { openSource } from './sources';
-import { Lab } from './study';
-import { listPublications, summariseRecording } from './summaries';
+import { type OpenRecording, openSource, summariseRecording } from './open-recording';
+import type { Platform } from './platform';
+import { Restorer, type Result } from './restorer';
+import { smokeTest } from './smoke-test';
 import { synthesisedBetween } from './synthesised';
-import { eventOrigin, isGrowing, positionCount } from './timeline';
+import { eventOrigin, isGrowing, positionCount, waitForAllFrames } from './timeline';
 
-/** The worker's interface. */
+/** The models, and one open recording. Its calls must not overlap, because the runtime's cannot. */
 export class Engine {
-  private readonly context = new Context();
-  readonly lab = proxy(new Lab(this.context));
-  readonly keeping = proxy(new Keeping(this.context));
+  readonly backend: Backend;
+  readonly graphs: GraphCache;
+  readonly library: ModelLibrary;
+  /** The one with a cache. Work on other frames than the user's makes its own. */
+  readonly restorer: Restorer;
+  private current?: OpenRecording;
 
-  start(options: StartOptions, notify: (notice: Notice) => void): Promise<EngineSummary> {
-    const { context } = this;
-    context.notify = notify;
-    // A worker dies without a word. The page learns of it when this lock comes free.
-    if (isSecureContext) {
-      void navigator.locks.request(options.lock, () => new Promise(() => notify({ holdsLock: true })));
-    }
-    return context.run(async () => {
-      const backend = await startBackend(options, {
-        onFault: (fault) => context.fail(fault),
-        onDownload: (runtimeShare) => notify({ runtimeShare }),
-      });
-      context.begin(new GraphCache(backend, (isDownloading) => notify({ isDownloading })));
-      await context.shelf.load(options.unsaved);
-      const { kind, detail, isSoftware, threads } = backend;
-      return {
-        backend: kind,
-        detail,
-        isSoftware,
-        threads,
-        models: context.shelf.summaries(),
-        publications: listPublications(),
-      };
+  constructor(
+    { backend, models, storage, readers }: Platform,
+    private readonly onIndexing?: (recording: RecordingSummary) => void,
+  ) {
+    setReaders(readers);
+    this.backend = backend;
+    this.graphs = new GraphCache(backend);
+    this.library = new ModelLibrary(models, storage, {
+      test: (model, task) => smokeTest(this.graphs, model, task),
+      close: (model) => this.graphs.close(model),
+    });
+    this.restorer = new Restorer(this.graphs, this.library, backend.cacheBytes);
+  }
+
+  get openRecording(): OpenRecording {
+    if (!this.current) throw new Error('No recording is open.');
+    return this.current;
+  }
+
+  get recording(): Recording {
+    return this.openRecording.recording;
+  }
+
+  async open(id: number, source: Source, settings: Settings, task: Task): Promise<RecordingSummary> {
+    const opened = await openSource(source, task);
+    return this.replaceRecording({ id, source, opened }, settings, task).catch((error: unknown) => {
+      opened.close();
+      throw error;
     });
   }
 
-  async bench(): Promise<Bench & ProxyMarked> {
-    return proxy(new (await import('../worker/bench/bench')).Bench(this.context));
+  degrade(
+    id: number,
+    degradation: Degradation | undefined,
+    settings: Settings,
+    task: Task,
+  ): Promise<RecordingSummary> {
+    const { source, opened } = this.openRecording;
+    return this.replaceRecording({ id, source: { ...source, degradation }, opened }, settings, task);
   }
 
-  cancel(): void {
-    this.context.cancel();
+  restore(settings: RestoreSettings, task: Task): Promise<Result> {
+    return this.restorer.restore(this.recording, settings, task);
   }
 
-  addModels(files: SourceBlob[], form?: ModelForm): Promise<AddResult> {
-    return this.context.run((task) => this.context.parts.desk.add(files, form, task));
+  async events(range: TimeRange, threshold: number, task: Task): Promise<Events> {
+    const { recording } = this;
+    if (eventOrigin(recording) === 'synthesised')
+      return synthesisedBetween(recording, range, threshold, task);
+    return (await recording.events?.between(range, task)) ?? allocateEvents(0);
   }
 
-  setRepeat(id: string, repeat: number): Promise<ModelSummary[]> {
-    const { context } = this;
-    return context.run(() => context.parts.desk.setRepeat(id, repeat).then(() => context.shelf.summaries()));
-  }
-
-  removeModel(id: string): Promise<ModelSummary[]> {
-    const { context } = this;
-    return context.run(() => context.parts.desk.remove(id).then(() => context.shelf.summaries()));
-  }
-
-  /** The added models that the browser's store refused. A new engine gets them from the page. */
-  unsavedModels(): StoredModel[] {
-    return this.context.shelf.unsaved();
-  }
-
-  /** The open recording is replaced only once the new one's frame and events have been read. */
-  open(id: number, source: Source, request: Settings): Promise<OpenResult> {
-    return this.context.run(async (task) => {
-      let opened: Opened | undefined;
-      try {
-        opened = await openSource(source, task);
-        return { recording: await this.adopt({ id, source, opened }, request, task) };
-      } catch (error) {
-        opened?.close();
-        if (error instanceof QuestionError) return { question: error.question };
-        throw error;
-      }
-    });
-  }
-
-  degrade(id: number, degradation: Degradation | undefined, request: Settings): Promise<RecordingSummary> {
-    return this.context.run((task) => {
-      const { source, opened } = this.context.session;
-      return this.adopt({ id, source: { ...source, degradation }, opened }, request, task);
-    });
-  }
-
-  /** Pictures come along unless the page says that it already shows this moment. */
-  seek(request: Settings, shownKey?: string): Promise<{ moment: InputSummary; pictures?: InputPictures }> {
-    return this.context.run(async (task) => {
-      const { pipeline } = this.context.parts;
-      const moment = await pipeline.seek(this.context.session.recording, request, task);
-      if (moment.key === shownKey) return { moment };
-      const pictures = await pipeline.drawInputs();
-      const bitmaps = [pictures.input, pictures.events, pictures.reference];
-      return transfer(
-        { moment, pictures },
-        bitmaps.filter((bitmap) => bitmap !== undefined),
-      );
-    });
-  }
-
-  restore(order: RestoreSettings): Promise<{ bitmap: ImageBitmap; summary: OutputSummary }> {
-    return this.context.run(async (task) => {
-      const result = await this.context.parts.pipeline.restore(order, task);
-      return transfer(result, [result.bitmap]);
-    });
-  }
-
-  /**
-   * With `prepares`, the network starts on the frame too. Resolves once the device has caught up, so
-   * that playback cannot run ahead of it.
-   */
-  readAhead(request: Settings, { prepares = false } = {}): Promise<void> {
-    return this.context.run(async (task) => {
-      const { pipeline, graphs } = this.context.parts;
-      // Lets the answers before this one leave first.
-      await sleep();
-      await pipeline.readAhead(request, prepares, task);
-      await graphs.backend.idle();
-    });
-  }
-
-  measure(isQuick = false): Promise<Measurement> {
-    return this.context.run(() => this.context.parts.pipeline.measure(isQuick));
-  }
-
-  output(): Promise<Size & { rgb: Uint8Array }> {
-    return this.context.run(async () => {
-      const frame = await this.context.parts.pipeline.output();
-      const rgb = rgbOf(frame);
-      return transfer({ width: frame.width, height: frame.height, rgb }, [rgb.buffer]);
-    });
-  }
-
-  planes(): Promise<Grid> {
-    return this.context.run(() => this.context.parts.pipeline.planes());
-  }
-
-  voxels(request: Settings, changes: Partial<VoxelSpec>): Promise<Grid> {
-    return this.context.run(async (task) => {
-      const grid = await this.context.parts.pipeline.voxels(request, changes, task);
-      return transfer(grid, [grid.data.buffer]);
-    });
-  }
-
-  events(range: TimeRange, threshold: number): Promise<Events> {
-    return this.context.run(async (task) => {
-      const { recording } = this.context.session;
-      let events = allocateEvents(0);
-      if (recording.events) events = await recording.events.between(range, task);
-      else if (eventOrigin(recording) === 'synthesised')
-        events = await synthesisedBetween(recording, range, threshold, task);
-      return transfer(events, buffersOf(events));
-    });
-  }
-
-  /** The summary, once the number of frames is final. */
-  countFrames(): Promise<RecordingSummary> {
-    return this.context.run(async (task) => {
-      const { id, opened, recording } = this.context.session;
-      if (recording.index?.findsFrames) await recording.index.until(() => false, task);
-      return summariseRecording(id, recording, opened.report);
-    });
+  /** Once the number of frames is final. */
+  async summary(task: Task): Promise<RecordingSummary> {
+    await waitForAllFrames(this.recording, task);
+    return summariseRecording(this.openRecording);
   }
 
   counters(): Counters {
-    const { counters, backend, openGraphs } = this.context.parts.graphs;
-    return { ...counters, ...backend.counters, openGraphs };
+    return { ...this.graphs.counters, ...this.backend.counters, openGraphs: this.graphs.openGraphs };
   }
 
-  private async adopt(
-    { id, source, opened }: Omit<OpenRecording, 'recording'>,
-    request: Settings,
+  /** The open recording stays unless the new one's frame and events can be read. */
+  private async replaceRecording(
+    given: Omit<OpenRecording, 'recording'>,
+    settings: Settings,
     task: Task,
   ): Promise<RecordingSummary> {
-    const { context } = this;
-    const { graphs, pipeline } = context.parts;
+    const { source, opened } = given;
     const base = opened.recording;
-    const recording = source.degradation ? await degrade(base, source.degradation, graphs.backend) : base;
+    const recording = source.degradation ? await degrade(base, source.degradation, this.backend, task) : base;
     await recording.index?.until(
-      () => positionCount(recording) > request.frame || !isGrowing(recording),
+      () => positionCount(recording) > settings.frame || !isGrowing(recording),
       task,
     );
-    const frame = Math.min(request.frame, positionCount(recording) - 1);
-    await pipeline.seek(recording, { ...request, frame }, task);
-    if (context.open?.opened !== opened) context.open?.opened.close();
-    context.open = { id, source, opened, recording };
-    const summary = (): RecordingSummary => summariseRecording(id, recording, opened.report);
-    recording.index?.watch(() => context.notify({ recording: summary() }));
-    return summary();
+    const frame = Math.min(settings.frame, positionCount(recording) - 1);
+    await this.restorer.read(recording, { ...settings, frame }, task);
+    if (this.current?.opened !== opened) this.current?.opened.close();
+    const current = { ...given, recording };
+    this.current = current;
+    recording.index?.watch(() => this.onIndexing?.(summariseRecording(current)));
+    return summariseRecording(current);
   }
 }

@@ -1,17 +1,17 @@
 /** Which events a model gets with a frame: its own window, as the user has moved it or a study spoils it. */
 
 import { type EventWindow, eventsOf } from '../backends/backend';
-import type { Ablation, EventOptions } from '../contract/settings';
+import type { Ablation } from '../contract/settings';
 import type { Task } from '../contract/task';
 import { delayWithin, shuffleTimes } from '../events/ablation';
-import { COLOUR } from '../events/colour-events';
 import { allocateEvents, type Events, eventsBetween, mergeEvents } from '../events/events';
 import { thresholdFor } from '../events/synthesis';
-import { adjustRange, type TimeRange, type WindowKind, windowFrames, windowRange } from '../events/window';
+import { adjustRange, type TimeRange, type WindowKind, windowRange } from '../events/window';
 import type { Recording } from '../formats/recording';
 import { type Frame, type Size, sameSize } from '../imaging/frame';
-import type { EventSpec } from '../models/manifest';
-import { differencesBetween, readNeighbour, synthesisedBetween } from './synthesised';
+import { type InputReach, spanOfWindow } from '../models/reach';
+import { readFrames } from './neighbours';
+import { differencesOf, synthesisedBetween } from './synthesised';
 import { eventOrigin, hasNeighbours } from './timeline';
 import { fitEvents, fitFrame } from './working-size';
 
@@ -19,9 +19,8 @@ export const NO_EVENTS: EventWindow = { events: allocateEvents(0) };
 /** No two of these were neighbours before, and the middle frame stays. */
 const SHUFFLED_FRAMES = [3, 0, 2, 4, 1];
 
-export interface WindowSpec extends EventOptions {
+export interface WindowSpec extends InputReach {
   position: number;
-  window: EventSpec['window'];
   ablation?: Ablation;
 }
 
@@ -36,14 +35,25 @@ function foreignPosition(position: number, count: number): number {
   return (position + Math.floor(count / 2)) % count;
 }
 
-async function fiveFrames(recording: Recording, spec: WindowSpec, fit: Fit): Promise<EventWindow> {
+/** For a model that makes its own events. */
+async function frameWindow(
+  recording: Recording,
+  spec: WindowSpec,
+  fit: Fit,
+  task: Task,
+): Promise<EventWindow> {
   if (!hasNeighbours(recording)) return NO_EVENTS;
-  const first = spec.position - (spec.ablation === 'delayed' ? 3 : 2);
-  const frames: (Frame | undefined)[] = [];
-  for (let index = first; index < first + COLOUR.FRAMES; index++) {
-    const { frame } = await readNeighbour(recording.frames, index);
-    frames.push(frame && sameSize(frame, fit.original) ? fitFrame(frame, fit.size) : undefined);
-  }
+  const { before, after } = spec.eventFrames;
+  const delay = spec.ablation === 'delayed' ? 1 : 0;
+  const { found } = await readFrames(
+    recording,
+    spec.position,
+    { before: before + delay, after: after - delay },
+    task,
+  );
+  const frames = found.map((frame) =>
+    frame && sameSize(frame, fit.original) ? fitFrame(frame, fit.size) : undefined,
+  );
   return {
     frames: spec.ablation === 'shuffled' ? SHUFFLED_FRAMES.map((index) => frames[index]) : frames,
     size: fit.size,
@@ -90,7 +100,7 @@ export async function readWindow(
     const original = await recording.frames.read(position);
     return readWindow(recording, { ...asked, position, ablation: undefined }, { ...fit, original }, task);
   }
-  if (window === 'five') return fiveFrames(recording, asked, fit);
+  if (!window) return frameWindow(recording, asked, fit, task);
   const spec = { ...asked, window };
   const range = movedRange(recording, spec);
   const fitted = (events: Events): EventWindow => ({ events: fitEvents(events, fit.original, fit.size) });
@@ -99,8 +109,16 @@ export async function readWindow(
     found = fitted(await recordedWindow(recording, spec, range, task));
   else if (range) found = fitted(await synthesisedBetween(recording, range, threshold, task));
   else {
-    const span = windowFrames(spec.position, window);
-    found = { differences: await differencesBetween(recording, span, threshold, fit.size) };
+    const frames = await readFrames(recording, spec.position, spec.eventFrames, task);
+    found = {
+      differences: differencesOf(
+        recording,
+        spec.position - spec.eventFrames.before,
+        frames.found,
+        threshold,
+        fit.size,
+      ),
+    };
   }
   return ablation === 'shuffled' && !('frames' in found) ? { events: shuffleTimes(eventsOf(found)) } : found;
 }
@@ -113,6 +131,7 @@ export async function eventsInOwnInterval(
 ): Promise<number> {
   const kind = position < recording.frames.count - 1 ? 'after' : 'before';
   if (recording.events) return (await recording.events.ofFrame(position, kind, task)).t.length;
-  const [difference] = await differencesBetween(recording, windowFrames(position, kind), 0);
-  return difference?.count ?? 0;
+  const span = spanOfWindow(kind);
+  const { found } = await readFrames(recording, position, span, task);
+  return differencesOf(recording, position - span.before, found, 0).at(0)?.count ?? 0;
 }

@@ -7,30 +7,30 @@ import { scene } from '../testing/synthetic';
 import { FrameCache } from './frame-cache';
 
 const FRAME_BYTES = 4 * 50 * 50;
-const MANIFEST = { stages: [], sizeMultiple: 1 };
+const MANIFEST = { stages: [], sizeMultiple: 1, recipe: {} };
 
 function stills(read = async () => scene(50, 50)) {
   return { isSequence: false, times: nominalTimes(20), frames: { count: 20, name: String, read } };
 }
 
-function shotsWithin(budget) {
+function cacheWithin(budget) {
   const held = new Set();
   const loadEvents = (window) => {
     const loaded = { window, release: () => held.delete(loaded) };
     held.add(loaded);
     return loaded;
   };
-  const shots = new FrameCache({ backend: { largestTensor: Infinity, loadEvents } }, budget);
+  const cache = new FrameCache({ backend: { largestTensor: Infinity, loadEvents } }, budget);
   const show = async (recording, frame) => {
-    const shot = await shots.at(recording, { ...DEFAULT_SETTINGS, frame }, MANIFEST, UNWATCHED);
-    shots.trim(recording, (each) => each === shot);
-    return shot;
+    const cached = await cache.get(recording, { ...DEFAULT_SETTINGS, frame }, MANIFEST, UNWATCHED);
+    cache.trim(recording, (each) => each === cached);
+    return cached;
   };
   return { held, show };
 }
 
 test('the cache keeps the latest frames that fit its budget, and nothing of another recording', async () => {
-  const { held, show } = shotsWithin(4 * FRAME_BYTES);
+  const { held, show } = cacheWithin(4 * FRAME_BYTES);
   const recording = stills();
   const seen = [];
   for (let frame = 0; frame < 10; frame++) seen.push(await show(recording, frame));
@@ -43,7 +43,7 @@ test('the cache keeps the latest frames that fit its budget, and nothing of anot
 });
 
 test('without a budget, only the frame on screen is kept', async () => {
-  const { held, show } = shotsWithin(0);
+  const { held, show } = cacheWithin(0);
   const recording = stills();
   for (const frame of [0, 1, 2]) await show(recording, frame);
   expect(held.size).toBe(1);
@@ -67,9 +67,9 @@ test('a frame whose neighbour could not be read is read again on the next visit'
   const read = async (index) =>
     isDown && index === 3 ? Promise.reject(new Error('offline')) : scene(50, 50, { shift: index });
   const recording = { ...stills(read), isSequence: true };
-  const { show } = shotsWithin(2 ** 30);
-  expect((await show(recording, 2)).moment.window.differences).toHaveLength(1);
+  const { show } = cacheWithin(2 ** 30);
+  expect((await show(recording, 2)).input.window.differences).toHaveLength(1);
   isDown = false;
   await show(recording, 9);
-  expect((await show(recording, 2)).moment.window.differences).toHaveLength(2);
+  expect((await show(recording, 2)).input.window.differences).toHaveLength(2);
 });

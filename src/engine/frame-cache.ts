@@ -1,79 +1,127 @@
+import type { LoadedEvents } from '../backends/backend';
 import type { RestoreSettings } from '../contract/settings';
 import type { Task } from '../contract/task';
 import type { Recording } from '../formats/recording';
 import { type Size, sameSize } from '../imaging/frame';
-import { type Manifest, SEE_NET_EVENTS } from '../models/manifest';
-import { type InputSpec, readFrameInput } from './frame-input';
+import type { Manifest } from '../models/manifest';
+import type { Model } from '../models/model';
+import { reachOf } from '../models/reach';
+import { bytesOfInput, type FrameInput, readFrameInput } from './frame-input';
 import type { GraphCache } from './graph-cache';
-import { bytesOfAll, Shot } from './shot';
+import { ModelRun } from './model-run';
 import { isGrowing } from './timeline';
 import { workingSize } from './working-size';
 
-interface Entry {
-  recording: Recording;
-  key: string;
-  shot: Shot;
-  /** Read again, it might come out better, so it is kept only while it is needed. */
-  isProvisional: boolean;
+/** A frame's input with its events on the back end, and what models have made of it so far. */
+export interface CachedFrame {
+  readonly input: FrameInput;
+  readonly events: LoadedEvents;
+  /** In the frame's own interval, once they have been counted. */
+  ownEventCount?: number;
+  run(model: Model, usesEvents: boolean): ModelRun;
+  /** Lets go of what models have made. */
+  releaseRuns(): void;
 }
 
-/** Of the budget, what the shot on screen may keep from other models and settings. */
+/** Of the budget, what the frame in use may keep from other models and settings. */
 const SPARE_SHARE = 1 / 8;
 /** Tiny frames would otherwise pile up by the thousand. */
 const MOST_CACHED = 256;
 
-/** The shots in use and, as far as the budget goes, those seen before. The most recently used comes last. */
+function bytesOfAll(holders: { bytes: number }[]): number {
+  return holders.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+class Entry implements CachedFrame {
+  readonly events: LoadedEvents;
+  /** The most recently used comes last. */
+  runs: ModelRun[] = [];
+
+  constructor(
+    private readonly graphs: GraphCache,
+    private readonly spareBytes: number,
+    readonly input: FrameInput,
+    /** A provisional one might come out better if read again, so it is kept only while it is needed. */
+    readonly origin: { recording: Recording; key: string; isProvisional: boolean },
+  ) {
+    this.events = graphs.backend.loadEvents(input.window);
+  }
+
+  get bytes(): number {
+    return bytesOfInput(this.input) + bytesOfAll(this.runs);
+  }
+
+  run(model: Model, usesEvents: boolean): ModelRun {
+    const events = usesEvents ? this.events : this.graphs.noEvents;
+    const wanted =
+      this.runs.find((each) => each.model === model && each.events === events) ??
+      new ModelRun(this.graphs, model, this.input, events);
+    this.runs = [...this.runs.filter((each) => each !== wanted), wanted];
+    // The others make it instant to switch the events, or the model, and back.
+    while (this.runs.length > 1 && bytesOfAll(this.runs.slice(0, -1)) >= this.spareBytes)
+      this.runs.shift()?.release();
+    return wanted;
+  }
+
+  releaseRuns(): void {
+    for (const each of this.runs.splice(0)) each.release();
+  }
+}
+
+/** The frames in use and, as far as the budget goes, those seen before. */
 export class FrameCache {
+  /** The most recently used comes last. */
   private entries: Entry[] = [];
 
   constructor(
     private readonly graphs: GraphCache,
-    private readonly cacheBytes: number,
+    private readonly budget: number,
   ) {}
 
-  async at(recording: Recording, order: RestoreSettings, manifest: Manifest, task: Task): Promise<Shot> {
-    const { window } = manifest.events ?? SEE_NET_EVENTS;
-    const spec = { position: order.frame, window, ablation: order.ablation, ...order.events };
+  async get(
+    recording: Recording,
+    settings: RestoreSettings,
+    manifest: Manifest,
+    task: Task,
+  ): Promise<CachedFrame> {
+    const spec = {
+      ...reachOf(manifest, settings).input,
+      position: settings.frame,
+      ablation: settings.ablation,
+    };
     const key = JSON.stringify(spec);
     const fit = (size: Size): Size => workingSize(size, manifest, this.graphs.backend.largestTensor);
-    const known = this.entries.find((entry) => {
-      const { summary } = entry.shot.moment;
-      const fits = sameSize(summary, fit(summary.reducedFrom ?? summary));
-      return entry.recording === recording && entry.key === key && fits;
-    });
-    const entry = known ?? (await this.read(recording, key, { ...spec, fit }, task));
+    let entry = this.entries.find(
+      ({ origin, input: { summary } }) =>
+        origin.recording === recording &&
+        origin.key === key &&
+        sameSize(summary, fit(summary.reducedFrom ?? summary)),
+    );
+    if (!entry) {
+      const isIndexing = isGrowing(recording) && recording.index?.progress !== undefined;
+      const input = await readFrameInput(recording, spec, fit, task);
+      const isProvisional = isIndexing || input.summary.neighbourProblem !== undefined;
+      entry = new Entry(this.graphs, this.budget * SPARE_SHARE, input, { recording, key, isProvisional });
+    }
     this.entries = [...this.entries.filter((each) => each !== entry), entry];
-    return entry.shot;
+    return entry;
   }
 
-  /** Keeps the recording's shots that are needed, and the latest of its others that fit. */
-  trim(recording: Recording | undefined, isNeeded: (shot: Shot) => boolean): void {
-    const own = this.entries.filter((entry) => entry.recording === recording);
-    const needed = own.map(({ shot }) => shot).filter(isNeeded);
+  /** Keeps the recording's frames that are needed, and the latest of its others that fit. */
+  trim(recording: Recording | undefined, isNeeded: (frame: CachedFrame) => boolean): void {
+    const own = this.entries.filter(({ origin }) => origin.recording === recording);
+    const needed = own.filter(isNeeded);
     const cached = own
-      .flatMap(({ shot, isProvisional }) => (isProvisional || needed.includes(shot) ? [] : shot))
+      .filter((each) => !each.origin.isProvisional && !needed.includes(each))
       .slice(-MOST_CACHED);
-    for (const shot of cached) shot.rest();
-    for (let bytes = bytesOfAll(cached); cached.length > 0 && bytes >= this.cacheBytes * (1 - SPARE_SHARE); )
+    for (const run of cached.flatMap(({ runs }) => runs)) run.releaseInputs();
+    for (let bytes = bytesOfAll(cached); cached.length > 0 && bytes >= this.budget * (1 - SPARE_SHARE); )
       bytes -= cached.shift()?.bytes ?? 0;
     const kept = new Set([...cached, ...needed]);
-    for (const { shot } of this.entries) if (!kept.has(shot)) shot.release();
-    this.entries = this.entries.filter(({ shot }) => kept.has(shot));
-  }
-
-  forgetModels(): void {
-    for (const { shot } of this.entries) shot.forget();
-  }
-
-  private async read(recording: Recording, key: string, spec: InputSpec, task: Task): Promise<Entry> {
-    const isIndexing = isGrowing(recording) && recording.index?.progress !== undefined;
-    const moment = await readFrameInput(recording, spec, task);
-    const shot = new Shot(this.graphs, moment, this.cacheBytes * SPARE_SHARE);
-    return {
-      recording,
-      key,
-      shot,
-      isProvisional: isIndexing || moment.summary.neighbourProblem !== undefined,
-    };
+    for (const entry of this.entries.filter((each) => !kept.has(each))) {
+      entry.releaseRuns();
+      entry.events.release();
+    }
+    this.entries = this.entries.filter((each) => kept.has(each));
   }
 }

@@ -4,25 +4,24 @@ import type { Task } from '../contract/task';
 import { COLOUR } from '../events/colour-events';
 import { BYTES_PER_EVENT } from '../events/events';
 import { extentOfDifferences } from '../events/synthesis';
-import { adjustRange, windowFrames } from '../events/window';
+import { adjustRange } from '../events/window';
 import type { Recording } from '../formats/recording';
 import { bytesOf, describeSize, type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
 import { NO_EVENTS, readWindow, type WindowSpec } from './event-window';
-import { readNeighbour } from './synthesised';
-import { eventOrigin, hasNeighbours, reachPosition, sliceRange } from './timeline';
+import { readFrames } from './neighbours';
+import { eventOrigin, hasNeighbours, sliceRange, waitForPosition } from './timeline';
 import { fitFrame } from './working-size';
 
 /** Everything that one position of the timeline gives a model. */
 export interface FrameInput {
-  summary: Omit<InputSummary, 'key'>;
+  summary: InputSummary;
   frame?: Frame;
   reference?: Frame;
   window: EventWindow;
 }
 
-export interface InputSpec extends WindowSpec {
-  fit(size: Size): Size;
-}
+/** The size at which a frame of that size is restored. */
+type Fit = (size: Size) => Size;
 
 export function scorableReference({ reference, summary }: FrameInput): Frame | undefined {
   return summary.referenceSize ? undefined : reference;
@@ -49,7 +48,7 @@ function extentOf(window: EventWindow): Pick<InputSummary, 'eventCount' | 'event
   return { eventCount: count, eventSpanUs: last - first };
 }
 
-async function sliceMoment(recording: Recording, spec: InputSpec, task: Task): Promise<FrameInput> {
+async function readSlice(recording: Recording, spec: WindowSpec, task: Task): Promise<FrameInput> {
   const { position } = spec;
   const range = sliceRange(recording, position);
   const events = await recording.events?.between(adjustRange(range, spec), task);
@@ -68,33 +67,20 @@ async function sliceMoment(recording: Recording, spec: InputSpec, task: Task): P
   return { summary, window };
 }
 
-/** LLVE-SEG makes its own events, even where a camera's are at hand. */
-function originFor(recording: Recording, { window }: InputSpec): EventOrigin {
-  if (window !== 'five') return eventOrigin(recording);
+function originFor(recording: Recording, { window }: WindowSpec): EventOrigin {
+  if (window) return eventOrigin(recording);
   return hasNeighbours(recording) ? 'synthesised' : 'none';
 }
 
-/** Reads the frames that synthesis needs, in order, which is how a video decodes fastest. */
-async function neighbourProblem(
-  { frames }: Recording,
-  { position, window }: InputSpec,
-): Promise<string | undefined> {
-  const [first, last] = window === 'five' ? [position - 2, position + 2] : windowFrames(position, window);
-  let found: string | undefined;
-  for (let index = first; index <= last; index++) {
-    const { problem } = await readNeighbour(frames, index);
-    found ??= problem;
-  }
-  return found;
-}
-
-async function frameMoment(recording: Recording, spec: InputSpec, task: Task): Promise<FrameInput> {
+async function readFrame(recording: Recording, spec: WindowSpec, fit: Fit, task: Task): Promise<FrameInput> {
   const { position } = spec;
   const { frames, times, isSequence } = recording;
   const origin = originFor(recording, spec);
-  const problem = origin === 'synthesised' ? await neighbourProblem(recording, spec) : undefined;
+  // Before the frame itself, so that a video is decoded in order.
+  const neighbours =
+    origin === 'synthesised' ? await readFrames(recording, position, spec.eventFrames, task) : undefined;
   const original = await frames.read(position);
-  const size = spec.fit(original);
+  const size = fit(original);
   const frame = fitFrame(original, size);
   await task.step('Reading events');
   const window = await readWindow(recording, spec, { original, size }, task);
@@ -110,16 +96,24 @@ async function frameMoment(recording: Recording, spec: InputSpec, task: Task): P
     reducedFrom: sameSize(original, size) ? undefined : { width: original.width, height: original.height },
     inputMean: meanOf(frame),
     referenceSize: reference && !sameSize(reference, original) ? describeSize(reference) : undefined,
-    neighbourProblem: problem,
+    neighbourProblem: neighbours?.problem,
     referenceMean: reference ? meanOf(reference) : recording.prompts?.[position],
     eventOrigin: origin,
-    hasEmptyGrid: spec.window === 'five' && origin === 'none',
+    hasEmptyGrid: !spec.window && origin === 'none',
     ...extentOf(window),
   };
-  return { summary, frame, window, reference: reference && fitFrame(reference, spec.fit(reference)) };
+  return { summary, frame, window, reference: reference && fitFrame(reference, fit(reference)) };
 }
 
-export async function readFrameInput(recording: Recording, spec: InputSpec, task: Task): Promise<FrameInput> {
-  await reachPosition(recording, spec.position, spec.window === 'five' ? 2 : 1, task);
-  return (recording.frames.count > 0 ? frameMoment : sliceMoment)(recording, spec, task);
+export async function readFrameInput(
+  recording: Recording,
+  spec: WindowSpec,
+  fit: Fit,
+  task: Task,
+): Promise<FrameInput> {
+  // The next frame's time ends this frame's interval.
+  await waitForPosition(recording, spec.position, Math.max(spec.eventFrames.after, 1), task);
+  return recording.frames.count > 0
+    ? readFrame(recording, spec, fit, task)
+    : readSlice(recording, spec, task);
 }

@@ -1,23 +1,22 @@
 import type { Backend, LoadedEvents } from '../backends/backend';
 import type { Graph } from '../backends/value';
 import type { Counters } from '../contract/messages';
+import type { Task } from '../contract/task';
 import type { Step } from '../models/manifest';
 import type { Model, ModelFiles } from '../models/model';
 import { NO_EVENTS } from './event-window';
 
-/** What every restoration shares: the back end, its open graphs, and the counts of their work. */
+/** What every run of a model shares: the back end, its open graphs, and the counts of their work. */
 export class GraphCache {
   readonly counters: Pick<Counters, 'voxelGrids' | 'graphRuns'> = { voxelGrids: 0, graphRuns: {} };
-  private readonly graphs = new Map<ModelFiles, Map<string, Graph>>();
-
+  /** Whatever holds a graph's outputs, which must not outlive the graph. */
+  readonly holders = new Set<{ model: Model; release(): void }>();
+  readonly noEvents: LoadedEvents;
   /** Spent inside the runtime. On WebGPU that is only the time to queue the work. */
   networkMs = 0;
-  readonly noEvents: LoadedEvents;
+  private readonly graphs = new Map<ModelFiles, Map<string, Graph>>();
 
-  constructor(
-    readonly backend: Backend,
-    private readonly onFetching: (isFetching: boolean) => void,
-  ) {
+  constructor(readonly backend: Backend) {
     this.noEvents = backend.loadEvents(NO_EVENTS);
   }
 
@@ -25,31 +24,29 @@ export class GraphCache {
     return [...this.graphs.values()].reduce((count, { size }) => count + size, 0);
   }
 
-  async graph(model: Model, step: Step): Promise<Graph> {
-    const open = this.graphs.get(model.files) ?? new Map<string, Graph>();
-    this.graphs.set(model.files, open);
-    const key = step.weights + step.graph;
-    const graph =
-      open.get(key) ?? this.timed(await this.backend.openGraph(await this.fetch(model, step), model, step));
-    open.set(key, graph);
-    return graph;
-  }
-
-  private timed(graph: Graph): Graph {
+  async graph({ files, manifest }: Model, { graph: name, weights }: Step, task: Task): Promise<Graph> {
+    const open = this.graphs.get(files) ?? new Map<string, Graph>();
+    this.graphs.set(files, open);
+    const known = open.get(weights + name);
+    if (known) return known;
+    const graph = await this.backend.openGraph({
+      name,
+      bytes: await files.graph(name, task),
+      gpuOnly: manifest.gpuOnly,
+      data: (location) => files.data(weights + location),
+    });
     const run: Graph['run'] = (inputs) => {
       const began = performance.now();
       return graph.run(inputs).finally(() => (this.networkMs += performance.now() - began));
     };
-    return { ...graph, run };
+    const timed = { ...graph, run };
+    open.set(weights + name, timed);
+    return timed;
   }
 
-  private fetch({ files }: Model, { graph }: Step): Promise<Uint8Array<ArrayBuffer>> {
-    this.onFetching(true);
-    return files.graph(graph).finally(() => this.onFetching(false));
-  }
-
-  async close({ files }: Model): Promise<void> {
-    for (const graph of this.graphs.get(files)?.values() ?? []) await graph.release();
-    this.graphs.delete(files);
+  async close(model: Model): Promise<void> {
+    for (const holder of this.holders) if (holder.model === model) holder.release();
+    for (const graph of this.graphs.get(model.files)?.values() ?? []) await graph.release();
+    this.graphs.delete(model.files);
   }
 }

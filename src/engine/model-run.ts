@@ -7,8 +7,9 @@ import { pasteTile, type Tile, tilesOf } from '../imaging/tiles';
 import { sizeInView, VIEWS, type View } from '../imaging/views';
 import type { Step } from '../models/manifest';
 import type { Model } from '../models/model';
-import { type Direction, directionOf, type Recipe, runsOf } from '../models/recipe';
+import { type Direction, directionOf, type Recipe, scheduled } from '../models/recipe';
 import { getValue, type ScheduledStage, StageCache, type StageHost, type Values } from '../models/stages';
+import type { FrameInput } from './frame-input';
 import type { GraphCache } from './graph-cache';
 import { ModelInputs } from './model-inputs';
 import { tilesFor } from './working-size';
@@ -26,6 +27,9 @@ interface Pass {
 
 type Run = Pass & { values: Values };
 
+/** What a run reads of a frame's input. */
+type RunInput = Pick<FrameInput, 'frame'> & { summary: Pick<FrameInput['summary'], 'inputMean'> };
+
 /** Where a result goes, as one of several that are averaged. */
 export interface Share {
   output: Output;
@@ -35,6 +39,8 @@ export interface Share {
 
 /** One model on one frame and its events. It keeps whatever does not depend on B. */
 export class ModelRun {
+  private readonly frame: Frame;
+  private readonly inputMean: number;
   private readonly inputs: ModelInputs;
   private readonly whole: Pass;
   private readonly passes: Pass[];
@@ -43,12 +49,14 @@ export class ModelRun {
   constructor(
     private readonly graphs: GraphCache,
     readonly model: Model,
-    private readonly input: { frame: Frame; mean: number },
+    { frame, summary }: RunInput,
     readonly events: LoadedEvents,
   ) {
-    const { frame } = input;
+    if (!frame) throw new Error('Restoration needs frames, and this recording holds events alone.');
+    this.frame = frame;
+    this.inputMean = summary.inputMean ?? 0;
     const host: StageHost = {
-      graph: (step) => graphs.graph(model, step),
+      graph: (step) => graphs.graph(model, step, this.work.task),
       scalar: (value) => graphs.backend.tensor(Float32Array.of(value), [1, 1, 1, 1]),
       beforeRun: (step) => this.beforeRun(step),
     };
@@ -57,6 +65,7 @@ export class ModelRun {
     this.whole = pass(tilesOf(frame, model.manifest.sizeMultiple, undefined)[0], VIEWS[0]);
     this.passes = VIEWS.flatMap((view) => tiles.map((tile) => pass(tile, view)));
     this.inputs = new ModelInputs(graphs, model.manifest, frame, events);
+    graphs.holders.add(this);
   }
 
   get tileCount(): number {
@@ -71,7 +80,7 @@ export class ModelRun {
   }
 
   direction(brightness: number, recipe: Recipe): Direction {
-    return directionOf(recipe, brightness, this.input.mean);
+    return directionOf(recipe, brightness, this.inputMean);
   }
 
   /** Puts the mean of the recipe's views into the output. */
@@ -119,7 +128,7 @@ export class ModelRun {
     recipe: Recipe,
     task: Task,
   ): Promise<Float32Array<ArrayBuffer>> {
-    const { frame } = this.input;
+    const { frame } = this;
     const map = new Float32Array(frame.width * frame.height);
     await this.eachResult(
       name,
@@ -131,13 +140,14 @@ export class ModelRun {
   }
 
   /** Lets go of what is quickly made again. */
-  rest(): void {
+  releaseInputs(): void {
     this.inputs.release();
   }
 
   release(): void {
     for (const { stages } of [this.whole, ...this.passes]) stages.release();
     this.inputs.release();
+    this.graphs.holders.delete(this);
   }
 
   private connect(brightness: number, recipe: Recipe, task: Task): Run[] {
@@ -149,7 +159,7 @@ export class ModelRun {
     const stagesOn = (wholeFrame: boolean): ScheduledStage[] =>
       stages
         .filter((stage) => stage.wholeFrame === wholeFrame && ['always', direction].includes(stage.when))
-        .map((stage) => ({ stage, ...runsOf(stage, recipe) }));
+        .map((stage) => scheduled(stage, recipe));
     const { whole } = this;
     const shared = whole.stages.connect(stagesOn(true), this.inputs.of(whole.tile, whole.view, brightness));
     const runs = this.passes.slice(0, recipe.views * this.tileCount).map((pass) => {

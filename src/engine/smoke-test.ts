@@ -29,18 +29,13 @@ export async function smokeTest(graphs: GraphCache, model: Model, task: Task): P
     ];
   const { backend } = graphs;
   const events = backend.loadEvents(spec?.rule === 'colour' ? NO_EVENTS : { events: noise });
-  const restoration = new ModelRun(graphs, model, { frame, mean: meanOf(frame) }, events);
+  const run = new ModelRun(graphs, model, { frame, summary: { inputMean: meanOf(frame) } }, events);
   const output = backend.createOutput(frame);
   try {
-    await restoration.blend(
-      0.4,
-      recipeOf(model.manifest, { views: 1 }),
-      { output, weight: 1, adds: false },
-      task,
-    );
+    await run.blend(0.4, recipeOf(model.manifest, { views: 1 }), { output, weight: 1, adds: false }, task);
     await assertFinite(output, name);
   } finally {
-    for (const each of [restoration, events, output]) each.release();
+    for (const each of [run, events, output]) each.release();
   }
 }
 

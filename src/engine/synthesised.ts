@@ -1,41 +1,31 @@
-import { messageOf, type Task } from '../contract/task';
+import type { Task } from '../contract/task';
 import type { Events } from '../events/events';
 import { type FrameDifference, surveyDifference, synthesise } from '../events/synthesis';
 import type { TimeRange } from '../events/window';
 import { gatherEvents } from '../formats/gather';
-import type { FrameTrack, Recording } from '../formats/recording';
+import type { Recording } from '../formats/recording';
 import { type Frame, type Size, sameSize } from '../imaging/frame';
 import { fitFrame } from './working-size';
 
-/** A damaged neighbour costs a frame some of its synthesised events, and not the frame itself. */
-export async function readNeighbour(
-  frames: FrameTrack,
-  index: number,
-): Promise<{ frame?: Frame; problem?: string }> {
-  if (index < 0 || index >= frames.count) return {};
-  return frames.read(index).then(
-    (frame) => ({ frame }),
-    (error: unknown) => ({ problem: messageOf(error) }),
-  );
-}
-
-/** The differences between the frames from `first` to `last`, as far as those can be read. */
-export async function differencesBetween(
-  { frames, times }: Recording,
-  [first, last]: [number, number],
+/** The differences within a run of frames that starts at `first`, as far as those are there and alike in size. */
+export function differencesOf(
+  { times }: Recording,
+  first: number,
+  frames: (Frame | undefined)[],
   threshold: number,
   size?: Size,
-): Promise<FrameDifference[]> {
-  const differences: FrameDifference[] = [];
-  for (let index = first; index < last; index++) {
-    const { frame: before } = await readNeighbour(frames, index);
-    const { frame: after } = await readNeighbour(frames, index + 1);
-    if (!before || !after || !sameSize(before, after)) continue;
-    const range = { from: times[index], to: times[index + 1] };
-    const fitted = size ?? before;
-    differences.push(surveyDifference(fitFrame(before, fitted), fitFrame(after, fitted), range, threshold));
-  }
-  return differences;
+): FrameDifference[] {
+  return frames.flatMap((before, index) => {
+    const after = frames.at(index + 1);
+    if (!before || !after || !sameSize(before, after)) return [];
+    const range = { from: times[first + index], to: times[first + index + 1] };
+    return surveyDifference(
+      fitFrame(before, size ?? before),
+      fitFrame(after, size ?? before),
+      range,
+      threshold,
+    );
+  });
 }
 
 export function synthesisedBetween(
@@ -49,8 +39,8 @@ export function synthesisedBetween(
     .filter((index) => times[index] < range.to && times[index + 1] > range.from)
     .map((index) => async () => {
       // A whole span with a hole in it would pass for complete, so here a damaged frame is an error.
-      for (const each of [index, index + 1]) await frames.read(each);
-      const [difference] = await differencesBetween(recording, [index, index + 1], threshold);
+      const pair = [await frames.read(index), await frames.read(index + 1)];
+      const [difference] = differencesOf(recording, index, pair, threshold);
       return difference && synthesise(difference);
     });
   return gatherEvents(parts, range, task);

@@ -35,8 +35,13 @@ export function isGrowing({ frames, index }: Recording): boolean {
   return frames.count === 0 || Boolean(index?.findsFrames);
 }
 
+/** Waits until the number of frames is final. */
+export async function waitForAllFrames({ index }: Recording, task: Task): Promise<void> {
+  if (index?.findsFrames) await index.until(() => false, task);
+}
+
 /** Waits until indexing has passed the position and the `reach` after it, if they exist. */
-export async function reachPosition(
+export async function waitForPosition(
   recording: Recording,
   position: number,
   reach: number,

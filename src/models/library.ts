@@ -1,10 +1,25 @@
-import type { ModelSummary } from '../contract/messages';
-import { messageOf } from '../contract/task';
-import { deleteModel, loadModels, renameModel, saveModel } from '../worker/records';
-import { stepsOf } from './manifest';
-import { BUNDLED_MODELS, type Model } from './model';
-import { hasBranches, recipeOf } from './recipe';
+import type { AddResult, ModelList, ModelSummary } from '../contract/messages';
+import type { RecordStore } from '../contract/records';
+import { MOST_STEPS } from '../contract/settings';
+import { messageOf, type Task } from '../contract/task';
+import type { SourceBlob } from '../formats/source-file';
+import type { ModelForm } from './import/form';
+import type { Model } from './model';
 import { modelOfStored, type StoredModel, withFreeId } from './stored-model';
+import { summariseModel } from './summary';
+
+/** The default, the challenge's baseline, its entries by rank, then the rest. */
+const ORDER = [
+  'evlux',
+  'see-net',
+  'event-scam',
+  'event-restormer',
+  'event-fuse',
+  'evlcd',
+  'refm',
+  'see-splitnet',
+  'llve-seg',
+];
 
 interface Entry {
   model: Model;
@@ -13,92 +28,164 @@ interface Entry {
   unsaved?: string;
 }
 
+/** What the library needs of whoever runs its models. */
+export interface ModelRunner {
+  /** Throws if the model does not work. */
+  test(model: Model, task: Task): Promise<void>;
+  close(model: Model): Promise<void>;
+}
+
 /** The models on offer: the bundled ones, and those that the user added. */
 export class ModelLibrary {
-  private readonly entries = new Map<string, Entry>(
-    BUNDLED_MODELS.map((model) => [model.manifest.id, { model }]),
-  );
+  private readonly entries = new Map<string, Entry>();
+  private readonly unreadable = new Map<string, { record: StoredModel; reason: string }>();
+  /** Bundled graphs that wait for a user's checkpoint. */
+  private readonly architectures: Model[];
 
-  /** Without a browser store there is nothing to load. A record that does not open is left as it is. */
-  async load(unsaved: StoredModel[]): Promise<void> {
-    const records = await loadModels().catch(() => []);
-    for (const record of records) {
-      try {
-        const isTaken = (id: string): boolean =>
-          this.isBundled(id) || records.some((other) => other.id === id);
-        const stored = this.isBundled(record.id) ? withFreeId(record, isTaken) : record;
-        const model = modelOfStored(stored);
-        this.entries.set(stored.id, { model, stored });
-        if (stored !== record) await renameModel(record.id, stored);
-      } catch (error) {
-        console.warn(`The stored model ${record.id} does not open: ${messageOf(error)}`);
-      }
-    }
-    for (const stored of unsaved) await this.put(stored, modelOfStored(stored));
+  constructor(
+    bundled: Model[],
+    private readonly storage: RecordStore<StoredModel>,
+    private readonly runner: ModelRunner,
+  ) {
+    const placeOf = ({ manifest }: Model): number => [...ORDER, manifest.id].indexOf(manifest.id);
+    this.architectures = bundled.filter(({ manifest }) => manifest.checkpoint);
+    for (const model of bundled.toSorted((a, b) => placeOf(a) - placeOf(b)))
+      if (!model.manifest.checkpoint) this.entries.set(model.manifest.id, { model });
   }
 
-  unsaved(): StoredModel[] {
-    return [...this.entries.values()].flatMap(({ stored, unsaved }) =>
-      stored && unsaved !== undefined ? stored : [],
-    );
+  /** `unsaved` are the models of an earlier engine that storage refused. */
+  async load(unsaved: StoredModel[]): Promise<void> {
+    const records = await this.storage.list().catch((error: unknown) => {
+      console.warn('The stored models are out of reach.', error);
+      return [];
+    });
+    const isTaken = (id: string): boolean => this.isBundled(id) || records.some((other) => other.id === id);
+    for (const record of records.toSorted((a, b) => a.addedAt - b.addedAt)) {
+      try {
+        const stored = this.isBundled(record.id) ? withFreeId(record, isTaken) : record;
+        const model = modelOfStored(stored, this.architectures);
+        if (stored === record) this.entries.set(stored.id, { model, stored });
+        else await this.put(stored, model, record.id);
+      } catch (error) {
+        this.unreadable.set(record.id, { record, reason: messageOf(error) });
+      }
+    }
+    for (const stored of unsaved) await this.put(stored);
+  }
+
+  list(): ModelList {
+    return {
+      models: [...this.entries.keys()].map((id) => this.summary(id)),
+      unreadable: [...this.unreadable].map(([id, { reason }]) => ({ id, reason })),
+      unsaved: [...this.entries.values()].flatMap(({ stored, unsaved }) =>
+        stored && unsaved !== undefined ? stored : [],
+      ),
+      publications: this.architectures.flatMap(({ manifest: { name, checkpoint } }) =>
+        checkpoint?.published ? { name, ...checkpoint.published } : [],
+      ),
+    };
   }
 
   get(id: string): Model {
     return this.entry(id).model;
   }
 
-  find(id: string): Model | undefined {
-    return this.entries.get(id)?.model;
-  }
-
-  isBundled(id: string): boolean {
-    return this.entries.has(id) && !this.entry(id).stored;
+  summary(id: string): ModelSummary {
+    const { model, stored, unsaved } = this.entry(id);
+    return summariseModel(model.manifest, stored, unsaved);
   }
 
   stored(id: string): StoredModel | undefined {
     return this.entries.get(id)?.stored;
   }
 
-  async put(stored: StoredModel, model: Model): Promise<void> {
-    const unsaved = await saveModel(stored).then(() => undefined, messageOf);
-    this.entries.set(stored.id, { model, stored, unsaved });
+  unreadableRecord(id: string): StoredModel | undefined {
+    return this.unreadable.get(id)?.record;
+  }
+
+  async add(files: SourceBlob[], form: ModelForm | undefined, task: Task): Promise<AddResult> {
+    const { readModels } = await import('./import/read-models');
+    const read = await readModels(files, form, this.architectures, task);
+    if ('draft' in read) return read;
+    const candidates = read.models.map((dropped) => {
+      const stored = withFreeId(dropped, (id) => this.isBundled(id) || this.unreadable.has(id));
+      if (form && this.entries.has(stored.id))
+        throw new Error(`There is a model with the id "${stored.id}" already. Choose another name.`);
+      // The same weights again keep the number of repeats that was set for them.
+      const earlier = this.stored(stored.id);
+      const isAgain = stored.kind === 'checkpoint' && earlier?.kind === 'checkpoint';
+      return isAgain ? { ...stored, repeat: earlier.repeat } : stored;
+    });
+    await this.testAndPut(candidates, task);
+    return { added: candidates.at(-1)?.id, rest: read.rest };
+  }
+
+  /** Adds a model that came with a case, unless it is here already. It never replaces another. Gives its id. */
+  async addFromCase(given: StoredModel, task: Task): Promise<string> {
+    const isSame = (id: string): boolean => this.stored(id)?.addedAt === given.addedAt;
+    const stored = withFreeId(
+      given,
+      (id) => (this.entries.has(id) && !isSame(id)) || this.unreadable.has(id),
+    );
+    if (!isSame(stored.id)) await this.testAndPut([stored], task);
+    return stored.id;
+  }
+
+  setRepeat(id: string, repeat: number): Promise<void> {
+    const stored = this.stored(id);
+    if (stored?.kind !== 'checkpoint' || !this.get(id).manifest.repeatLabel)
+      throw new Error(`${id} has no rounds to set.`);
+    if (!Number.isInteger(repeat) || repeat < 1 || repeat > MOST_STEPS)
+      throw new Error(`Rounds must be a whole number from 1 to ${MOST_STEPS}.`);
+    return this.put({ ...stored, repeat });
   }
 
   async remove(id: string): Promise<void> {
-    const { stored, unsaved } = this.entry(id);
+    if (this.unreadable.has(id)) {
+      await this.storage.delete(id);
+      this.unreadable.delete(id);
+      return;
+    }
+    const { model, stored, unsaved } = this.entry(id);
     if (!stored) throw new Error(`${id} is built in, and cannot be removed.`);
     // Even if this version was never saved, an earlier one may have been.
-    await deleteModel(id).catch((error: unknown) => {
+    await this.storage.delete(id).catch((error: unknown) => {
       if (unsaved === undefined) throw error;
     });
     this.entries.delete(id);
+    await this.runner.close(model);
   }
 
-  summaries(): ModelSummary[] {
-    return [...this.entries.values()].map(({ model: { manifest }, stored, unsaved }) => {
-      const { id, name, provenance, events, repeatLabel, stages, fixedSize, cascade, shows } = manifest;
-      const recipe = recipeOf(manifest, {});
-      return {
-        id,
-        name,
-        provenance,
-        events,
-        recipe,
-        fixedSize,
-        cascade,
-        shows,
-        unsaved,
-        stepsLabel: recipe.steps > 1 ? (repeatLabel ?? 'Steps') : undefined,
-        hasBranches: hasBranches(manifest),
-        isNetwork: stages.length > 0,
-        takesB: stepsOf(manifest).some(({ inputs }) => inputs.some(({ value }) => value === 'brightness')),
-        repeat:
-          repeatLabel !== undefined && stored?.kind === 'checkpoint'
-            ? { label: repeatLabel, count: recipe.steps }
-            : undefined,
-        json: stored?.kind === 'graphs' ? JSON.stringify(stored.manifest, undefined, 2) : undefined,
-      };
-    });
+  /** Adds all of them or none. */
+  private async testAndPut(records: StoredModel[], task: Task): Promise<void> {
+    const candidates = records.map((stored) => ({
+      stored,
+      model: modelOfStored(stored, this.architectures),
+    }));
+    try {
+      for (const { stored, model } of candidates)
+        if (stored.kind === 'graphs') await this.runner.test(model, task);
+      if (candidates.length > 0) await task.step('Storing the model', undefined, true);
+    } catch (error) {
+      for (const { model } of candidates) await this.runner.close(model);
+      throw error;
+    }
+    for (const { stored, model } of candidates) await this.put(stored, model);
+  }
+
+  private async put(
+    stored: StoredModel,
+    model = modelOfStored(stored, this.architectures),
+    oldId?: string,
+  ): Promise<void> {
+    const replaced = this.entries.get(stored.id);
+    const unsaved = await this.storage.put(stored, oldId).then(() => undefined, messageOf);
+    this.entries.set(stored.id, { model, stored, unsaved });
+    if (replaced) await this.runner.close(replaced.model);
+  }
+
+  private isBundled(id: string): boolean {
+    return this.entries.has(id) && !this.stored(id);
   }
 
   private entry(id: string): Entry {

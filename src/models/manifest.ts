@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { parse } from '../contract/parse';
 import { COLOUR } from '../events/colour-events';
 import { VOXEL_RULES } from '../events/voxels';
 import { WINDOW_KINDS } from '../events/window';
@@ -145,16 +146,13 @@ export const SEE_NET_EVENTS: EventSpec = {
   padding: 'zeros',
 };
 
-function parser<T>(schema: z.ZodMiniType<T>, what: string): (json: unknown) => T {
-  return (json) => {
-    const parsed = schema.safeParse(json);
-    if (!parsed.success) throw new Error(`${what} is not valid. ${z.prettifyError(parsed.error)}`);
-    return parsed.data;
-  };
+export function parseManifest(json: unknown): Manifest {
+  return parse(manifest, json, 'model.json is not valid.');
 }
 
-export const parseManifest = parser(manifest, 'model.json');
-export const parseEventSpec = parser(eventSpec, 'That voxel grid');
+export function parseEventSpec(json: unknown): EventSpec {
+  return parse(eventSpec, json, 'That voxel grid is not valid.');
+}
 
 export function stepsOf({ stages }: Manifest): Step[] {
   return stages.flatMap(({ steps }) => steps);

@@ -46,10 +46,10 @@ function bench() {
       if (state.runs.push(graph) === state.failsAt) throw new Error('Cancelled.');
     },
   });
-  const run = async (sources, runs = 4, of = 4) => {
+  const run = async (sources, stopAfter = 4, repeat = 4) => {
     const scheduled = [
-      { stage: stages[0], runs: 1, of: 1 },
-      { stage: stages[1], runs, of },
+      { stage: stages[0], repeat: 1, stopAfter: 1 },
+      { stage: stages[1], repeat, stopAfter },
     ];
     const lazy = mapValues(sources, (tensor) => ({ key: String(tensor), get: async () => ({ tensor }) }));
     return (await getValue(cache.connect(scheduled, new Map(Object.entries(lazy))).values, 'features'))

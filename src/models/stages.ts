@@ -16,11 +16,11 @@ export interface StageHost {
   beforeRun(step: Step): Promise<void>;
 }
 
-/** A stage that is to make the first `runs` of `of` runs. */
+/** A stage that is to make only the first `stopAfter` of its repeats. */
 export interface ScheduledStage {
   stage: Stage;
-  runs: number;
-  of: number;
+  repeat: number;
+  stopAfter: number;
 }
 
 interface Result {
@@ -57,14 +57,15 @@ export class StageCache {
   connect(stages: ScheduledStage[], sources: Values): { values: Values; pending: Step[] } {
     const values = new Map(sources);
     const pending: Step[] = [];
-    for (const scheduled of stages.filter(({ runs }) => runs > 0)) {
-      const { stage, runs, of } = scheduled;
+    for (const scheduled of stages.filter(({ stopAfter }) => stopAfter > 0)) {
+      const { stage, repeat, stopAfter } = scheduled;
       const before = new Map(values);
       const read = new Set(
         stage.steps.flatMap(({ inputs }) => inputs.map(({ value }) => before.get(value)?.key)),
       );
-      const key = `${stage.steps[0].graph} ${runs}/${of} (${[...read].join()})`;
-      if (this.results.get(stage)?.key !== key) pending.push(...Array<Step[]>(runs).fill(stage.steps).flat());
+      const key = `${stage.steps[0].graph} ${stopAfter}/${repeat} (${[...read].join()})`;
+      if (this.results.get(stage)?.key !== key)
+        pending.push(...Array<Step[]>(stopAfter).fill(stage.steps).flat());
       for (const name of stage.keeps) {
         values.set(name, { key, get: async () => find(await this.outputsOf(scheduled, key, before), name) });
       }
@@ -78,7 +79,7 @@ export class StageCache {
   }
 
   private async outputsOf(
-    { stage, runs, of }: ScheduledStage,
+    { stage, repeat, stopAfter }: ScheduledStage,
     key: string,
     values: Values,
   ): Promise<Map<string, Value>> {
@@ -88,9 +89,9 @@ export class StageCache {
     this.results.delete(stage);
     const made = new Map<string, Value>();
     try {
-      for (let round = 0; round < runs; round++) {
-        replace(made, 'time', this.host.scalar(round / of));
-        replace(made, 'timeStep', this.host.scalar(1 / of));
+      for (let done = 0; done < stopAfter; done++) {
+        replace(made, 'time', this.host.scalar(done / repeat));
+        replace(made, 'timeStep', this.host.scalar(1 / repeat));
         for (const step of stage.steps) await this.run(step, made, values);
       }
       const kept = new Map(stage.keeps.map((name) => [name, find(made, name)]));

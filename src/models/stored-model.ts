@@ -1,6 +1,7 @@
+import { assertKnownVersion } from '../contract/parse';
 import { readBytes } from '../formats/source-file';
 import { parseManifest } from './manifest';
-import { ARCHITECTURES, type Model } from './model';
+import type { Model } from './model';
 
 interface Stored {
   /** Of this record. What one release stores, every later one must open. */
@@ -30,15 +31,11 @@ export interface StoredCheckpoint extends Stored {
 
 export type StoredModel = StoredGraphs | StoredCheckpoint;
 
-function checkpointModel({
-  id,
-  architecture: wanted,
-  fileName,
-  repeat,
-  weights,
-  byteRanges,
-}: StoredCheckpoint): Model {
-  const architecture = ARCHITECTURES.find(({ manifest }) => manifest.id === wanted);
+function checkpointModel(
+  { id, architecture: wanted, fileName, repeat, weights, byteRanges }: StoredCheckpoint,
+  architectures: Model[],
+): Model {
+  const architecture = architectures.find(({ manifest }) => manifest.id === wanted);
   if (!architecture) throw new Error(`${fileName} is for ${wanted}, which this version does not have.`);
   const { manifest, files } = architecture;
   const description = `Your checkpoint ${fileName}, in the published ${manifest.name} architecture with its authors' event window and voxel rule.`;
@@ -59,8 +56,9 @@ function checkpointModel({
   };
 }
 
-export function modelOfStored(stored: StoredModel): Model {
-  if (stored.kind === 'checkpoint') return checkpointModel(stored);
+export function modelOfStored(stored: StoredModel, architectures: Model[]): Model {
+  assertKnownVersion(stored);
+  if (stored.kind === 'checkpoint') return checkpointModel(stored, architectures);
   const files = new Map(Object.entries(stored.files));
   const manifest = parseManifest(stored.manifest);
   return {

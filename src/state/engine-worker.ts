@@ -1,16 +1,19 @@
 import { proxy, type Remote, wrap } from 'comlink';
 import type { EngineSummary, Notice, StartOptions } from '../contract/messages';
 import { messageOf } from '../contract/task';
-import type { Engine } from '../engine/engine';
+import type { WorkerApi } from '../worker/api';
 
 export interface Loss {
   kind: 'gpu' | 'frozen' | 'crashed';
   detail: string;
 }
 
+export type RemoteEngine = Remote<WorkerApi>;
+export type EngineLife = Pick<EngineWorker, 'remote' | 'started' | 'loss' | 'silence' | 'lose'>;
+
 /** One life of the engine. */
 export class EngineWorker {
-  readonly remote: Remote<Engine>;
+  readonly remote: RemoteEngine;
   readonly started: Promise<EngineSummary>;
   loss?: Loss;
   /** Seconds since it last showed a sign of life. */
@@ -27,7 +30,7 @@ export class EngineWorker {
     private readonly onLoss: () => void,
   ) {
     const lock = `evlux-engine-${Math.random()}`;
-    this.remote = wrap<Engine>(this.worker);
+    this.remote = wrap<WorkerApi>(this.worker);
     this.worker.addEventListener('message', () => (this.silence = 0));
     const listen = (notice: Notice): void => {
       this.silence = 0;
@@ -56,14 +59,10 @@ export class EngineWorker {
     );
   }
 
-  stop(loss: Loss = { kind: 'crashed', detail: 'it was stopped' }): void {
-    this.loss = loss;
-    this.worker.terminate();
-  }
-
   lose(loss: Loss): void {
     if (this.loss) return;
-    this.stop(loss);
+    this.loss = loss;
+    this.worker.terminate();
     this.onLoss();
   }
 }

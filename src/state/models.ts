@@ -1,17 +1,32 @@
 import { DEFAULT_SETTINGS } from '../contract/settings';
-import { engine } from './engine-client';
-import { showModels } from './model-list';
+import type { RemoteEngine } from './engine-worker';
+import { save } from './lab/saving';
 import { load } from './opening';
+import { client } from './services';
 import { updateSettings, useStore } from './store';
 
-export function setRounds(model: string, rounds: number): Promise<void> {
-  return load(async () => showModels(await engine.setRepeat(model, rounds)));
+/** Call after any change to the added models. */
+export async function listModels(engine: RemoteEngine): Promise<void> {
+  const list = await engine.models();
+  useStore.setState((state) => ({ engine: state.engine && { ...state.engine, ...list } }));
+}
+
+export function setRepeat(model: string, repeat: number): Promise<void> {
+  return load(async (engine) => {
+    await engine.setRepeat(model, repeat);
+    await listModels(engine);
+  });
 }
 
 export function removeModel(model: string): Promise<void> {
-  return load(async () => {
-    await showModels(await engine.removeModel(model));
+  return load(async (engine) => {
+    await engine.removeModel(model);
+    await listModels(engine);
     if (useStore.getState().settings.model === model)
       updateSettings({ model: DEFAULT_SETTINGS.model, recipe: {} });
   });
+}
+
+export async function saveUnreadableModel(model: string): Promise<void> {
+  save(await client.inTurn((engine) => engine.zipRecord({ model })), [model], '.zip', 'model');
 }

@@ -7,12 +7,13 @@ import type {
   SourceBlob,
 } from '../contract/messages';
 import { DEFAULT_SETTINGS } from '../contract/settings';
+import { Cancelled } from '../contract/task';
 import { WHOLE_FRAME } from '../contract/view-settings';
 import { hash } from '../imaging/random';
-import { downloading, engine, inTurn } from './engine-client';
+import type { RemoteEngine } from './engine-worker';
 import { pause } from './playback';
-import { abandonRender, refresh } from './renderer';
 import { fetchSample, type Sample } from './samples';
+import { client, renderer } from './services';
 import { Asked, detach, modelNamed, reported, type State, useStore } from './store';
 
 export interface Opening {
@@ -27,9 +28,17 @@ export interface Opening {
 let current: Opening | undefined;
 let unanswered: Opening | undefined;
 let lastId = 0;
+let newestOpening = new AbortController();
 
 export function newRecordingId(): number {
   return ++lastId;
+}
+
+/** Calls off the drops and samples that are still being opened. The signal tells when this one is called off in turn. */
+export function supersedeOpenings(): AbortSignal {
+  newestOpening.abort(new Cancelled());
+  newestOpening = new AbortController();
+  return newestOpening.signal;
 }
 
 function filesOf(opening: Opening | undefined): SourceBlob[] | undefined {
@@ -57,7 +66,7 @@ export function adopt(recording: RecordingSummary, frame: number, rest: Partial<
   useStore.setState(({ settings }) => ({
     recording,
     settings: { ...settings, frame: Math.min(frame, recording.positions - 1) },
-    moment: undefined,
+    input: undefined,
     measurement: undefined,
     freshness: 'updating',
     job: undefined,
@@ -66,68 +75,77 @@ export function adopt(recording: RecordingSummary, frame: number, rest: Partial<
 }
 
 /** Changes the recording or the models, then shows the result. */
-export function load(work: () => Promise<void>): Promise<void> {
+export function load(work: (engine: RemoteEngine) => Promise<void>): Promise<void> {
   pause();
-  const interrupts = abandonRender();
+  const interrupts = renderer.abandon();
   return reported(async () => {
     try {
-      await inTurn(() => {
+      await client.inTurn(async (engine) => {
         useStore.setState({ error: undefined, question: undefined });
-        return work();
+        await work(engine);
+        useStore.setState({ freshness: 'updating' });
       });
     } catch (error) {
       // The interrupted picture is wanted after all, or a part of the work has succeeded.
-      if (interrupts || (useStore.getState().recording && !useStore.getState().moment)) detach(refresh());
+      if (interrupts || (useStore.getState().recording && !useStore.getState().input))
+        detach(renderer.refresh());
       throw error;
     }
-    await refresh();
+    await renderer.refresh();
   });
 }
 
-/** Call within a turn. */
-export async function open(opening: Opening, view?: Pick<State, 'settings' | 'look'>): Promise<void> {
+type Viewed = Pick<State, 'settings' | 'view'>;
+
+export async function open(
+  engine: RemoteEngine,
+  opening: Opening,
+  { viewed, signal }: { viewed?: Viewed; signal?: AbortSignal } = {},
+): Promise<void> {
   const { source, sample, excerpted, frame } = opening;
-  const result = await engine.open(newRecordingId(), source, {
-    ...(view ?? useStore.getState()).settings,
-    frame,
-  });
+  const cancel = (): void => detach(engine.cancel());
+  signal?.throwIfAborted();
+  signal?.addEventListener('abort', cancel);
+  const result = await engine
+    .open(newRecordingId(), source, { ...(viewed ?? useStore.getState()).settings, frame })
+    .finally(() => signal?.removeEventListener('abort', cancel));
   if ('question' in result) {
     unanswered = opening;
     useStore.setState(result);
     throw new Asked(result.question.text);
   }
   const isSameDrop = filesOf(opening) !== undefined && filesOf(opening) === filesOf(current);
-  const { look } = useStore.getState();
+  const { view } = useStore.getState();
   // A zoom, a region and scores belong to what they were made on.
-  const fresh = !isSameDrop && { look: { ...look, ...WHOLE_FRAME, region: undefined }, scores: undefined };
+  const fresh = !isSameDrop && { view: { ...view, ...WHOLE_FRAME, region: undefined }, scores: undefined };
   current = opening;
-  if (view) useStore.setState({ settings: view.settings, analysis: undefined });
+  if (viewed) useStore.setState({ settings: viewed.settings, analysis: undefined });
   adopt(result.recording, frame, {
     sample,
     excerpted,
     degradation: source.degradation,
     isLive: 'burst' in source,
     ...fresh,
-    ...(view && { look: view.look }),
+    ...(viewed && { view: viewed.view }),
   });
   if (source.degradation) useStore.setState({ degradeControls: source.degradation });
 }
 
 /** Opens with a link's or a pin's settings. Says whether their model is here; if not, the default one stands in. */
 export async function openView(
+  engine: RemoteEngine,
   opening: Opening,
-  { settings, look }: Pick<State, 'settings' | 'look'>,
+  { settings, view }: Viewed,
 ): Promise<boolean> {
   const hasModel = modelNamed(useStore.getState(), settings.model) !== undefined;
-  await open(opening, {
-    look,
-    settings: hasModel ? settings : { ...settings, model: DEFAULT_SETTINGS.model, recipe: {} },
-  });
+  const usable = hasModel ? settings : { ...settings, model: DEFAULT_SETTINGS.model, recipe: {} };
+  await open(engine, opening, { viewed: { view, settings: usable } });
   return hasModel;
 }
 
 /** Gives the engine the open recording again, or newer frames in its place. The page keeps what it shows. */
 export async function reopen(
+  engine: RemoteEngine,
   source = current?.source,
   degradation = useStore.getState().degradation,
 ): Promise<void> {
@@ -137,24 +155,32 @@ export async function reopen(
   current = { ...current, source };
 }
 
-export function openRecording(files: SourceBlob[]): Promise<void> {
-  return open({ source: { files, choices: {} }, frame: 0 });
+export function openRecording(
+  engine: RemoteEngine,
+  files: SourceBlob[],
+  signal?: AbortSignal,
+): Promise<void> {
+  return open(engine, { source: { files, choices: {} }, frame: 0 }, { signal });
 }
 
 export async function sampleOpening(
   sample: Sample,
   degradation: Degradation | undefined,
-  frame = 0,
+  frame: number,
+  signal?: AbortSignal,
 ): Promise<Opening> {
-  return {
-    source: { files: await downloading(fetchSample(sample)), choices: {}, degradation },
-    sample,
-    frame,
-  };
+  useStore.setState({ isFetchingSample: true });
+  const files = await fetchSample(sample, signal).finally(() =>
+    useStore.setState({ isFetchingSample: false }),
+  );
+  return { source: { files, choices: {}, degradation }, sample, frame };
 }
 
 export function openSample(sample: Sample): Promise<void> {
-  return load(async () => open(await sampleOpening(sample, sample.degradation)));
+  const signal = supersedeOpenings();
+  return load(async (engine) =>
+    open(engine, await sampleOpening(sample, sample.degradation, 0, signal), { signal }),
+  );
 }
 
 /** The open files, read another way. */
@@ -169,12 +195,12 @@ export function reopening(
   return { ...opening, source: { files, choices, degradation }, frame };
 }
 
-function choose(opening: Opening | undefined, id: string, value: string, frame: number): Promise<void> {
+function withChoice(opening: Opening | undefined, id: string, value: string, frame: number): Opening {
   // What was corrected in one scene says nothing about another.
-  if (id === 'scene') return open(reopening({ scene: value }, undefined, 0, opening));
+  if (id === 'scene') return reopening({ scene: value }, undefined, 0, opening);
   const earlier = opening && 'files' in opening.source ? opening.source.choices : {};
   const degradation = opening === current ? useStore.getState().degradation : undefined;
-  return open(reopening({ ...earlier, [id]: value }, degradation, frame, opening));
+  return reopening({ ...earlier, [id]: value }, degradation, frame, opening);
 }
 
 function assertOffered(decisions: Decision[], id: string, value: string): void {
@@ -189,15 +215,15 @@ function assertOffered(decisions: Decision[], id: string, value: string): void {
 }
 
 export function correct(id: string, value: string): Promise<void> {
-  return load(() => {
+  return load((engine) => {
     const { recording, settings } = useStore.getState();
     assertOffered(recording?.decisions ?? [], id, value);
-    return choose(current, id, value, settings.frame);
+    return open(engine, withChoice(current, id, value, settings.frame));
   });
 }
 
 export function answer(id: string, value: string): Promise<void> {
-  return load(() => choose(unanswered, id, value, unanswered?.frame ?? 0));
+  return load((engine) => open(engine, withChoice(unanswered, id, value, unanswered?.frame ?? 0)));
 }
 
 export function dismissQuestion(): void {

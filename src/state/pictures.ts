@@ -1,11 +1,7 @@
+import type { Picture } from '../contract/messages';
+
 /** `input`, `events`, `output` and `reference`; the layers over those; and a study's cells. */
 export type PictureId = string;
-
-interface Picture {
-  bitmap: ImageBitmap;
-  /** The numbers behind a false-colour picture. */
-  values?: Float32Array;
-}
 
 /** Bitmaps stay out of the store. Each is owned here, and closed when it is replaced. */
 const pictures = new Map<PictureId, Picture>();
@@ -23,13 +19,10 @@ export function pictureCount(): number {
   return pictures.size;
 }
 
-export function showPicture(id: PictureId, picture: ImageBitmap | Picture | undefined): void {
+export function showPicture(id: PictureId, picture: Picture | undefined): void {
+  if (!picture && !pictures.has(id)) return;
   pictureOf(id)?.close();
-  if (picture)
-    pictures.set(
-      id,
-      'bitmap' in picture ? { bitmap: picture.bitmap, values: picture.values } : { bitmap: picture },
-    );
+  if (picture) pictures.set(id, picture);
   else pictures.delete(id);
   for (const listener of listeners) listener(id);
 }

@@ -1,7 +1,7 @@
 import { sleep } from '../contract/task';
 import { NOMINAL_INTERVAL_US } from '../formats/recording';
-import { inTurn } from './engine-client';
-import { measure, wantsAnalysis } from './renderer';
+import { measure, wantsAnalysis } from './measuring';
+import { client } from './services';
 import { change } from './settings';
 import { nextFrame, useStore } from './store';
 
@@ -23,9 +23,9 @@ export function step(frames: number): Promise<void> {
 }
 
 function dwellMs(): number {
-  const { recording, moment } = useStore.getState();
+  const { recording, input } = useStore.getState();
   return recording?.isSequence
-    ? Math.min((moment?.intervalUs ?? NOMINAL_INTERVAL_US) / 1000, STILL_MS)
+    ? Math.min((input?.intervalUs ?? NOMINAL_INTERVAL_US) / 1000, STILL_MS)
     : STILL_MS;
 }
 
@@ -37,7 +37,7 @@ async function play(): Promise<void> {
     while (id === plays && useStore.getState().isPlaying) {
       const began = performance.now();
       await change({ frame: nextFrame(useStore.getState()) });
-      if (wantsAnalysis(useStore.getState())) await inTurn(measure);
+      if (wantsAnalysis(useStore.getState())) await client.inTurn(measure);
       const rest = began + dwellMs() - performance.now();
       if (rest > 0) await sleep(rest);
     }

@@ -45,8 +45,8 @@ export function urlOf({ file }: Sample): string {
   return `samples/${file}`;
 }
 
-export async function fetchSample(sample: Sample): Promise<SourceBlob[]> {
-  const response = await fetch(urlOf(sample));
+export async function fetchSample(sample: Sample, signal?: AbortSignal): Promise<SourceBlob[]> {
+  const response = await fetch(urlOf(sample), { signal });
   if (!response.ok)
     throw new Error(`The sample ${sample.file} could not be downloaded (status ${response.status}).`);
   return [{ path: sample.file, blob: await response.blob() }];

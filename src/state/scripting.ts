@@ -1,17 +1,18 @@
 import { DEFAULT_DEGRADATION } from '../contract/degradation';
 import type { Counters, Degradation, RecordingSummary, Size } from '../contract/messages';
+import type { Settings, SettingsPatch } from '../contract/settings';
 import type { Events } from '../events/events';
 import type { VoxelSpec } from '../events/voxels';
 import { adjustDegradation, switchDegradation } from './degrading';
 import { openFiles } from './dropping';
-import { earlierTurns, engine, inTurn } from './engine-client';
-import { removeModel, setRounds } from './models';
+import type { RemoteEngine } from './engine-worker';
+import { removeModel, setRepeat } from './models';
 import { correct } from './opening';
 import { pictureCount } from './pictures';
 import { pause } from './playback';
-import { refresh, whenCurrent } from './renderer';
-import { change, type SettingsPatch } from './settings';
-import { reported, useStore } from './store';
+import { client, renderer } from './services';
+import { change } from './settings';
+import { reported, showError, useStore } from './store';
 
 type DegradeOptions = Partial<Omit<Degradation, 'sensor' | 'still'> & Degradation['sensor']>;
 
@@ -48,16 +49,16 @@ function inOrder<T>(call: () => Promise<T>): Promise<T> {
   return result;
 }
 
-function readFrame<T>(get: () => Promise<T>): Promise<T> {
-  return inOrder(() => whenCurrent(get));
+function readFrame<T>(get: (engine: RemoteEngine, settings: Settings) => Promise<T>): Promise<T> {
+  return inOrder(() => renderer.whenCurrent((engine, { settings }) => get(engine, settings)));
 }
 
 /** What is read about the whole recording does not depend on the current frame being readable. */
-function readRecording<T>(get: () => Promise<T>): Promise<T> {
+function readRecording<T>(get: (engine: RemoteEngine) => Promise<T>): Promise<T> {
   return inOrder(async () => {
-    await earlierTurns();
-    if (useStore.getState().freshness === 'updating') await refresh().catch(() => undefined);
-    return reported(() => inTurn(get));
+    await client.earlierTurns();
+    if (useStore.getState().freshness === 'updating') await renderer.refresh().catch(showError);
+    return reported(() => client.inTurn(get));
   });
 }
 
@@ -76,32 +77,33 @@ export const evlux: Evlux = {
     ),
   set: (settings) =>
     inOrder(async () => {
-      await earlierTurns();
+      await client.earlierTurns();
       if (settings.frame !== undefined) pause();
       await change(settings);
     }),
   info: () =>
-    readRecording(async () => {
-      const { frames } = await engine.countFrames();
-      const { engine: summary, moment, settings } = useStore.getState();
-      if (!summary || !moment) throw new Error('No recording is open.');
+    readRecording(async (engine) => {
+      const { frames } = await engine.recording();
+      const { engine: summary, input, settings } = useStore.getState();
+      if (!summary || !input) throw new Error('No recording is open.');
       const models = summary.models.map(({ id }) => id);
-      const { width, height } = moment;
+      const { width, height } = input;
       return { width, height, frames, backend: summary.backend, model: settings.model, models };
     }),
   events: (from = -Infinity, to = Infinity) =>
-    readRecording(() => engine.events({ from, to }, useStore.getState().settings.events.threshold)),
-  voxels: (spec = {}) => readFrame(() => engine.voxels(useStore.getState().settings, spec)),
-  output: () => readFrame(() => engine.output()),
-  metrics: () => readFrame(() => engine.measure()),
+    readRecording((engine) => engine.events({ from, to }, useStore.getState().settings.events.threshold)),
+  voxels: (spec = {}) => readFrame((engine, settings) => engine.voxels(settings, spec)),
+  output: () => readFrame((engine, settings) => engine.output(settings)),
+  metrics: () => readFrame((engine, settings) => engine.measure(settings)),
   degrade: (options) =>
     inOrder(() =>
       reported(() => (options ? adjustDegradation(degradationOf(options)) : switchDegradation(false))),
     ),
-  recording: () => readRecording(() => engine.countFrames()),
+  recording: () => readRecording((engine) => engine.recording()),
   correct: (id, value) => inOrder(() => correct(id, value)),
-  rawOutput: () => readFrame(() => engine.planes()),
-  setRounds: (model, rounds) => inOrder(() => setRounds(model, rounds)),
+  rawOutput: () => readFrame((engine, settings) => engine.planes(settings)),
+  setRounds: (model, rounds) => inOrder(() => setRepeat(model, rounds)),
   removeModel: (model) => inOrder(() => removeModel(model)),
-  counters: () => readRecording(async () => ({ ...(await engine.counters()), pictures: pictureCount() })),
+  counters: () =>
+    readRecording(async (engine) => ({ ...(await engine.counters()), pictures: pictureCount() })),
 };

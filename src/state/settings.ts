@@ -1,24 +1,15 @@
-import { checked } from '../contract/parse';
+import { parse } from '../contract/parse';
 import {
-  type EventOptions,
   eventOptions,
-  type RecipeChanges,
+  PATCH_KEYS,
   recipeChanges,
   type Settings,
+  type SettingsPatch,
+  settingsSchema,
 } from '../contract/settings';
 import { noSuchFrame } from '../formats/recording';
-import { abandonRender, refresh } from './renderer';
+import { renderer } from './services';
 import { reported, updateSettings, useStore } from './store';
-
-/** For a part of the recipe, null goes back to the model's own. */
-export type SettingsPatch = Partial<EventOptions> & {
-  [Name in keyof RecipeChanges]: RecipeChanges[Name] | null;
-} & {
-  model?: string;
-  frame?: number;
-  brightness?: number | 'reference';
-  useEvents?: boolean;
-};
 
 function checkModel(model: string): Partial<Settings> {
   const ids = useStore.getState().engine?.models.map(({ id }) => id) ?? [];
@@ -58,8 +49,8 @@ function overlaid(kept: object, changes: SettingsPatch): object {
 function checkOptions(changes: SettingsPatch): Partial<Settings> {
   const { model, recipe, events } = useStore.getState().settings;
   return {
-    recipe: checked(recipeChanges, overlaid((changes.model ?? model) === model ? recipe : {}, changes)),
-    events: checked(eventOptions, overlaid(events, changes)),
+    recipe: parse(recipeChanges, overlaid((changes.model ?? model) === model ? recipe : {}, changes)),
+    events: parse(eventOptions, overlaid(events, changes)),
   };
 }
 
@@ -67,17 +58,20 @@ function checkOptions(changes: SettingsPatch): Partial<Settings> {
 export function change(changes: SettingsPatch, { isPreview = false } = {}): Promise<void> {
   const { model, frame, brightness, useEvents } = changes;
   return reported(() => {
+    const unknown = Object.keys(changes).find((name) => !PATCH_KEYS.includes(name));
+    if (unknown !== undefined)
+      throw new Error(`There is no setting "${unknown}". Choose from ${PATCH_KEYS.join(', ')}.`);
     updateSettings({
       ...checkOptions(changes),
       ...(model !== undefined && checkModel(model)),
       ...(frame !== undefined && checkFrame(frame)),
       ...(brightness !== undefined && checkBrightness(brightness)),
-      ...(useEvents !== undefined && { useEvents: Boolean(useEvents) }),
+      ...(useEvents !== undefined && { useEvents: parse(settingsSchema.shape.useEvents, useEvents) }),
     });
     useStore.setState({ error: undefined });
     // A new B waits for the encoder at work, whose result it needs. Anything else makes that useless.
-    if (model !== undefined || frame !== undefined || useEvents !== undefined) abandonRender();
-    return refresh({ isPreview });
+    if (model !== undefined || frame !== undefined || useEvents !== undefined) renderer.abandon();
+    return renderer.refresh({ isPreview });
   });
 }
 

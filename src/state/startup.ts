@@ -3,27 +3,43 @@ import { benchmarkScale } from './bench/address';
 import { followAddress, openAddress } from './demo/address';
 import { goOffline } from './demo/offline';
 import { followPresenting } from './demo/presenting';
-import { resumeWith } from './engine-client';
+import type { ClientOptions } from './engine-client';
+import type { RemoteEngine } from './engine-worker';
 import { loadPins } from './lab/pinning';
 import { followStudy } from './lab/studies';
 import { reopen } from './opening';
-import { forgetRender, renderAgain } from './renderer';
-import { detach, showDialog } from './store';
-import { followView } from './view';
+import { renderer } from './services';
+import { detach, logged, showDialog, useStore } from './store';
 
-/** Cancel is meant for other work: without the recording, nothing could run again. */
-function reopenSurely(): Promise<void> {
-  return reopen().catch((error: unknown) => (isCancellation(error) ? reopenSurely() : Promise.reject(error)));
+export function backendInAddress(): Pick<ClientOptions, 'backend' | 'threads'> {
+  const query = new URLSearchParams(location.search);
+  const [backend, threads] = [query.get('backend'), Math.floor(Number(query.get('threads')))];
+  return {
+    backend: backend === 'webgpu' || backend === 'cpu' ? backend : 'auto',
+    threads: threads >= 1 ? threads : undefined,
+  };
+}
+
+/** Gives a new engine the open recording. A picture that is on its way needs no help. */
+export async function resume(engine: RemoteEngine): Promise<void> {
+  try {
+    await reopen(engine);
+  } catch (error) {
+    // Cancel is meant for other work: without the recording, nothing could run again.
+    if (isCancellation(error)) return resume(engine);
+    throw error;
+  }
+  // The bitmaps on screen may have been lost with the GPU.
+  if (['current', 'preview'].includes(useStore.getState().freshness)) detach(renderer.refresh());
 }
 
 export function startUp(): void {
+  useStore.subscribe((state) => renderer.follow(state));
   if (benchmarkScale()) return showDialog('benchmark');
-  resumeWith(forgetRender, reopenSurely, renderAgain);
-  followView();
   followStudy();
   followAddress();
   followPresenting();
-  detach(loadPins());
+  logged(loadPins());
   // Caching waits for the first picture, and then finds the runtime in the browser's own cache.
-  detach(openAddress().finally(() => import.meta.env.PROD && detach(goOffline())));
+  detach(openAddress().finally(() => import.meta.env.PROD && logged(goOffline())));
 }

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import type { Case } from '../contract/case';
 import { DEFAULT_DEGRADATION } from '../contract/degradation';
-import type { Analysis } from '../contract/jobs';
 import type {
+  Analysis,
   Degradation,
   EngineSummary,
   InputSummary,
@@ -13,7 +13,9 @@ import type {
   Progress,
   Question,
   RecordingSummary,
+  SourceBlob,
 } from '../contract/messages';
+import type { Unreadable } from '../contract/records';
 import { DEFAULT_SETTINGS, type Settings } from '../contract/settings';
 import { isCancellation, messageOf } from '../contract/task';
 import { DEFAULT_VIEW, type ViewSettings } from '../contract/view-settings';
@@ -28,16 +30,17 @@ export interface State {
   /** How much of the runtime has been downloaded. */
   runtimeShare?: number;
   settings: Settings;
-  look: ViewSettings;
+  view: ViewSettings;
   recording?: RecordingSummary;
   sample?: Sample;
+  isFetchingSample?: boolean;
   /** Of an excerpt: its first frame's number in the whole recording, and what Degrade had done to that. */
   excerpted?: { first: number; degradation?: Degradation };
   /** What is applied to the open recording, and what the Degrade panel is set to. */
   degradation?: Degradation;
   degradeControls: Degradation;
   /** What the panes show. It lags the settings while `freshness` is not `current`. */
-  moment?: InputSummary;
+  input?: InputSummary;
   output?: OutputSummary;
   freshness: 'current' | 'preview' | 'updating' | 'stopped';
   measurement?: Measurement & { of: OutputSummary; isQuick?: boolean };
@@ -50,6 +53,8 @@ export interface State {
   question?: Question;
   /** An ONNX graph that waits for its form. */
   draft?: ModelDraft;
+  draftFiles?: SourceBlob[];
+  isTestingDraft?: boolean;
 
   panel?: PanelId;
   labTab: LabTab;
@@ -62,6 +67,7 @@ export interface State {
   job?: Progress;
   scores?: ScoreSheet;
   pins: (Case & { unsaved?: string })[];
+  unreadablePins: Unreadable[];
 
   isLive: boolean;
   /** The slide that presenter mode is at. */
@@ -72,7 +78,7 @@ export interface State {
 
 export const useStore = create<State>(() => ({
   settings: DEFAULT_SETTINGS,
-  look: DEFAULT_VIEW,
+  view: DEFAULT_VIEW,
   degradeControls: DEFAULT_DEGRADATION,
   freshness: 'updating',
   isPlaying: false,
@@ -80,6 +86,7 @@ export const useStore = create<State>(() => ({
   isDrawingRegion: false,
   isFlipped: false,
   pins: [],
+  unreadablePins: [],
   isLive: false,
   isLooping: false,
 }));
@@ -97,8 +104,8 @@ export function selectedModel(state: State): ModelSummary | undefined {
 }
 
 /** The frame on screen, as the whole recording counts it. */
-export function frameNumber({ moment, excerpted }: State): number {
-  return (moment?.frame ?? 0) + (excerpted?.first ?? 0);
+export function frameNumber({ input, excerpted }: State): number {
+  return (input?.frame ?? 0) + (excerpted?.first ?? 0);
 }
 
 /** Playback loops. */
@@ -114,21 +121,29 @@ export function degradationOfInput({ degradation, excerpted }: State): Degradati
 /** Ends an action that has put a question on screen. */
 export class Asked extends Error {}
 
+/** A cancellation is no failure, and a question is on screen already. */
+export function showError(error: unknown): void {
+  if (!isCancellation(error) && !(error instanceof Asked)) useStore.setState({ error: messageOf(error) });
+}
+
 /** Puts a failure on screen and passes it on, so that a script gets the same message. */
 export async function reported<T>(work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    const message = messageOf(error);
-    const isShown = isCancellation(error) || error instanceof Asked;
-    if (!isShown) useStore.setState({ error: message });
+    showError(error);
     throw error;
   }
 }
 
-/** For controls, whose failures are on screen already and have no one else to go to. */
+/** For a control's action, whose failure goes on screen and no further. */
 export function detach(action: Promise<unknown>): void {
-  action.catch(() => undefined);
+  action.catch(showError);
+}
+
+/** For what the user has not asked for and can do without. Its failure goes to the console. */
+export function logged(action: Promise<unknown>): void {
+  action.catch((error: unknown) => isCancellation(error) || console.warn(error));
 }
 
 export function dismissError(): void {

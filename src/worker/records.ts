@@ -1,41 +1,25 @@
-import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
-import type { StoredModel } from '../models/stored-model';
+import { type IDBPDatabase, openDB } from 'idb';
+import type { RecordStore } from '../contract/records';
 
-interface Schema extends DBSchema {
-  models: { key: string; value: StoredModel };
-}
-
-async function withDatabase<T>(work: (database: IDBPDatabase<Schema>) => Promise<T>): Promise<T> {
-  const database = await openDB<Schema>('evlux', 1, {
-    upgrade(created) {
-      created.createObjectStore('models', { keyPath: 'id' });
-    },
-  });
-  try {
-    return await work(database);
-  } finally {
-    database.close();
-  }
-}
-
-/** Oldest first. */
-export async function loadModels(): Promise<StoredModel[]> {
-  const models = await withDatabase((database) => database.getAll('models'));
-  return models.sort((a, b) => a.addedAt - b.addedAt);
-}
-
-export async function saveModel(model: StoredModel): Promise<void> {
-  await withDatabase((database) => database.put('models', model));
-}
-
-export function deleteModel(id: string): Promise<void> {
-  return withDatabase((database) => database.delete('models', id));
-}
-
-/** In one transaction, so that the model is never lost, nor there twice. */
-export function renameModel(oldId: string, model: StoredModel): Promise<void> {
-  return withDatabase(async (database) => {
-    const { store, done } = database.transaction('models', 'readwrite');
-    await Promise.all([store.put(model), store.delete(oldId), done]);
-  });
+/** An IndexedDB database of one object store. */
+export function browserRecords<T>(name: string, store: string, keyPath: string): RecordStore<T> {
+  const using = async <R>(work: (database: IDBPDatabase) => Promise<R>): Promise<R> => {
+    const database = await openDB(name, 1, {
+      upgrade: (created) => void created.createObjectStore(store, { keyPath }),
+    });
+    try {
+      return await work(database);
+    } finally {
+      database.close();
+    }
+  };
+  return {
+    list: () => using<T[]>((database) => database.getAll(store)),
+    put: (record, replacing) =>
+      using(async (database) => {
+        const { store: records, done } = database.transaction(store, 'readwrite');
+        await Promise.all([records.put(record), replacing !== undefined && records.delete(replacing), done]);
+      }),
+    delete: (id) => using((database) => database.delete(store, id)),
+  };
 }

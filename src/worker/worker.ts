@@ -1,5 +1,5 @@
 import '../contract/schema-messages';
 import { expose } from 'comlink';
-import { Engine } from '../engine/engine';
+import { WorkerApi } from './api';
 
-expose(new Engine());
+expose(new WorkerApi());

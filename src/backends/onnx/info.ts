@@ -1,5 +1,5 @@
-import { PbfReader } from 'pbf';
 import { damaged } from '../../formats/bytes/damage';
+import { type Bytes, contentOf, type Field, fieldsOf, integerOf } from './protobuf';
 
 /** A length that the graph leaves open is undefined. */
 export type Shape = (number | undefined)[];
@@ -35,27 +35,25 @@ export interface OnnxInfo {
 }
 
 const FLOAT32 = 1;
+const VARINT = 0;
 const LENGTH_DELIMITED = 2;
 
 /** One protobuf message, by field number. The numbers below are those of onnx.proto. */
 class Message {
-  private readonly blocks = new Map<number, Uint8Array[]>();
-  private readonly integers = new Map<number, number[]>();
+  private readonly fields: Field[];
 
-  constructor(bytes: Uint8Array) {
-    const reader = new PbfReader(bytes);
-    const add = <T>(fields: Map<number, T[]>, field: number, value: T): void => {
-      if (!fields.get(field)?.push(value)) fields.set(field, [value]);
-    };
-    reader.readFields((field) => {
-      if (reader.type === LENGTH_DELIMITED) add(this.blocks, field, reader.readBytes());
-      else if (reader.type === 0) add(this.integers, field, reader.readVarint());
-    }, undefined);
-    if (reader.pos !== bytes.length) throw damaged('A field runs past its message');
+  constructor(bytes: Bytes) {
+    this.fields = fieldsOf(bytes);
+  }
+
+  private all(field: number, type: number): Field[] {
+    return this.fields.filter(({ number, wireType }) => number === field && wireType === type);
   }
 
   messages(field: number): Message[] {
-    return (this.blocks.get(field) ?? []).map((bytes) => new Message(bytes));
+    return this.all(field, LENGTH_DELIMITED)
+      .map(contentOf)
+      .map((bytes) => new Message(bytes));
   }
 
   message(field: number): Message | undefined {
@@ -63,7 +61,9 @@ class Message {
   }
 
   texts(field: number): string[] {
-    return (this.blocks.get(field) ?? []).map((bytes) => new TextDecoder().decode(bytes));
+    return this.all(field, LENGTH_DELIMITED)
+      .map(contentOf)
+      .map((bytes) => new TextDecoder().decode(bytes));
   }
 
   text(field: number): string {
@@ -71,7 +71,7 @@ class Message {
   }
 
   numbers(field: number): number[] {
-    return this.integers.get(field) ?? [];
+    return this.all(field, VARINT).map(integerOf);
   }
 }
 
@@ -95,7 +95,7 @@ function initializerOf(tensor: Message): Initializer {
   };
 }
 
-export function readInitializer(bytes: Uint8Array): Initializer {
+export function readInitializer(bytes: Bytes): Initializer {
   return initializerOf(new Message(bytes));
 }
 
@@ -105,7 +105,7 @@ function nodeOf(node: Message): OnnxNode {
   return { operator: node.text(4), inputs: node.texts(1), outputs: node.texts(2), stride };
 }
 
-export function readOnnxInfo(bytes: Uint8Array): OnnxInfo {
+export function readOnnxInfo(bytes: Bytes): OnnxInfo {
   try {
     const graph = new Message(bytes).message(7);
     if (!graph) throw damaged('There is no graph');

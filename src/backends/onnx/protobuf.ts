@@ -1,10 +1,12 @@
-/** Edits protobuf messages field by field, without a schema. */
+/** Reads and edits protobuf messages field by field, without a schema. */
 import { PbfReader, PbfWriter } from 'pbf';
+import { damaged } from '../../formats/bytes/damage';
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-interface Field {
+export interface Field {
   number: number;
+  wireType: number;
   /** With its tag. */
   whole: Bytes;
 }
@@ -16,8 +18,9 @@ export function fieldsOf(message: Bytes): Field[] {
     const start = reader.pos;
     const tag = reader.readVarint();
     reader.skip(tag);
-    fields.push({ number: tag >> 3, whole: message.subarray(start, reader.pos) });
+    fields.push({ number: tag >> 3, wireType: tag & 7, whole: message.subarray(start, reader.pos) });
   }
+  if (reader.pos !== message.length) throw damaged('A field runs past its message');
   return fields;
 }
 
@@ -30,10 +33,15 @@ export function fieldOf(number: number, content: Blob): Blob {
   return new Blob([prefix, content]);
 }
 
-export function contentOf({ whole }: Field): Bytes {
+/** A varint field's value, or a length-delimited field's length. */
+export function integerOf({ whole }: Field): number {
   const reader = new PbfReader(whole);
   reader.readVarint();
-  return whole.subarray(whole.length - reader.readVarint());
+  return reader.readVarint();
+}
+
+export function contentOf(field: Field): Bytes {
+  return field.whole.subarray(field.whole.length - integerOf(field));
 }
 
 export function rewrite(message: Bytes, numbers: number[], change: (content: Bytes) => Blob): Blob {

@@ -1,10 +1,12 @@
 import type { Backend } from '../../backends/backend';
 import type { Degradation } from '../../contract/degradation';
+import type { Task } from '../../contract/task';
 import { cachedFrames } from '../../formats/frame-cache';
 import type { FrameTrack, Recording } from '../../formats/recording';
 import { expose } from '../../imaging/exposure';
 import { hash } from '../../imaging/random';
 import { shift } from '../../imaging/resample';
+import { waitForAllFrames } from '../timeline';
 import { cleanScene } from './scene';
 import { SimulatedEvents } from './simulated-events';
 
@@ -13,7 +15,9 @@ export async function degrade(
   base: Recording,
   degradation: Degradation,
   backend: Pick<Backend, 'simulate'>,
+  task: Task,
 ): Promise<Recording> {
+  await waitForAllFrames(base, task);
   const scene = await cleanScene(base, degradation);
   const reference: FrameTrack = {
     count: scene.times.length,

@@ -1,6 +1,7 @@
 /** A case file is a zip of case.json, the excerpt and, if the model is the user's own, that model. */
 import * as z from 'zod/mini';
 import { caseSchema, type Pin } from '../../contract/case';
+import { parseStored } from '../../contract/parse';
 import { reading } from '../../formats/errors';
 import { type SourceBlob, textOf } from '../../formats/source-file';
 import { memberFinder } from '../../formats/zip/members';
@@ -42,14 +43,8 @@ export async function writeCaseFile(pin: Pin, model: StoredModel | undefined): P
 export function readCaseFile({ path, blob }: SourceBlob): Promise<{ pin: Pin; model?: StoredModel }> {
   return reading(path, async () => {
     const members = await memberFinder(blob);
-    const json = async <T>(name: string, schema: z.ZodMiniType<T>): Promise<T> => {
-      const content: unknown = JSON.parse(await textOf(members.require(name)));
-      if (z.object({ formatVersion: z.int().check(z.gte(2)) }).safeParse(content).success)
-        throw new Error('a later version of Evlux wrote it. Update Evlux to open it');
-      const parsed = schema.safeParse(content);
-      if (!parsed.success) throw new Error(`its ${name} is damaged. ${z.prettifyError(parsed.error)}`);
-      return parsed.data;
-    };
+    const json = async <T>(name: string, schema: z.ZodMiniType<T>): Promise<T> =>
+      parseStored(schema, JSON.parse(await textOf(members.require(name))), name);
     // Copied, so that the pin outlives the dropped file.
     const copyOf = async (name: string): Promise<Blob> =>
       new Blob([await (await members.require(name).open()).arrayBuffer()]);

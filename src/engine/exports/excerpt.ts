@@ -1,40 +1,53 @@
 import type { Settings } from '../../contract/settings';
 import type { Task } from '../../contract/task';
 import { adjustRange, type TimeRange, windowRange } from '../../events/window';
-import type { ExcerptSpan } from '../../formats/excerpt/writer';
+import { type ExcerptSpan, writeExcerpt } from '../../formats/excerpt/writer';
 import type { Recording } from '../../formats/recording';
-import type { Manifest } from '../../models/manifest';
-import { recipeOf, TEMPORAL_REACH } from '../../models/recipe';
-import { readNeighbour } from '../synthesised';
-import { hasNeighbours, reachPosition } from '../timeline';
+import { framesReached, type Reach, reachOf } from '../../models/reach';
+import type { Engine } from '../engine';
+import { readFrames } from '../neighbours';
+import { hasNeighbours, waitForPosition } from '../timeline';
 
-/** LLVE-SEG reads this many frames on each side. */
-const WIDEST_WINDOW = 2;
+/** On either side of each averaged frame, so that a pin can be shown under other models too. */
+const FEWEST_FRAMES = 2;
 
-/** The frames, and the events beyond their own, that one frame's output depends on. */
-export async function spanFor(
-  recording: Recording,
-  { frame, recipe, events: options }: Settings,
-  manifest: Manifest,
-  task: Task,
-): Promise<ExcerptSpan> {
+async function spanOf(recording: Recording, frame: number, reach: Reach, task: Task): Promise<ExcerptSpan> {
   if (!hasNeighbours(recording)) return { first: frame, last: frame };
-  const averaged = recipeOf(manifest, recipe).temporal ? TEMPORAL_REACH : 0;
-  await reachPosition(recording, frame, averaged + WIDEST_WINDOW, task);
+  const { input, averaged } = reach;
+  const span = framesReached(reach);
+  for (const side of ['before', 'after'] as const)
+    span[side] = Math.max(span[side], averaged[side] + FEWEST_FRAMES);
+  await waitForPosition(recording, frame, span.after, task);
   const { times, frames } = recording;
-  const kind = manifest.events?.window === 'five' ? 'around' : (manifest.events?.window ?? 'around');
   const windowAt = (index: number): TimeRange =>
-    adjustRange(windowRange(times, Math.min(Math.max(index, 0), frames.count - 1), kind), options);
-  const reached = { from: windowAt(frame - averaged).from, to: windowAt(frame + averaged).to };
-  const edge = async (direction: 1 | -1): Promise<number> => {
-    let index = frame;
-    // Synthesis needs every frame that a moved window touches.
-    const isShort = (): boolean =>
-      Math.abs(index - frame) < averaged + WIDEST_WINDOW ||
-      (!recording.events && (direction < 0 ? times[index] > reached.from : times[index] < reached.to));
-    while (isShort() && (await readNeighbour(frames, index + direction)).frame) index += direction;
-    return index;
-  };
-  const isMoved = options.windowLength !== 1 || options.windowOffsetMs !== 0;
-  return { first: await edge(-1), last: await edge(1), surroundings: isMoved ? reached : undefined };
+    adjustRange(
+      windowRange(times, Math.min(Math.max(index, 0), frames.count - 1), input.window ?? 'around'),
+      input,
+    );
+  const reached = { from: windowAt(frame - averaged.before).from, to: windowAt(frame + averaged.after).to };
+  // Synthesis needs every frame that a moved window touches.
+  while (!recording.events && times[frame - span.before] > reached.from) span.before++;
+  while (!recording.events && times[frame + span.after] < reached.to) span.after++;
+  const { found } = await readFrames(recording, frame, span, task);
+  // An excerpt has no holes, so it ends at a frame that cannot be read.
+  const first = found.findLastIndex((each, index) => !each && index < span.before) + 1;
+  const end = [...found, undefined].findIndex((each, index) => !each && index > span.before);
+  const isMoved = input.windowLength !== 1 || input.windowOffsetMs !== 0;
+  const start = frame - span.before;
+  return { first: start + first, last: start + end - 1, surroundings: isMoved ? reached : undefined };
+}
+
+/** As much of the recording as the frame's output depends on. */
+export async function excerptOf(
+  { recording, library }: Engine,
+  settings: Settings,
+  task: Task,
+): Promise<{ excerpt: Blob; excerptFrame: number }> {
+  const span = await spanOf(
+    recording,
+    settings.frame,
+    reachOf(library.get(settings.model).manifest, settings),
+    task,
+  );
+  return { excerpt: await writeExcerpt(recording, span, task), excerptFrame: settings.frame - span.first };
 }

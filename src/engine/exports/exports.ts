@@ -1,72 +1,36 @@
+/** One frame's pictures and arrays as files. */
 import { eventsOf } from '../../backends/backend';
-import type { Pin } from '../../contract/case';
-import type { ModelSummary } from '../../contract/messages';
 import type { Settings } from '../../contract/settings';
+import type { Task } from '../../contract/task';
+import { encodePng } from '../../formats/image/writer';
 import { eventsNpy, npyBlob } from '../../formats/npy/writer';
-import type { SourceBlob } from '../../formats/source-file';
 import type { Frame } from '../../imaging/frame';
-import type { Context } from '../../worker/queue';
-import { spanFor } from './excerpt';
+import type { Engine } from '../engine';
 
-/** The worker's interface for exports and cases. */
-export class Keeping {
-  constructor(private readonly context: Context) {}
+export type ExportSpec =
+  | { kind: 'voxels' | 'events' }
+  | { kind: 'png'; picture: 'input' | 'output' | 'reference' | Frame; description: object };
 
-  png(picture: 'input' | 'output' | 'reference' | Frame, description: object): Promise<Blob> {
-    return this.context.run(async () => {
-      const { pipeline } = this.context.parts;
-      const { frame: input, reference } = pipeline.moment;
-      const frame =
-        picture === 'output'
-          ? await pipeline.output()
-          : typeof picture === 'string'
-            ? { input, reference }[picture]
-            : picture;
-      if (!frame) throw new Error('This recording has no such picture.');
-      const { encodePng } = await import('../../formats/image/writer');
-      return new Blob([encodePng(frame, description)], { type: 'image/png' });
-    });
+export async function exportFile(
+  engine: Engine,
+  settings: Settings,
+  spec: ExportSpec,
+  task: Task,
+): Promise<Blob> {
+  const { restorer, recording } = engine;
+  const { input } = await restorer.read(recording, settings, task);
+  if (spec.kind === 'png') {
+    const picture =
+      spec.picture === 'output' ? await (await engine.restore(settings, task)).output.read() : spec.picture;
+    const frame = typeof picture === 'string' ? input[picture === 'input' ? 'frame' : picture] : picture;
+    if (!frame) throw new Error('This recording has no such picture.');
+    return new Blob([encodePng(frame, spec.description)], { type: 'image/png' });
   }
-
-  voxelsNpy(request: Settings): Promise<Blob> {
-    return this.context.run(async (task) => {
-      const { channels, height, width, data } = await this.context.parts.pipeline.voxels(request, {}, task);
-      return npyBlob(data, [channels, height, width]);
-    });
+  if (spec.kind === 'voxels') {
+    const { channels, height, width, data } = await restorer.voxels(recording, settings, {}, task);
+    return npyBlob(data, [channels, height, width]);
   }
-
-  eventsNpy(): Promise<Blob> {
-    return this.context.run(() => {
-      const { window } = this.context.parts.pipeline.moment;
-      if ('frames' in window)
-        throw new Error('This model’s events exist only as its grid. Export the voxels instead.');
-      return Promise.resolve(eventsNpy(eventsOf(window)));
-    });
-  }
-
-  /** As much of the recording as the frame's output depends on. */
-  excerpt(request: Settings): Promise<{ excerpt: Blob; excerptFrame: number }> {
-    return this.context.run(async (task) => {
-      const { recording } = this.context.session;
-      const span = await spanFor(recording, request, this.context.shelf.get(request.model).manifest, task);
-      const { writeExcerpt } = await import('../../formats/excerpt/writer');
-      return { excerpt: await writeExcerpt(recording, span, task), excerptFrame: request.frame - span.first };
-    });
-  }
-
-  caseFile(pin: Pin): Promise<Blob> {
-    return this.context.run(async () => {
-      const { writeCaseFile } = await import('./case-file');
-      return writeCaseFile(pin, this.context.shelf.stored(pin.case.settings.model));
-    });
-  }
-
-  /** A model that comes with the case never replaces one of the user's own. */
-  openCaseFile(file: SourceBlob): Promise<{ pin: Pin; models: ModelSummary[] }> {
-    return this.context.run(async (task) => {
-      const { pin, model } = await (await import('./case-file')).readCaseFile(file);
-      if (model) pin.case.settings.model = await this.context.parts.desk.addGuest(model, task);
-      return { pin, models: this.context.shelf.summaries() };
-    });
-  }
+  if ('frames' in input.window)
+    throw new Error('This model’s events exist only as its grid. Export the voxels instead.');
+  return eventsNpy(eventsOf(input.window));
 }

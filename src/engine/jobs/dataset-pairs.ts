@@ -6,21 +6,30 @@ import type { Scene } from '../../formats/folders/scenes';
 import { findScenesIn, sceneChoice } from '../../formats/open';
 import type { Recording } from '../../formats/recording';
 import { type Choices, Report } from '../../formats/report';
-import type { OpenRecording } from '../../worker/queue';
+import type { OpenRecording } from '../open-recording';
+import { waitForAllFrames } from '../timeline';
 
 export interface DatasetPair {
   label: string;
   choices?: Choices;
   names: string[];
   see: Recording['see'];
+  hasReference: boolean;
   /** Close what it gives. */
   open(): Promise<Pick<Recording, 'close'> & { recording: Recording }>;
 }
 
-async function describe(recording: Recording, task: Task): Promise<Pick<DatasetPair, 'names' | 'see'>> {
-  if (recording.index?.findsFrames) await recording.index.until(() => false, task);
-  const { frames, see } = recording;
-  return { see, names: Array.from({ length: frames.count }, (_, index) => frames.name(index)) };
+/** A recording that is open already, and stays so. */
+export async function pairOf(recording: Recording, task: Task): Promise<DatasetPair> {
+  await waitForAllFrames(recording, task);
+  const { name, frames, see, reference } = recording;
+  return {
+    label: name,
+    names: Array.from({ length: frames.count }, (_, index) => frames.name(index)),
+    see,
+    hasReference: reference !== undefined,
+    open: () => Promise.resolve({ recording }),
+  };
 }
 
 async function pairsOfScene(scene: Scene, choices: Choices, task: Task): Promise<DatasetPair[]> {
@@ -33,14 +42,14 @@ async function pairsOfScene(scene: Scene, choices: Choices, task: Task): Promise
       return { recording: opened, close: () => opened.close?.() };
     };
     const label = scene.label + (recording.see ? ` to ${recording.see.reference}` : '');
-    const takes: DatasetPair[] = [{ label, choices, open, ...(await describe(recording, task)) }];
+    const pairs: DatasetPair[] = [{ ...(await pairOf(recording, task)), label, choices, open }];
     // SEE-600K pairs a recording with every normal one of its group.
     const references = report.decisions.find(({ id }) => id === 'seeReference');
     for (const { value } of (choices.seeReference ? undefined : references?.options) ?? []) {
       if (value && value !== references?.value)
-        takes.push(...(await pairsOfScene(scene, { ...choices, seeReference: value }, task)));
+        pairs.push(...(await pairsOfScene(scene, { ...choices, seeReference: value }, task)));
     }
-    return takes;
+    return pairs;
   } finally {
     recording.close?.();
   }
@@ -52,30 +61,22 @@ export async function* listPairs(
   scope: Scope,
   task: Task,
 ): AsyncGenerator<JobUpdate, DatasetPair[], void> {
-  if (scope === 'recording' || !('files' in source)) {
-    return [
-      {
-        label: recording.name,
-        open: () => Promise.resolve({ recording }),
-        ...(await describe(recording, task)),
-      },
-    ];
-  }
+  if (scope === 'recording' || !('files' in source)) return [await pairOf(recording, task)];
   const { scenes } = await findScenesIn(source.files, task);
   const onScreen = opened.report.decisions.find(({ id }) => id === 'scene')?.value;
-  const takes: DatasetPair[] = [];
+  const pairs: DatasetPair[] = [];
   for (const scene of scenes) {
     const choice = sceneChoice(scene);
     const corrections = scenes.length === 1 || choice === onScreen ? source.choices : {};
     const { seeReference: _, ...choices }: Choices = { ...corrections, scene: choice };
     try {
       const found = await pairsOfScene(scene, choices, task);
-      takes.push(...found);
+      pairs.push(...found);
       yield found.length > 0 || scene.isSecondary ? {} : { skipped: `${scene.label} has no reference.` };
     } catch (error) {
       if (isCancellation(error)) throw error;
       yield { skipped: `${scene.label}: ${messageOf(error)}` };
     }
   }
-  return takes;
+  return pairs;
 }

@@ -1,92 +1,76 @@
 import type { Job, ScoreRow, ScoringSpec } from '../../contract/jobs';
-import type { Settings } from '../../contract/settings';
 import { isCancellation, messageOf, type Task } from '../../contract/task';
-import type { Recording } from '../../formats/recording';
 import { meanOf, sameSize } from '../../imaging/frame';
 import { blockErrors, flickerBetween } from '../../metrics/flicker';
 import { score } from '../../metrics/scores';
-import type { Context } from '../../worker/queue';
+import type { Engine } from '../engine';
 import { scorableReference } from '../frame-input';
-import type { Restorer } from '../restorer';
+import type { Result } from '../restorer';
 import { type DatasetPair, listPairs } from './dataset-pairs';
+import { eachFrame } from './each-frame';
 
-/** One model's way through the frames. */
-interface Lane {
-  request: Settings;
-  pipeline: Restorer;
-  lastErrors?: Float64Array;
-}
-
-async function scoreFrame(
-  lane: Lane,
-  take: DatasetPair,
-  recording: Recording,
-  frame: number,
-  task: Task,
+/** `lastErrors` holds each model's errors on the pair's frame before. */
+async function rowOf(
+  { input, summary, output }: Result,
+  { pair, lastErrors }: { pair: DatasetPair; lastErrors: Map<string, Float64Array> },
+  isSequence: boolean,
 ): Promise<ScoreRow> {
-  const { pipeline } = lane;
-  const order = { ...lane.request, frame, fromReference: true };
-  const moment = await pipeline.seek(recording, order, task);
-  const reference = scorableReference(pipeline.moment);
+  const reference = scorableReference(input);
   if (!reference) throw new Error('its reference has another size');
-  const { bitmap, summary } = await pipeline.restore(order, task);
-  bitmap.close();
-  const output = await pipeline.output();
-  const errors = blockErrors(output, reference);
-  const flicker =
-    recording.isSequence && lane.lastErrors ? flickerBetween(lane.lastErrors, errors) : undefined;
-  lane.lastErrors = errors;
-  const { eventCount, eventSpanUs, inputMean = 0 } = moment;
+  const picture = await output.read();
+  const [earlier, errors] = [lastErrors.get(summary.model), blockErrors(picture, reference)];
+  lastErrors.set(summary.model, errors);
+  const { frame, name, eventOrigin, eventCount, eventSpanUs, inputMean = 0, reducedFrom } = input.summary;
   return {
-    model: order.model,
-    take: take.label,
-    choices: take.choices,
-    scene: take.see?.group || (recording.isSequence ? take.label : `${take.label}/${moment.name}`),
-    mapping: take.see?.mapping ?? (inputMean < summary.brightness ? 'low-normal' : 'high-normal'),
+    model: summary.model,
+    take: pair.label,
+    choices: pair.choices,
+    scene: pair.see?.group || (isSequence ? pair.label : `${pair.label}/${name}`),
+    mapping: pair.see?.mapping ?? (inputMean < summary.brightness ? 'low-normal' : 'high-normal'),
     frame,
-    name: moment.name,
+    name,
     brightness: summary.brightness,
-    mean: meanOf(output),
-    ...score(output, reference),
-    eventOrigin: moment.eventOrigin,
+    mean: meanOf(picture),
+    ...score(picture, reference),
+    eventOrigin,
     eventsPerSecond: eventCount && eventSpanUs ? (1e6 * eventCount) / eventSpanUs : eventCount && undefined,
-    flicker,
+    flicker: isSequence && earlier ? flickerBetween(earlier, errors) : undefined,
     passes: summary.passes,
-    isReduced: moment.reducedFrom !== undefined,
+    isReduced: reducedFrom !== undefined,
+    framesAveraged: summary.frames,
+    direction: summary.direction,
   };
 }
 
 /** Every frame gets its reference's mean as B. A frame counts only if every model has scored it. */
-export async function* scoring(context: Context, { scope, requests, every }: ScoringSpec, task: Task): Job {
-  const takes = yield* listPairs(context.session, scope, task);
-  const total = takes.reduce((count, { names }) => count + Math.ceil(names.length / every), 0);
-  let done = 0;
-  for (const take of takes) {
-    const { recording, close } = await take.open();
-    const lanes = requests.map((request): Lane => ({ request, pipeline: context.lend() }));
+export async function* scoring(engine: Engine, { scope, requests, every }: ScoringSpec, task: Task): Job {
+  const pairs = yield* listPairs(engine.openRecording, scope, task);
+  for (const { label, hasReference } of pairs)
+    if (!hasReference) yield { skipped: `${label} has no reference frames.` };
+  const parts = pairs
+    .filter(({ hasReference }) => hasReference)
+    .map((pair) => ({
+      pair,
+      frames: [...pair.names.keys()].filter((frame) => frame % every === 0),
+      lastErrors: new Map<string, Float64Array>(),
+    }));
+  const settings = requests.map((each) => ({ ...each, fromReference: true }));
+  for await (const { part, recording, frame, fraction, restore } of eachFrame(
+    engine,
+    parts,
+    settings,
+    task,
+  )) {
     try {
-      if (!recording.reference) yield { skipped: `${take.label} has no reference frames.` };
-      for (let frame = 0; recording.reference && frame < take.names.length; frame += every) {
-        const rows: ScoreRow[] = [];
-        let skipped: string | undefined;
-        try {
-          for (const lane of lanes) rows.push(await scoreFrame(lane, take, recording, frame, task));
-          if (
-            !lanes.every(({ pipeline }) =>
-              sameSize(pipeline.moment.summary, lanes[0].pipeline.moment.summary),
-            )
-          ) {
-            throw new Error('one model has to reduce it, so their scores would not be comparable.');
-          }
-        } catch (error) {
-          if (isCancellation(error)) throw error;
-          skipped = `${take.label}, frame ${frame}: ${messageOf(error)}`;
-        }
-        yield { fraction: ++done / total, ...(skipped ? { skipped } : { rows }) };
-      }
-    } finally {
-      for (const { pipeline } of lanes) context.takeBack(pipeline);
-      close?.();
+      const results = await restore();
+      if (!results.every(({ input }) => sameSize(input.summary, results[0].input.summary)))
+        throw new Error('one model has to reduce it, so their scores would not be comparable.');
+      const rows: ScoreRow[] = [];
+      for (const result of results) rows.push(await rowOf(result, part, recording.isSequence));
+      yield { fraction, rows };
+    } catch (error) {
+      if (isCancellation(error)) throw error;
+      yield { fraction, skipped: `${part.pair.label}, frame ${frame}: ${messageOf(error)}` };
     }
   }
 }

@@ -1,25 +1,19 @@
 /** The zip that the SEE Challenge takes on CodaBench. Its scorer pairs by order, so no frame may be amiss. */
 
-import type { Job } from '../../contract/jobs';
-import type { Settings } from '../../contract/settings';
+import type { Job, SubmissionSpec } from '../../contract/jobs';
 import type { Task } from '../../contract/task';
 import { encodePng } from '../../formats/image/writer';
 import { safeName } from '../../formats/paths';
 import { Archive } from '../../formats/zip/writer';
-import type { Context } from '../../worker/queue';
+import type { Engine } from '../engine';
+import { describeOutput, describeRun } from '../exports/description';
 import { type DatasetPair, listPairs } from './dataset-pairs';
+import { eachFrame } from './each-frame';
 import { frameKey, parseFrameList } from './frame-list';
-
-export interface SubmissionSpec {
-  request: Settings;
-  /** The text of the authors' list, for the validation phase. */
-  frameList?: string;
-  description: object;
-}
 
 interface Folder {
   name: string;
-  take: DatasetPair;
+  pair: DatasetPair;
   frames: number[];
 }
 
@@ -32,54 +26,48 @@ function folderName({ see, label }: DatasetPair): string {
   return [see.group, see.mapping, see.input, see.reference].join('-');
 }
 
-function planFolders(takes: DatasetPair[], frameList: string | undefined): Folder[] {
-  const byName = new Map(takes.filter(({ see }) => see).map((take) => [folderName(take), take]));
+function planFolders(pairs: DatasetPair[], frameList: string | undefined): Folder[] {
+  const byName = new Map(pairs.filter(({ see }) => see).map((pair) => [folderName(pair), pair]));
   if (byName.size === 0) throw new Error('A submission needs SEE-600K groups, with their JSON files.');
   // Like the authors' loader, this leaves out each pair's first and last frame.
   if (frameList === undefined)
-    return [...byName].map(([name, take]) => ({ name, take, frames: [...take.names.keys()].slice(1, -1) }));
+    return [...byName].map(([name, pair]) => ({ name, pair, frames: [...pair.names.keys()].slice(1, -1) }));
   return [...parseFrameList(frameList)].map(([name, wanted]) => {
-    const take = byName.get(name);
-    if (!take) throw new Error(`The frame list names ${name}, which the open data does not hold.`);
-    const places = new Map(take.names.map((each, index) => [frameKey(each), index]));
+    const pair = byName.get(name);
+    if (!pair) throw new Error(`The frame list names ${name}, which the open data does not hold.`);
+    const places = new Map(pair.names.map((each, index) => [frameKey(each), index]));
     const frames = [...wanted].map((key) => {
       const frame = places.get(key);
       if (frame === undefined)
         throw new Error(`The frame list names ${key} in ${name}, which has no such frame.`);
       return frame;
     });
-    return { name, take, frames };
+    return { name, pair, frames };
   });
 }
 
-export async function* submission(
-  context: Context,
-  { request, frameList, description }: SubmissionSpec,
-  task: Task,
-): Job {
-  const folders = planFolders(yield* listPairs(context.session, 'dataset', task), frameList);
-  const total = folders.reduce((count, { frames }) => count + frames.length, 0);
+export async function* submission(engine: Engine, { settings, frameList }: SubmissionSpec, task: Task): Job {
+  const folders = planFolders(yield* listPairs(engine.openRecording, 'dataset', task), frameList);
+  const model = engine.library.summary(settings.model);
   const archive = new Archive();
-  let done = 0;
-  for (const { name, take, frames } of folders) {
-    const { recording, close } = await take.open();
-    const pipeline = context.lend();
-    try {
-      for (const frame of frames) {
-        const order = { ...request, frame, fromReference: true };
-        const moment = await pipeline.seek(recording, order, task);
-        if (moment.reducedFrom)
-          throw new Error(`${moment.name} is too large for this model, and would be reduced.`);
-        const { bitmap, summary } = await pipeline.restore(order, task);
-        bitmap.close();
-        const png = encodePng(await pipeline.output(), { ...description, brightness: summary.brightness });
-        await archive.add(`${name}/${frameKey(moment.name)}_p0_${safeName(request.model)}.png`, png);
-        yield { fraction: ++done / total };
-      }
-    } finally {
-      context.takeBack(pipeline);
-      close?.();
-    }
+  for await (const { part, fraction, restore } of eachFrame(
+    engine,
+    folders,
+    [{ ...settings, fromReference: true }],
+    task,
+  )) {
+    const [{ input, summary, output }] = await restore();
+    const { name, reducedFrom } = input.summary;
+    if (reducedFrom) throw new Error(`${name} is too large for this model, and would be reduced.`);
+    const description = {
+      ...describeRun(model, settings, engine.backend.kind, summary),
+      ...describeOutput(summary),
+    };
+    await archive.add(
+      `${part.name}/${frameKey(name)}_p0_${safeName(model.id)}.png`,
+      encodePng(await output.read(), description),
+    );
+    yield { fraction };
   }
   yield { file: await archive.finish() };
 }

@@ -1,8 +1,8 @@
 import { BlobReader } from '../bytes/blob-reader';
 import { viewOf } from '../bytes/view';
 import { assertBlockFits } from '../limits';
+import { readers } from '../platform-readers';
 import { noteCutShort, type Piece, type ReadContext, type Stream } from '../streams/stream';
-import { readInWorker } from '../workers/connection';
 import { type Header, readHeader, type StreamInfo } from './header';
 import { decodeEvents, decodeFrame, frameTiming } from './packets';
 
@@ -36,7 +36,7 @@ export async function readAedat4(blob: Blob, context: ReadContext): Promise<Stre
   const end = Math.min(header.packetsEnd ?? blob.size, blob.size);
 
   function later<T>(decode: (packet: Uint8Array) => T, start: number, length: number): () => Promise<T> {
-    return async () => decode(decompress(await readInWorker(blob, start, start + length)));
+    return async () => decode(decompress(await readers.readBytes(blob, start, start + length)));
   }
 
   // The data table is not used: interrupted recordings lack it, and some writers leave it blank.

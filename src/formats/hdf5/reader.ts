@@ -1,8 +1,8 @@
 import type { Size } from '../../imaging/frame';
+import { readers } from '../platform-readers';
 import type { Piece, ReadContext, Stream } from '../streams/stream';
 import { rowBlocks } from '../table/table';
 import { tableStream } from '../table/table-stream';
-import { openHdf5 } from './connection';
 import { findDataset, type Hdf5File } from './contents';
 import { type EventTable, findEventTables } from './event-tables';
 import { findFrames } from './frames';
@@ -56,7 +56,7 @@ function chooseTable(file: Hdf5File, { report }: ReadContext): EventTable {
 }
 
 export async function readHdf5(blob: Blob, context: ReadContext): Promise<Stream> {
-  const file = await openHdf5(blob);
+  const file = await readers.openHdf5(blob);
   const table = chooseTable(file, context);
   assertReadable(table);
   const layout = LAYOUTS.find(({ path }) => path.test(table.datasets[0].path));

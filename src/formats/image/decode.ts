@@ -14,7 +14,8 @@ export async function decodeImage(blob: Blob): Promise<Frame> {
   const { type, width, height } = await orDamaged(() => imageMeta(bytes));
   assertFrameFits(width, height);
   if (type === 'jpg') return orDamaged(() => decodeJpeg(blob));
-  if (type !== 'png' || isPlainPng(bytes)) return orDamaged(() => decodeExactly(blob));
+  if (type !== 'png' || ('createImageBitmap' in globalThis && isPlainPng(bytes)))
+    return orDamaged(() => decodeExactly(blob));
   // Loaded first, since a decoder that does not load says nothing about the file.
   const { decodePng } = await import('./png');
   return orDamaged(() => decodePng(bytes));

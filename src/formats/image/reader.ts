@@ -2,12 +2,12 @@ import type { Frame } from '../../imaging/frame';
 import { reading } from '../errors';
 import { cachedFrames } from '../frame-cache';
 import { nameOf } from '../paths';
+import { readers } from '../platform-readers';
 import type { FrameTrack } from '../recording';
 import type { SourceFile } from '../source-file';
-import { decodeInWorker } from '../workers/connection';
 
 export function readImage(file: SourceFile): Promise<Frame> {
-  return reading(file.path, async () => decodeInWorker(await file.open()));
+  return reading(file.path, async () => readers.decodeImage(await file.open()));
 }
 
 export function imageTrack(files: SourceFile[]): FrameTrack {

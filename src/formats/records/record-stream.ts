@@ -1,7 +1,7 @@
 import type { Events } from '../../events/events';
 import { recordsOf } from '../bytes/view';
+import { readers } from '../platform-readers';
 import { type EventPiece, noteCutShort, type ReadContext } from '../streams/stream';
-import { readInWorker } from '../workers/connection';
 
 const BLOCK_BYTES = 2 ** 19;
 
@@ -27,7 +27,7 @@ export async function* recordPieces<State extends object>(
 ): AsyncIterable<RecordBlock> {
   const end = blob.size - ((blob.size - start) % decoder.recordBytes);
   const read = async (offset: number): Promise<DataView> =>
-    recordsOf(await readInWorker(blob, offset, Math.min(offset + BLOCK_BYTES, end)));
+    recordsOf(await readers.readBytes(blob, offset, Math.min(offset + BLOCK_BYTES, end)));
   const later = (offset: number, state: State) => async (): Promise<Events> =>
     decoder.decode(await read(offset), { ...state });
   const state = { ...decoder.initialState };

@@ -1,5 +1,5 @@
 import type { NumberType } from '../bytes/numbers';
-import { readEventsInWorker, readRowsInWorker } from '../workers/connection';
+import { readers } from '../platform-readers';
 import { namedOrder, namedUnit, roleOf } from './names';
 import type { StoredColumn } from './stored-rows';
 import { rowBlocks, type Table } from './table';
@@ -81,8 +81,8 @@ export function storedTable(format: string, columns: StoredColumn[], onCut: () =
     blocks: () =>
       rowBlocks(
         rows,
-        (start, end) => readRowsInWorker(columns, start, end),
-        (start, end, layout) => readEventsInWorker(columns, start, end, layout),
+        (start, end) => readers.readRows(columns, start, end),
+        (start, end, layout) => readers.readEvents(columns, start, end, layout),
       ),
   };
 }

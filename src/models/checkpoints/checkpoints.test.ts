@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { reading } from '../../formats/errors';
 import { join } from '../../testing/bytes';
 import { parameterRows, safetensors, seededWeights, torchCheckpoint } from '../../testing/checkpoint-files';
-import { ARCHITECTURES } from '../model';
+import { bundledModels } from '../../testing/node-platform';
 import { Call, Global, unpickle } from './pickle';
 import { recognise } from './recognise';
 import { readSafetensors } from './safetensors';
@@ -82,10 +82,12 @@ describe.each([
 });
 
 describe('recognition', () => {
-  const architectures = ARCHITECTURES.map(({ manifest }) => ({
-    manifest,
-    files: { graph: async (file) => readFileSync(`models/${manifest.id}/${file}`) },
-  }));
+  const architectures = bundledModels()
+    .filter(({ manifest }) => manifest.checkpoint)
+    .map(({ manifest }) => ({
+      manifest,
+      files: { graph: async (file) => readFileSync(`models/${manifest.id}/${file}`) },
+    }));
   const recogniseRows = (rows) =>
     recognise(new Map(rows.map(([key, shape]) => [key, { shape }])), architectures);
   const seeNet = parameterRows('see-net-paper');

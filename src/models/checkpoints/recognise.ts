@@ -1,4 +1,5 @@
 import { describeShape, readOnnxInfo } from '../../backends/onnx/info';
+import { UNWATCHED } from '../../contract/task';
 import { stepsOf } from '../manifest';
 import type { Model } from '../model';
 import type { StateDict } from './tensors';
@@ -18,7 +19,9 @@ async function neededShapes({ manifest, files }: Model): Promise<Map<string, num
   const steps = stepsOf(manifest);
   const graphs = [...new Set(steps.map(({ graph }) => graph))];
   const infos = new Map(
-    await Promise.all(graphs.map(async (graph) => [graph, readOnnxInfo(await files.graph(graph))] as const)),
+    await Promise.all(
+      graphs.map(async (graph) => [graph, readOnnxInfo(await files.graph(graph, UNWATCHED))] as const),
+    ),
   );
   return new Map(
     steps.flatMap(({ graph, weights }) =>

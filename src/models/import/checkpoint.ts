@@ -7,7 +7,7 @@ import { recognise } from '../checkpoints/recognise';
 import { readSafetensors } from '../checkpoints/safetensors';
 import type { StateDict } from '../checkpoints/tensors';
 import { readTorchFile } from '../checkpoints/torch-file';
-import { ARCHITECTURES } from '../model';
+import type { Model } from '../model';
 import type { StoredCheckpoint } from '../stored-model';
 import { checkpointKind } from './model-files';
 
@@ -24,9 +24,13 @@ async function readStateDict(file: SourceFile): Promise<StateDict> {
   );
 }
 
-export function readCheckpoint(file: SourceFile, task: Task): Promise<StoredCheckpoint> {
+export function readCheckpoint(
+  file: SourceFile,
+  architectures: Model[],
+  task: Task,
+): Promise<StoredCheckpoint> {
   return reading(file.path, async () => {
-    const { architecture, weights } = await recognise(await readStateDict(file), ARCHITECTURES);
+    const { architecture, weights } = await recognise(await readStateDict(file), architectures);
     const parts: Float32Array<ArrayBuffer>[] = [];
     const byteRanges: StoredCheckpoint['byteRanges'] = {};
     let end = 0;

@@ -2,12 +2,11 @@ import { latin1 } from '../../formats/bytes/text';
 import { reading } from '../../formats/errors';
 import { hasImageName, isLitter } from '../../formats/paths';
 import type { SourceFile } from '../../formats/source-file';
+import { CHECKPOINT_NAME, GRAPH_NAME } from './names';
 
 /** In a larger drop with frames, .pt and .onnx files belong to the data set. */
 const MOST_FILES_BESIDE_FRAMES = 32;
 
-const GRAPH_NAME = /\.onnx$/i;
-const CHECKPOINT_NAME = /\.(pth?|pth\.tar|ckpt|safetensors)$/i;
 /** Data sets keep tensors in PyTorch's format too. */
 const TENSOR_NAME = /(event|voxel)[^/]*\.pt$/i;
 const HEAD_BYTES = 512;

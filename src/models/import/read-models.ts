@@ -2,6 +2,7 @@ import type { Task } from '../../contract/task';
 import { classify } from '../../formats/folders/classify';
 import { isLitter } from '../../formats/paths';
 import { type SourceBlob, type SourceFile, sourceFile } from '../../formats/source-file';
+import type { Model } from '../model';
 import type { StoredModel } from '../stored-model';
 import { readCheckpoint } from './checkpoint';
 import { draftOf, type ModelDraft, type ModelForm, manifestOf } from './form';
@@ -15,6 +16,7 @@ export type Reading = { draft: ModelDraft } | { models: StoredModel[]; rest: num
 export async function readModels(
   blobs: SourceBlob[],
   form: ModelForm | undefined,
+  architectures: Model[],
   task: Task,
 ): Promise<Reading> {
   const dropped = blobs.map(sourceFile);
@@ -38,7 +40,8 @@ export async function readModels(
     for (const file of collected.used) used.add(file);
   }
   // Beside its own export, a checkpoint is just where the weights came from.
-  if (models.length === 0) for (const file of checkpoints) models.push(await readCheckpoint(file, task));
+  if (models.length === 0)
+    for (const file of checkpoints) models.push(await readCheckpoint(file, architectures, task));
   const rest = [...dropped.keys()].filter((index) => !used.has(dropped[index]));
   if (models.length === 0) return { models, rest };
   // Logs and scripts lie beside models, and are no recording.

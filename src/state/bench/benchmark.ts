@@ -2,7 +2,7 @@
 import type { Remote } from 'comlink';
 import type { EngineSummary, Size, SourceBlob } from '../../contract/messages';
 import type { Bench } from '../../worker/bench/bench';
-import { earlierTurns, engine } from '../engine-client';
+import { client } from '../services';
 import { useStore } from '../store';
 import {
   drag,
@@ -80,7 +80,7 @@ async function runCourse(
   course: Course,
   onStep: (label: string, fraction: number) => void,
 ): Promise<Results> {
-  await earlierTurns();
+  await client.earlierTurns();
   const summary = useStore.getState().engine;
   if (!summary) throw new Error('The engine has not started.');
   if (summary.isSoftware && course === COURSES.full)
@@ -89,7 +89,7 @@ async function runCourse(
     );
   let wasHidden = document.hidden;
   document.addEventListener('visibilitychange', () => (wasHidden = true), { once: true });
-  const bench = await engine.bench();
+  const bench = await client.inTurn((engine) => engine.bench());
   const { rounds, events, gridEvents } = course;
   const scene = (size: Size, frames: number): Promise<SourceBlob[]> =>
     sceneOf(bench, { ...size, frames, events });

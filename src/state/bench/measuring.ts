@@ -2,15 +2,16 @@
 
 import type { Remote } from 'comlink';
 import type { Counters, SourceBlob } from '../../contract/messages';
+import type { SettingsPatch } from '../../contract/settings';
 import { sleep } from '../../contract/task';
 import type { Bench } from '../../worker/bench/bench';
 import type { SceneSpec } from '../../worker/bench/scene';
-import { engine, inTurn } from '../engine-client';
 import { load, openRecording } from '../opening';
 import { watchPictures } from '../pictures';
 import { pause, togglePlay } from '../playback';
 import { fetchSample, SAMPLES } from '../samples';
-import { change, type SettingsPatch } from '../settings';
+import { client } from '../services';
+import { change } from '../settings';
 import { useStore } from '../store';
 import { median } from './timing';
 
@@ -27,6 +28,10 @@ type Counted = 'buffersCreated' | 'pipelinesCreated' | 'eventsUploaded';
 const DECODING_MS_A_PIXEL = 0.001;
 const SCREEN_REFRESH_MS = 1000 / 60;
 
+function counters(): Promise<Counters> {
+  return client.inTurn((engine) => engine.counters());
+}
+
 function workBetween(before: Counters, after: Counters, times: number): Record<Counted, number> {
   const rise = (name: Counted): number => ((after[name] ?? 0) - (before[name] ?? 0)) / times;
   return {
@@ -42,8 +47,8 @@ export async function sceneOf(bench: Remote<Bench>, spec: SceneSpec): Promise<So
 }
 
 export async function openAndIndex(files: SourceBlob[]): Promise<void> {
-  await load(() => openRecording(files));
-  while ((await inTurn(() => engine.countFrames())).indexed !== undefined) await sleep(50);
+  await load((engine) => openRecording(engine, files));
+  while ((await client.inTurn((engine) => engine.recording())).indexed !== undefined) await sleep(50);
 }
 
 /** From the input until the picture is on its canvas, and on a GPU until the device has made it. */
@@ -61,8 +66,8 @@ async function timeChange(bench: Remote<Bench>, changes: SettingsPatch): Promise
 
 /** From a frame and its events in memory. */
 export async function timePass(bench: Remote<Bench>, frame: number): Promise<number> {
-  await inTurn(() => engine.readAhead({ ...useStore.getState().settings, frame }));
-  const { width = 0, height = 0 } = useStore.getState().moment ?? {};
+  await client.inTurn((engine) => engine.readAhead({ ...useStore.getState().settings, frame }));
+  const { width = 0, height = 0 } = useStore.getState().input ?? {};
   await sleep(DECODING_MS_A_PIXEL * width * height);
   return timeChange(bench, { frame });
 }
@@ -87,8 +92,8 @@ export async function drag(moves: number): Promise<void> {
 /** Plays on from the current frame, through frames that have not been shown yet. */
 export async function timePlayback(bench: Remote<Bench>, frames: number): Promise<Playback> {
   const last = useStore.getState().settings.frame + frames;
-  const [before, networkBefore] = [await engine.counters(), await bench.settle()];
-  const stop = useStore.subscribe(({ moment, isPlaying }) => isPlaying && moment?.frame === last && pause());
+  const [before, networkBefore] = [await counters(), await bench.settle()];
+  const stop = useStore.subscribe(({ input, isPlaying }) => isPlaying && input?.frame === last && pause());
   const began = performance.now();
   await togglePlay().finally(stop);
   const networkMs = (await bench.settle()) - networkBefore;
@@ -96,7 +101,7 @@ export async function timePlayback(bench: Remote<Bench>, frames: number): Promis
   return {
     framesPerSecond: (1000 * frames) / elapsed,
     outsideShare: 1 - networkMs / elapsed,
-    work: workBetween(before, await engine.counters(), frames),
+    work: workBetween(before, await counters(), frames),
   };
 }
 

@@ -1,6 +1,7 @@
 /** Keeps the address and the stored settings in step with the view, and opens what an address names. */
 
 import { DEFAULT_SETTINGS } from '../../contract/settings';
+import { messageOf } from '../../contract/task';
 import { DEFAULT_VIEW, WHOLE_FRAME } from '../../contract/view-settings';
 import { load, openView, sampleOpening } from '../opening';
 import { SAMPLES } from '../samples';
@@ -14,14 +15,14 @@ const FIRST_VIEW = {
   sample: SAMPLES[0],
   degradation: SAMPLES[0].degradation,
   settings: DEFAULT_SETTINGS,
-  look: DEFAULT_VIEW,
+  view: DEFAULT_VIEW,
 };
 
 export function linkedOf(state: State): Linked {
-  const { sample, degradation, settings, look, recording } = state;
+  const { sample, degradation, settings, view, recording } = state;
   const model = selectedModel(state)?.provenance.weights === 'user' ? OWN_MODEL : settings.model;
   const fromReference = settings.fromReference && (recording?.hasPrompt ?? true);
-  return { sample, degradation, look, settings: { ...settings, model, fromReference } };
+  return { sample, degradation, view, settings: { ...settings, model, fromReference } };
 }
 
 export function addressOf(state: State): string {
@@ -30,7 +31,13 @@ export function addressOf(state: State): string {
 
 function readAddress(address: string, isFirst: boolean): Linked & { notice?: string } {
   const text = new URL(address).hash.slice(1);
-  const stored = loadPreferences();
+  let stored: ReturnType<typeof loadPreferences>;
+  try {
+    stored = loadPreferences();
+  } catch (error) {
+    if (!text)
+      return { ...FIRST_VIEW, notice: `The defaults stand in for the stored settings: ${messageOf(error)}` };
+  }
   if (!text) return { ...FIRST_VIEW, ...stored };
   try {
     const linked = readLink(text);
@@ -44,7 +51,7 @@ function readAddress(address: string, isFirst: boolean): Linked & { notice?: str
     return {
       ...FIRST_VIEW,
       settings: { ...own, frame: 0 },
-      look: { ...linked.look, ...WHOLE_FRAME, region: undefined },
+      view: { ...linked.view, ...WHOLE_FRAME, region: undefined },
       notice,
     };
   } catch {
@@ -57,9 +64,9 @@ export function openAddress(address = location.href): Promise<void> {
   const { sample = SAMPLES[0], degradation, notice, ...linked } = readAddress(address, isFirst);
   // Shown before the engine is up, and the user's to change from then on.
   if (isFirst) useStore.setState({ sample, ...linked });
-  return load(async () => {
+  return load(async (engine) => {
     const opening = await sampleOpening(sample, degradation, linked.settings.frame);
-    const hasModel = await openView(opening, isFirst ? useStore.getState() : linked);
+    const hasModel = await openView(engine, opening, isFirst ? useStore.getState() : linked);
     const missing =
       !hasModel && 'This view needs a model that is not in this browser, so the default one is shown.';
     useStore.setState({ notice: [notice, missing].filter(Boolean).join(' ') || undefined });
@@ -82,7 +89,7 @@ export function followAddress(): void {
     history.replaceState(text, '', `#${text}`);
   };
   useStore.subscribe((state, previous) => {
-    const hasChanged = (['settings', 'look', 'recording', 'degradeControls'] as const).some(
+    const hasChanged = (['settings', 'view', 'recording', 'degradeControls'] as const).some(
       (part) => state[part] !== previous[part],
     );
     if (hasChanged) timer ??= window.setTimeout(write, WRITE_AFTER_MS);

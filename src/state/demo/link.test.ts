@@ -7,7 +7,7 @@ import { readLink, writeLink } from './link';
 import { preferences } from './preferences';
 
 const between = (min, max) => fc.double({ min, max, noNaN: true }).map((value) => value + 0);
-const view = fc
+const linkedViews = fc
   .record({
     sample: fc.constantFrom(...SAMPLES),
     stops: fc.option(between(-10, 5), { nil: undefined }),
@@ -26,23 +26,23 @@ const view = fc
         { requiredKeys: [], noNullPrototype: true },
       ),
     }),
-    look: fc.record({
+    view: fc.record({
       zoom: between(1, 200),
       x: between(0, 1),
       output: fc.constantFrom('wipe', 'signed'),
       exposure: between(-4, 10),
     }),
   })
-  .map(({ sample, stops, settings, look }) => ({
+  .map(({ sample, stops, settings, view }) => ({
     sample,
     degradation: stops === undefined ? undefined : { ...sample.degradation, stops },
     settings: { ...DEFAULT_SETTINGS, ...settings },
-    look: { ...DEFAULT_VIEW, ...look, region: { left: 0, top: 3, width: 9, height: 8 } },
+    view: { ...DEFAULT_VIEW, ...view, region: { left: 0, top: 3, width: 9, height: 8 } },
   }));
 
 test('a link gives back its view exactly, and any link cut short is refused', () => {
   fc.assert(
-    fc.property(view, fc.nat(), (linked, cut) => {
+    fc.property(linkedViews, fc.nat(), (linked, cut) => {
       const text = new URL(`https://example.org/#${writeLink(linked)}`).hash.slice(1);
       expect(readLink(text)).toEqual(linked);
       expect(() => readLink(text.slice(0, cut % text.length))).toThrow(/./);
@@ -78,7 +78,7 @@ test('a link and stored settings of format 1 open', () => {
       events: { windowLength: 2 },
     },
     degradation: { stops: 3, sensor: { bayer: false } },
-    look: { zoom: 4, output: 'wipe' },
+    view: { zoom: 4, output: 'wipe' },
   });
   const stored = JSON.parse(
     '{"formatVersion":1,"settings":{"model":"evlcd","frame":0,"brightness":0.3,"fromReference":false,"useEvents":true,"recipe":{"views":1},"events":{"windowLength":1,"windowOffsetMs":5,"threshold":0}},"look":{"zoom":1,"x":0.5,"y":0.5,"output":"signed","wipe":0.5,"against":"reference","errorGain":4,"clipping":true,"exposure":0,"events":"bin","bin":3,"shown":0,"overlay":false},"degradeControls":{"stops":-7,"noise":1,"motion":3,"sensor":{"pos_thres":0.25,"neg_thres":0.25,"sigma_thres":0.025,"shot_noise_rate_hz":2,"leak_rate_hz":0.1,"dvs_emulator_seed":1,"bayer":true}}}',

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { type Degradation, degradation } from '../../contract/degradation';
 import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../contract/settings';
-import { DEFAULT_VIEW, look, type ViewSettings } from '../../contract/view-settings';
+import { DEFAULT_VIEW, type ViewSettings, viewSchema } from '../../contract/view-settings';
 import { SAMPLES, type Sample } from '../samples';
 
 export interface Linked {
@@ -11,7 +11,7 @@ export interface Linked {
   degradation?: Degradation;
   /** The model is `yours` for one that the user added. */
   settings: Settings;
-  look: ViewSettings;
+  view: ViewSettings;
 }
 
 export const OWN_MODEL = 'yours';
@@ -40,7 +40,7 @@ export function writeLink({
   sample,
   degradation: applied,
   settings,
-  look: { region, ...view },
+  view: { region, ...view },
 }: Linked): string {
   const fields = {
     sample: sample?.id ?? 'none',
@@ -90,6 +90,8 @@ export function readLink(text: string): Linked {
     sample,
     degradation: changed ? degradation.parse({ ...changed, sensor: changed }) : undefined,
     settings,
-    look: z.strictObject(look.shape).parse({ ...DEFAULT_VIEW, ...unpacked(fields.get('view')), region }),
+    view: z
+      .strictObject(viewSchema.shape)
+      .parse({ ...DEFAULT_VIEW, ...unpacked(fields.get('view')), region }),
   };
 }

@@ -1,8 +1,9 @@
 /** The settings that outlast a visit. */
 import * as z from 'zod/mini';
 import { degradation } from '../../contract/degradation';
+import { parseStored } from '../../contract/parse';
 import { settingsSchema } from '../../contract/settings';
-import { look, WHOLE_FRAME } from '../../contract/view-settings';
+import { viewSchema, WHOLE_FRAME } from '../../contract/view-settings';
 import type { State } from '../store';
 
 const KEY = 'evlux-settings';
@@ -11,23 +12,27 @@ const KEY = 'evlux-settings';
 export const preferences = z.object({
   formatVersion: z.literal(1),
   settings: settingsSchema,
-  look,
+  look: viewSchema,
   degradeControls: degradation,
 });
 
-type Preferences = Pick<State, 'settings' | 'look' | 'degradeControls'>;
+type Preferences = Pick<State, 'settings' | 'view' | 'degradeControls'>;
 
+/** Undefined on a first visit, and in a browser without storage. Throws if what is stored does not open. */
 export function loadPreferences(): Preferences | undefined {
+  let text: string | null = null;
   try {
-    const { formatVersion: _, ...stored } = preferences.parse(JSON.parse(localStorage.getItem(KEY) ?? ''));
-    return stored;
-  } catch {
-    return undefined;
+    text = localStorage.getItem(KEY);
+  } catch (error) {
+    console.warn('The stored settings are out of reach.', error);
   }
+  if (text === null) return undefined;
+  const { settings, look: view, degradeControls } = parseStored(preferences, JSON.parse(text), 'record');
+  return { settings, view, degradeControls };
 }
 
 /** The frame, the zoom and the region belong to a recording, and are left out. */
-export function savePreferences({ settings, look: view, degradeControls }: Preferences): void {
+export function savePreferences({ settings, view, degradeControls }: Preferences): void {
   const kept = {
     settings: { ...settings, frame: 0 },
     look: { ...view, ...WHOLE_FRAME, region: undefined },

@@ -1,8 +1,9 @@
+import { sleep } from '../../contract/task';
 import { returnToPin } from '../lab/pinning';
 import { openSample } from '../opening';
 import { SAMPLES } from '../samples';
 import { change } from '../settings';
-import { detach, type State, useStore } from '../store';
+import { logged, type State, showError, useStore } from '../store';
 
 const SWEEP_MS = 10_000;
 const SWEEP = { middle: 0.42, reach: 0.3 };
@@ -14,7 +15,7 @@ export interface Slide {
   show(): Promise<void>;
 }
 
-let beforePin: Pick<State, 'settings' | 'look'> | undefined;
+let beforePin: Pick<State, 'settings' | 'view'> | undefined;
 
 /** The samples, then the pins. */
 export function slidesOf({ pins }: Pick<State, 'pins'>): Slide[] {
@@ -32,8 +33,8 @@ export function slidesOf({ pins }: Pick<State, 'pins'>): Slide[] {
       title: `${names.recording} · ${names.frame}`,
       note,
       show() {
-        const { settings, look } = useStore.getState();
-        beforePin ??= { settings, look };
+        const { settings, view } = useStore.getState();
+        beforePin ??= { settings, view };
         return returnToPin(id);
       },
     })),
@@ -46,7 +47,7 @@ let wakeLock: Promise<WakeLockSentinel> | undefined;
 function keepAwake(): void {
   if (useStore.getState().slide === undefined || document.hidden || !isSecureContext) return;
   wakeLock = navigator.wakeLock.request('screen');
-  detach(wakeLock);
+  logged(wakeLock);
 }
 
 export function followPresenting(): void {
@@ -59,15 +60,15 @@ export function startPresenting(): void {
   const { sample } = useStore.getState();
   useStore.setState({ slide: SAMPLES.findIndex(({ id }) => id === sample?.id), panel: undefined });
   // An iPhone has no full screen, and presents in its window.
-  if (document.fullscreenEnabled) detach(document.documentElement.requestFullscreen());
+  if (document.fullscreenEnabled) logged(document.documentElement.requestFullscreen());
   keepAwake();
 }
 
 export function stopPresenting(): void {
   beforePin = undefined;
   useStore.setState({ slide: undefined, isLooping: false });
-  if (document.fullscreenElement) detach(document.exitFullscreen());
-  if (wakeLock) detach(wakeLock.then((lock) => lock.release()));
+  if (document.fullscreenElement) logged(document.exitFullscreen());
+  if (wakeLock) logged(wakeLock.then((lock) => lock.release()));
 }
 
 export function stepSlide(direction: 1 | -1): Promise<void> {
@@ -93,10 +94,7 @@ export async function toggleLoop(): Promise<void> {
     const brightness = Number((SWEEP.middle + SWEEP.reach * Math.sin(2 * Math.PI * phase)).toFixed(3));
     const movesOn = phase >= 1 && !useStore.getState().isLive;
     const step = movesOn ? stepSlide(1) : change({ brightness }, { isPreview: true });
-    await Promise.all([
-      step.catch(() => undefined),
-      new Promise((resolve) => setTimeout(resolve, LEAST_STEP_MS)),
-    ]);
+    await Promise.all([step.catch(showError), sleep(LEAST_STEP_MS)]);
     if (movesOn) began = performance.now();
   }
 }

@@ -1,10 +1,10 @@
 /** Live restoration. Each picture is made from the camera's newest frames; those in between are dropped. */
 import type { Burst } from '../../contract/messages';
 import { isCancellation, messageOf } from '../../contract/task';
-import { inTurn } from '../engine-client';
+import { measure } from '../measuring';
 import { load, open, reopen } from '../opening';
-import { measure, refresh } from '../renderer';
-import { detach, reported, useStore } from '../store';
+import { client, renderer } from '../services';
+import { logged, reported, showError, useStore } from '../store';
 
 /** The restored frame has two on each side, which is what the widest window needs. */
 const BURST_FRAMES = 5;
@@ -30,7 +30,7 @@ class Camera {
   constructor(private readonly stream: MediaStream) {
     this.video.srcObject = stream;
     this.video.requestVideoFrameCallback(() => this.capture());
-    detach(this.video.play());
+    logged(this.video.play());
   }
 
   /** Resolves at the next full burst, or when the camera is stopped. */
@@ -91,25 +91,27 @@ async function stream(camera: Camera): Promise<void> {
   await camera.next();
   clearTimeout(timeout);
   if (camera.burst.frames.length < BURST_FRAMES) throw new Error('The camera sends no pictures.');
-  await load(() => open({ source: { burst: camera.latest() }, frame: SHOWN_FRAME }));
+  await load((engine) => open(engine, { source: { burst: camera.latest() }, frame: SHOWN_FRAME }));
   const unsubscribe = useStore.subscribe(({ isLive }) => isLive || camera.stop());
   try {
     for (let tick = 1; useStore.getState().isLive; tick++) {
       await camera.next();
-      await inTurn(async () => {
-        await measure();
-        const { isLive, degradation } = useStore.getState();
-        // Or the noise would stand still.
-        const reseeded = degradation && {
-          ...degradation,
-          sensor: { ...degradation.sensor, dvs_emulator_seed: tick },
-        };
-        if (isLive) await reopen({ burst: camera.latest() }, reseeded);
-      }).catch((error: unknown) => {
-        if (!isCancellation(error)) throw error;
-      });
-      // Its failure is on screen, and the next frame may well succeed.
-      await refresh().catch(() => undefined);
+      await client
+        .inTurn(async (engine) => {
+          await measure(engine);
+          const { isLive, degradation } = useStore.getState();
+          // Or the noise would stand still.
+          const reseeded = degradation && {
+            ...degradation,
+            sensor: { ...degradation.sensor, dvs_emulator_seed: tick },
+          };
+          if (isLive) await reopen(engine, { burst: camera.latest() }, reseeded);
+        })
+        .catch((error: unknown) => {
+          if (!isCancellation(error)) throw error;
+        });
+      // The next frame may well succeed.
+      await renderer.refresh().catch(showError);
     }
   } finally {
     unsubscribe();

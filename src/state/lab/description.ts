@@ -1,8 +1,10 @@
 /** What every export says about how its pictures or scores were made. */
+
+import type { OutputSummary } from '../../contract/messages';
 import type { Settings } from '../../contract/settings';
+import { describeOutput, describeRun, type RunDescription } from '../../engine/exports/description';
 import { currentChoices } from '../opening';
 import { degradationOfInput, frameNumber, modelNamed, type State } from '../store';
-import type { RequestDescription } from './results';
 
 export function describeSource(state: State): object {
   const { recording, sample, excerpted } = state;
@@ -16,33 +18,22 @@ export function describeSource(state: State): object {
   };
 }
 
-export function describeRequest(
-  state: State,
-  { model: id, recipe, useEvents, events }: Settings,
-): RequestDescription {
-  const model = modelNamed(state, id);
-  return {
-    model: { id, name: model?.name, ...model?.provenance },
-    recipe: { ...model?.recipe, ...(recipe.steps && { stopAfter: recipe.steps }), ...recipe },
-    usesEvents: useEvents && model?.events !== undefined,
-    eventWindow: { ...model?.events, ...events },
-    backend: state.engine?.backend,
-  };
+export function describeSettings(state: State, settings: Settings, output?: OutputSummary): RunDescription {
+  const model = modelNamed(state, settings.model);
+  if (!model) throw new Error(`There is no model "${settings.model}".`);
+  return describeRun(model, settings, state.engine?.backend, output);
 }
 
 export function describePicture(state: State): object {
-  const { moment, output, settings } = state;
+  const { input, output, settings } = state;
   return {
     software: 'Evlux',
     ...describeSource(state),
     frame: frameNumber(state),
-    frameName: moment?.name,
-    reducedFrom: moment?.reducedFrom,
-    eventOrigin: moment?.eventOrigin,
-    ...describeRequest(state, settings),
-    brightness: output?.brightness,
-    brightnessFromReference: output?.fromReference,
-    passes: output?.passes,
-    framesAveraged: output?.frames,
+    frameName: input?.name,
+    reducedFrom: input?.reducedFrom,
+    eventOrigin: input?.eventOrigin,
+    ...describeSettings(state, settings, output),
+    ...(output && describeOutput(output)),
   };
 }

@@ -1,10 +1,10 @@
 import type { Frame } from '../../imaging/frame';
-import { engine } from '../engine-client';
-import { eventView } from '../layers';
+import { measure } from '../measuring';
 import { pictureOf } from '../pictures';
-import { measure, whenCurrent } from '../renderer';
+import { renderer } from '../services';
 import { frameNumber, useStore } from '../store';
-import { describePicture, describeRequest, describeSource } from './description';
+import { eventView } from '../view';
+import { describePicture, describeSettings, describeSource } from './description';
 import { runJob } from './jobs';
 import { save } from './saving';
 
@@ -20,15 +20,15 @@ function frameLabel(): string {
 }
 
 export function exportPng(pane: 'input' | 'events' | 'output' | 'reference'): Promise<void> {
-  return whenCurrent(async () => {
-    const state = useStore.getState();
+  return renderer.whenCurrent(async (engine, state) => {
     const view = eventView(state);
     const events = pictureOf(view === 'polarity' ? 'events' : 'event map');
     if (!events) throw new Error('No recording is open.');
     const picture = pane === 'events' ? `events (${view})` : pane;
-    const png = await engine.keeping.png(pane === 'events' ? pixelsOf(events) : pane, {
-      picture,
-      ...describePicture(state),
+    const png = await engine.exportFile(state.settings, {
+      kind: 'png',
+      picture: pane === 'events' ? pixelsOf(events) : pane,
+      description: { picture, ...describePicture(state) },
     });
     const made =
       pane === 'output' ? [state.settings.model, `B${state.output?.brightness.toFixed(3)}`] : [pane];
@@ -38,50 +38,52 @@ export function exportPng(pane: 'input' | 'events' | 'output' | 'reference'): Pr
 
 /** `draw` is called once the panes are current. */
 export function exportFigure(draw: () => OffscreenCanvas): Promise<void> {
-  return whenCurrent(async () => {
-    await measure();
-    const png = await engine.keeping.png(pixelsOf(draw()), {
-      picture: 'figure',
-      ...describePicture(useStore.getState()),
+  return renderer.whenCurrent(async (engine, state) => {
+    await measure(engine);
+    const png = await engine.exportFile(state.settings, {
+      kind: 'png',
+      picture: pixelsOf(draw()),
+      description: { picture: 'figure', ...describePicture(state) },
     });
     save(png, [frameLabel(), 'figure'], '.png');
   });
 }
 
 export function exportNpy(what: 'voxels' | 'events'): Promise<void> {
-  return whenCurrent(async () => {
-    const { settings, moment } = useStore.getState();
-    const npy = await (what === 'voxels' ? engine.keeping.voxelsNpy(settings) : engine.keeping.eventsNpy());
-    const origin = what === 'voxels' && !settings.useEvents ? 'none' : moment?.eventOrigin;
+  return renderer.whenCurrent(async (engine, { settings, input }) => {
+    const npy = await engine.exportFile(settings, { kind: what });
+    const origin = what === 'voxels' && !settings.useEvents ? 'none' : input?.eventOrigin;
     save(npy, [frameLabel(), what === 'voxels' ? settings.model : undefined, origin, what], '.npy');
   });
 }
 
-export function exportVideo(): Promise<void> {
+export async function exportVideo(): Promise<void> {
   const state = useStore.getState();
-  const { settings: request, recording, moment } = state;
+  const { settings, recording, input } = state;
   const brightness =
-    request.fromReference && recording?.hasPrompt ? 'from each reference' : request.brightness;
+    settings.fromReference && recording?.hasPrompt ? 'from each reference' : settings.brightness;
   const description = JSON.stringify({
     ...describeSource(state),
-    eventOrigin: moment?.eventOrigin,
-    ...describeRequest(state, request),
+    eventOrigin: input?.eventOrigin,
+    ...describeSettings(state, settings),
     brightness,
   });
-  return runJob('Encoding', { kind: 'video', request, description }, ({ file }) => {
-    if (file) save(file, [request.model], '.mp4');
+  return runJob('Encoding', { kind: 'video', settings, description }, ({ file }) => {
+    if (file) save(file, [settings.model], '.mp4');
   });
 }
 
 export async function exportSubmission(list?: File): Promise<void> {
-  const state = useStore.getState();
-  const request = state.settings;
-  const spec = { request, frameList: await list?.text(), description: describeRequest(state, request) };
+  const { settings } = useStore.getState();
   const skipped: string[] = [];
-  await runJob('Writing the submission', { kind: 'submission', ...spec }, (update) => {
-    if (update.skipped) skipped.push(update.skipped);
-    if (update.file) save(update.file, [request.model], '.zip', 'submission');
-  });
+  await runJob(
+    'Writing the submission',
+    { kind: 'submission', settings, frameList: await list?.text() },
+    (update) => {
+      if (update.skipped) skipped.push(update.skipped);
+      if (update.file) save(update.file, [settings.model], '.zip', 'submission');
+    },
+  );
   if (skipped.length > 0 && !list) {
     useStore.setState({
       error: `The submission lacks ${skipped.length} of the recordings. ${skipped.slice(0, 3).join(' ')}`,

@@ -1,11 +1,9 @@
-import type { JobUpdate } from '../../contract/jobs';
-import { CANCELLED } from '../../contract/task';
-import type { JobSpec } from '../../engine/study';
-import { engine, inTurn } from '../engine-client';
+import type { JobSpec, JobUpdate } from '../../contract/jobs';
+import { Cancelled, timeEstimator } from '../../contract/task';
+import type { RemoteEngine } from '../engine-worker';
 import { pause } from '../playback';
+import { client } from '../services';
 import { reported, useStore } from '../store';
-
-const ESTIMATE_AFTER_MS = 2000;
 
 let isRunning = false;
 
@@ -16,26 +14,21 @@ export function runJob(label: string, spec: JobSpec, onUpdate: (update: JobUpdat
     isRunning = true;
     pause();
     useStore.setState({ job: { label }, error: undefined });
-    let began: { time: number; fraction: number } | undefined;
-    const advance = (): Promise<JobUpdate | undefined> =>
-      useStore.getState().job ? engine.lab.advanceJob() : Promise.reject(new Error(CANCELLED));
+    const estimate = timeEstimator();
+    const advance = (engine: RemoteEngine): Promise<JobUpdate | undefined> =>
+      useStore.getState().job ? engine.advanceJob() : Promise.reject(new Cancelled());
     try {
-      await inTurn(() => engine.lab.startJob(spec));
-      for (let update = await inTurn(advance); update; update = await inTurn(advance)) {
+      await client.inTurn((engine) => engine.startJob(spec));
+      for (let update = await client.inTurn(advance); update; update = await client.inTurn(advance)) {
         onUpdate(update);
         const { fraction } = update;
         if (fraction === undefined) continue;
-        began ??= { time: performance.now(), fraction };
-        const elapsed = performance.now() - began.time;
-        const secondsLeft =
-          elapsed > ESTIMATE_AFTER_MS
-            ? ((elapsed / 1000) * (1 - fraction)) / (fraction - began.fraction)
-            : undefined;
+        const secondsLeft = estimate(label, fraction);
         useStore.setState(({ job }) => ({ job: job && { label, fraction, secondsLeft } }));
       }
     } finally {
       useStore.setState({ job: undefined });
-      await inTurn(() => engine.lab.endJob()).finally(() => (isRunning = false));
+      await client.inTurn((engine) => engine.endJob()).finally(() => (isRunning = false));
     }
   });
 }

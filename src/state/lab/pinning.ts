@@ -1,9 +1,10 @@
 import { CASE_EXTENSION, type Case, caseSchema, LONGEST_NOTE, type Pin } from '../../contract/case';
 import type { SourceBlob } from '../../contract/messages';
-
+import { parseStored } from '../../contract/parse';
 import { messageOf } from '../../contract/task';
-import { engine, inTurn } from '../engine-client';
-import { showModels } from '../model-list';
+import { browserRecords } from '../../worker/records';
+import type { RemoteEngine } from '../engine-worker';
+import { listModels } from '../models';
 import {
   currentChoices,
   fingerprint,
@@ -13,33 +14,43 @@ import {
   reopening,
   sampleOpening,
 } from '../opening';
-import { whenCurrent } from '../renderer';
 import { SAMPLES } from '../samples';
+import { client, renderer } from '../services';
 import { degradationOfInput, frameNumber, reported, selectedModel, useStore } from '../store';
-import { withPins } from './pin-store';
 import { save } from './saving';
 
+const storage = browserRecords<Pin>('evlux-pins', 'pins', 'case.id');
 /** The store holds what the pins say, and this their excerpts too. */
 const pins = new Map<string, Pin & { unsaved?: string }>();
+const unreadable = new Map<string, { record: Pin; reason: string }>();
 
 function list(): void {
   const cases = [...pins.values()].map((pin) => ({ ...pin.case, unsaved: pin.unsaved }));
-  useStore.setState({ pins: cases.sort((a, b) => a.pinnedAt - b.pinnedAt) });
+  useStore.setState({
+    pins: cases.sort((a, b) => a.pinnedAt - b.pinnedAt),
+    unreadablePins: [...unreadable].map(([id, { reason }]) => ({ id, reason })),
+  });
 }
 
 /** A pin that the browser cannot store is still good until the page closes. */
 async function keep({ case: described, excerpt }: Pin): Promise<void> {
   const pin = { case: described, excerpt };
-  const unsaved = await withPins((database) => database.put('pins', pin)).then(() => undefined, messageOf);
+  const unsaved = await storage.put(pin).then(() => undefined, messageOf);
   pins.set(described.id, { ...pin, unsaved });
+  if (unsaved === undefined) unreadable.delete(described.id);
   list();
 }
 
-/** A record that this version cannot read is left as it is. */
 export async function loadPins(): Promise<void> {
-  for (const record of await withPins((database) => database.getAll('pins')).catch(() => [])) {
-    const parsed = caseSchema.safeParse(record.case);
-    if (parsed.success) pins.set(parsed.data.id, { case: parsed.data, excerpt: record.excerpt });
+  for (const record of await storage.list()) {
+    try {
+      pins.set(record.case.id, {
+        case: parseStored(caseSchema, record.case, 'record'),
+        excerpt: record.excerpt,
+      });
+    } catch (error) {
+      unreadable.set(record.case.id, { record, reason: messageOf(error) });
+    }
   }
   list();
 }
@@ -51,11 +62,10 @@ function pinWith(id: string): Pin {
 }
 
 export function pinCase(note: string): Promise<void> {
-  return whenCurrent(async () => {
-    const state = useStore.getState();
-    const { settings, look, recording, moment, sample } = state;
-    if (!recording?.frames || !moment) throw new Error('A pin needs a frame.');
-    const { excerpt, excerptFrame } = await engine.keeping.excerpt(settings);
+  return renderer.whenCurrent(async (engine, state) => {
+    const { settings, view, recording, input, sample } = state;
+    if (!recording?.frames || !input) throw new Error('A pin needs a frame.');
+    const { excerpt, excerptFrame } = await engine.excerpt(settings);
     const described: Case = {
       formatVersion: 1,
       id: crypto.getRandomValues(new Uint32Array(2)).join('-'),
@@ -63,11 +73,11 @@ export function pinCase(note: string): Promise<void> {
       note: note.slice(0, LONGEST_NOTE),
       names: {
         recording: sample?.name ?? recording.name,
-        frame: moment.name,
+        frame: input.name,
         model: selectedModel(state)?.name ?? '',
       },
       settings: { ...settings, frame: frameNumber(state) },
-      look,
+      look: view,
       excerptFrame,
       origin: {
         sample: sample?.id,
@@ -87,10 +97,11 @@ export function editNote(id: string, note: string): Promise<void> {
 
 export function removePin(id: string): Promise<void> {
   return reported(async () => {
-    await withPins((database) => database.delete('pins', id)).catch((error: unknown) => {
+    await storage.delete(id).catch((error: unknown) => {
       if (pins.get(id)?.unsaved === undefined) throw error;
     });
     pins.delete(id);
+    unreadable.delete(id);
     list();
   });
 }
@@ -109,31 +120,40 @@ async function openingOf({ case: { origin, settings, excerptFrame }, excerpt }: 
       };
 }
 
-/** Call within a turn. */
-async function show(pin: Pin): Promise<void> {
-  if (await openView(await openingOf(pin), pin.case)) return;
+async function show(engine: RemoteEngine, pin: Pin): Promise<void> {
+  const { settings, look: view } = pin.case;
+  if (await openView(engine, await openingOf(pin), { settings, view })) return;
   const notice = `This case was pinned with ${pin.case.names.model}, which is not in this browser. The default model is shown.`;
   useStore.setState({ notice });
 }
 
 export function returnToPin(id: string): Promise<void> {
-  return load(() => show(pinWith(id)));
+  return load((engine) => show(engine, pinWith(id)));
 }
 
 export function exportCase(id: string): Promise<void> {
   return reported(async () => {
     const { case: described, excerpt } = pinWith(id);
-    const file = await inTurn(() => engine.keeping.caseFile({ case: described, excerpt }));
+    const file = await client.inTurn((engine) => engine.caseFile({ case: described, excerpt }));
     save(file, [`frame${described.settings.frame}`], CASE_EXTENSION, described.names.recording);
   });
 }
 
-/** Pins the cases, and shows the last. Call within a turn. */
-export async function takeCaseFiles(files: SourceBlob[]): Promise<void> {
+export async function saveUnreadablePin(id: string): Promise<void> {
+  save(
+    await client.inTurn((engine) => engine.zipRecord({ record: unreadable.get(id)?.record })),
+    [id],
+    '.zip',
+    'pin',
+  );
+}
+
+/** Pins the cases, and shows the last. */
+export async function takeCaseFiles(engine: RemoteEngine, files: SourceBlob[]): Promise<void> {
   for (const file of files) {
-    const { pin, models } = await engine.keeping.openCaseFile(file);
-    await showModels(models);
-    await show(pin);
+    const pin = await engine.openCaseFile(file);
+    await listModels(engine);
+    await show(engine, pin);
     await keep(pin);
   }
 }

@@ -1,6 +1,7 @@
 import type { Scope, ScoreRow, Variant } from '../../contract/jobs';
 import type { Choices, Degradation } from '../../contract/messages';
 import type { Settings } from '../../contract/settings';
+import type { RunDescription } from '../../engine/exports/description';
 
 export type StudySpec =
   | { kind: 'models'; models: string[] }
@@ -14,7 +15,7 @@ export interface StudyCell {
   title: string;
   /** A sweep's outputs without mean matching are only plotted. */
   isHidden?: boolean;
-  result?: Omit<Variant, 'bitmap' | 'change'> & { meanChange?: number };
+  result?: Variant;
   /** Why there is no result. */
   problem?: string;
 }
@@ -23,14 +24,6 @@ export interface Study {
   spec: StudySpec;
   cells: StudyCell[];
   isFinished: boolean;
-}
-
-export interface RequestDescription {
-  model: { id: string; name?: string; weights?: string };
-  recipe: object;
-  usesEvents: boolean;
-  eventWindow: object;
-  backend?: string;
 }
 
 export interface ScoreSheet {
@@ -43,7 +36,7 @@ export interface ScoreSheet {
   origin: { choices: Choices; degradation?: Degradation };
   source: object;
   /** The requests as they were then: a model may since have been changed or removed. */
-  described: RequestDescription[];
+  described: RunDescription[];
   rows: ScoreRow[];
   skipped: string[];
   isFinished: boolean;

@@ -1,8 +1,8 @@
 import type { Scope, ScoreRow } from '../../contract/jobs';
 import { currentChoices, load, open, reopening } from '../opening';
 
-import { reported, type State, useStore } from '../store';
-import { describeRequest, describeSource } from './description';
+import { type State, useStore } from '../store';
+import { describeSettings, describeSource } from './description';
 import { runJob } from './jobs';
 import type { ScoreSheet } from './results';
 
@@ -17,11 +17,8 @@ export function canScoreDataset({ recording, degradation }: State): boolean {
 export async function scoreFrames(scope: Scope, every: number, rival?: string): Promise<void> {
   const state = useStore.getState();
   const { settings, recording } = state;
-  if (!recording || (scope === 'recording' && !recording.hasReference)) {
-    return reported(() =>
-      Promise.reject(new Error('Scoring needs reference frames, and this recording has none.')),
-    );
-  }
+  if (!recording || (scope === 'recording' && !recording.hasReference))
+    throw new Error('Scoring needs reference frames, and this recording has none.');
   const requests = [
     settings,
     ...(rival && rival !== settings.model ? [{ ...settings, model: rival, recipe: {} }] : []),
@@ -33,7 +30,7 @@ export async function scoreFrames(scope: Scope, every: number, rival?: string): 
     recordingId: recording.id,
     origin: { choices: currentChoices(), degradation: state.degradation },
     source: describeSource(state),
-    described: requests.map((request) => describeRequest(state, request)),
+    described: requests.map((request) => describeSettings(state, request)),
     rows: [],
     skipped: [],
     isFinished: false,
@@ -79,10 +76,10 @@ export async function jumpTo(row: ScoreRow): Promise<void> {
   const { scores } = useStore.getState();
   const request = scores?.requests.find(({ model }) => model === row.model);
   if (!scores || !request) return;
-  await load(async () => {
+  await load(async (engine) => {
     const { choices = scores.origin.choices } = row;
     if (!isOnTimeline(row, useStore.getState()))
-      await open(reopening(choices, scores.origin.degradation, row.frame));
+      await open(engine, reopening(choices, scores.origin.degradation, row.frame));
     useStore.setState({ settings: { ...request, frame: row.frame, fromReference: true } });
   });
 }

@@ -1,9 +1,9 @@
 /** Several restorations of the current frame, side by side. A study follows the settings while it is open. */
 import type { RestoreSettings } from '../../contract/settings';
-import { CANCELLED, isCancellation, messageOf } from '../../contract/task';
-import { engine, inTurn } from '../engine-client';
+import { Cancelled, isCancellation, messageOf } from '../../contract/task';
 import { showPicture } from '../pictures';
 import { pause } from '../playback';
+import { client } from '../services';
 import { detach, modelNamed, type State, selectedModel, useStore } from '../store';
 import type { StudyCell, StudySpec } from './results';
 
@@ -11,8 +11,8 @@ export const SWEEP = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 export const MOST_CELLS = 12;
 
 /** Events change a picture far less than it errs, so their maps are magnified more. */
-export function changeGain({ look }: State): number {
-  return 4 * look.errorGain;
+export function changeGain({ view }: State): number {
+  return 4 * view.errorGain;
 }
 
 interface Planned extends Omit<StudyCell, 'id'> {
@@ -56,7 +56,7 @@ function planOf(spec: StudySpec, state: State): Planned[] {
 }
 
 /** Changes whenever the study's pictures would. */
-function keyOf({ study, settings, recording, look }: State): string | undefined {
+function keyOf({ study, settings, recording, view }: State): string | undefined {
   if (!study) return undefined;
   const setsB = study.spec.kind === 'sweep' || study.spec.kind === 'brightnesses';
   const followsReference = settings.fromReference && recording?.hasPrompt;
@@ -65,8 +65,8 @@ function keyOf({ study, settings, recording, look }: State): string | undefined 
     study.spec,
     { ...settings, brightness, fromReference: undefined },
     recording?.id,
-    look.region,
-    look.errorGain,
+    view.region,
+    view.errorGain,
   ]);
 }
 
@@ -80,6 +80,10 @@ function updateCell(index: number, changes: Partial<StudyCell>): void {
   useStore.setState(({ study }) => ({
     study: study && { ...study, cells: study.cells.with(index, { ...study.cells[index], ...changes }) },
   }));
+}
+
+function endStudy(): Promise<void> {
+  return client.inTurn((engine) => engine.endStudy());
 }
 
 let runs = 0;
@@ -98,8 +102,8 @@ async function run(spec: StudySpec): Promise<void> {
   useStore.setState({ study: { spec, cells, isFinished: false } });
   const base = spec.kind === 'ablation' ? { ...state.settings, useEvents: true } : undefined;
   const options = {
-    region: state.look.region,
-    regionFrameWidth: state.moment?.width,
+    region: state.view.region,
+    regionFrameWidth: state.input?.width,
     changeGain: changeGain(state),
     base,
   };
@@ -107,17 +111,14 @@ async function run(spec: StudySpec): Promise<void> {
   for (const [index, { changes, problem }] of plan.entries()) {
     if (problem) continue;
     try {
-      await inTurn(async () => {
+      await client.inTurn(async (engine) => {
         if (id !== runs) return;
-        if (isCancelled) throw new Error(CANCELLED);
-        const { bitmap, change, ...result } = await engine.lab.variant(
-          { ...state.settings, ...changes },
-          options,
-        );
-        if (id !== runs) return [bitmap, change?.bitmap].forEach((each) => each?.close());
-        showPicture(cells[index].id, bitmap);
+        if (isCancelled) throw new Cancelled();
+        const { picture, change, variant } = await engine.variant({ ...state.settings, ...changes }, options);
+        if (id !== runs) return [picture, change].forEach((each) => each?.bitmap.close());
+        showPicture(cells[index].id, picture);
         showPicture(`${cells[index].id} change`, change);
-        updateCell(index, { result: { ...result, meanChange: change?.mean } });
+        updateCell(index, { result: variant });
       });
     } catch (error) {
       isCancelled = isCancellation(error);
@@ -125,7 +126,7 @@ async function run(spec: StudySpec): Promise<void> {
     }
     if (id !== runs) return;
   }
-  await inTurn(() => engine.lab.endStudy());
+  await endStudy();
   if (id === runs) useStore.setState(({ study }) => ({ study: study && { ...study, isFinished: true } }));
 }
 
@@ -148,7 +149,7 @@ export function closeStudy(): void {
   served = undefined;
   clearCells();
   useStore.setState({ study: undefined });
-  detach(inTurn(() => engine.lab.endStudy()));
+  detach(endStudy());
 }
 
 let served: string | undefined;
@@ -162,7 +163,7 @@ export function followStudy(): void {
     if (keyOf(state) === served && state.engine?.models === previous.engine?.models) return;
     served = keyOf(state);
     // What the last run kept was for other settings.
-    detach(inTurn(() => engine.lab.endStudy()));
+    detach(endStudy());
     detach(run(study.spec));
   });
 }

@@ -11,8 +11,8 @@ import { scoreFrames } from '../../state/lab/scoring';
 import { closeStudy, startStudy } from '../../state/lab/studies';
 import { openSample } from '../../state/opening';
 import { goTo, step, togglePlay } from '../../state/playback';
-import { cancel } from '../../state/renderer';
 import { SAMPLES } from '../../state/samples';
+import { renderer } from '../../state/services';
 import { change, nudgeBrightness } from '../../state/settings';
 import {
   detach,
@@ -54,9 +54,9 @@ const isPresenting = ({ slide }: State): boolean => slide !== undefined;
 const hasFrames = ({ recording }: State): unknown => recording?.frames;
 const hasTimeline = ({ isLive }: State): boolean => !isLive;
 
-function expose({ look }: State, stops: number): void {
+function expose({ view }: State, stops: number): void {
   changeView({
-    exposure: Math.min(Math.max(look.exposure + stops, EXPOSURE_BOUNDS.min), EXPOSURE_BOUNDS.max),
+    exposure: Math.min(Math.max(view.exposure + stops, EXPOSURE_BOUNDS.min), EXPOSURE_BOUNDS.max),
   });
 }
 
@@ -68,7 +68,7 @@ function goBack(state: State): void {
   if (state.isDrawingRegion) useStore.setState({ isDrawingRegion: false });
   else if (isPresenting(state)) stopPresenting();
   else if (state.study?.isFinished && !hasMessage) closeStudy();
-  else if (!hasMessage || !state.job) cancel();
+  else if (!hasMessage || !state.job) renderer.cancel();
 }
 
 // biome-ignore format: a row a command
@@ -98,12 +98,12 @@ const GROUPS: Record<string, Command[]> = {
     { id: 'zoom-in', label: 'Zoom in', keys: ['+', '='], run: () => zoomBy(ZOOM_STEP) },
     { id: 'zoom-out', label: 'Zoom out', keys: ['-'], run: () => zoomBy(1 / ZOOM_STEP) },
     { id: 'fit', label: 'Fit the frame', short: 'Fit', keys: ['f'], run: () => changeView(WHOLE_FRAME) },
-    { id: 'actual-size', label: 'Actual size', short: '1:1', keys: ['0'], run: ({ look }) => zoomBy(actualSize.zoom / look.zoom, look, 0.01) },
+    { id: 'actual-size', label: 'Actual size', short: '1:1', keys: ['0'], run: ({ view }) => zoomBy(actualSize.zoom / view.zoom, view, 0.01) },
     { id: 'flip', label: 'Flip the output, while held', keys: ['c'], run: () => useStore.setState({ isFlipped: true }), release: () => useStore.setState({ isFlipped: false }) },
-    { id: 'wipe', label: 'Wipe', keys: ['w'], run: ({ look }) => changeView({ output: look.output === 'wipe' ? 'picture' : 'wipe' }) },
-    { id: 'error', label: 'Error map: absolute, signed, off', keys: ['d'], run: ({ look }) => changeView({ output: NEXT_ERROR_MAP[look.output] }) },
-    { id: 'clipping', label: 'Mark clipping', keys: ['x'], run: ({ look }) => changeView({ clipping: !look.clipping }) },
-    { id: 'overlay', label: 'Events over the frame', keys: ['o'], run: ({ look }) => changeView({ overlay: !look.overlay }) },
+    { id: 'wipe', label: 'Wipe', keys: ['w'], run: ({ view }) => changeView({ output: view.output === 'wipe' ? 'picture' : 'wipe' }) },
+    { id: 'error', label: 'Error map: absolute, signed, off', keys: ['d'], run: ({ view }) => changeView({ output: NEXT_ERROR_MAP[view.output] }) },
+    { id: 'clipping', label: 'Mark clipping', keys: ['x'], run: ({ view }) => changeView({ clipping: !view.clipping }) },
+    { id: 'overlay', label: 'Events over the frame', keys: ['o'], run: ({ view }) => changeView({ overlay: !view.overlay }) },
     { id: 'expose-up', label: 'Raise the display exposure', keys: ['e'], run: (state) => expose(state, 0.5) },
     { id: 'expose-down', label: 'Lower the display exposure', keys: ['E'], run: (state) => expose(state, -0.5) },
     { id: 'expose-reset', label: 'Reset the display exposure', keys: ['r'], run: () => changeView({ exposure: 0 }) },
@@ -111,7 +111,7 @@ const GROUPS: Record<string, Command[]> = {
   ],
   Measuring: [
     { id: 'draw-region', label: 'Draw a region (or Shift-drag)', short: 'Draw a region', keys: ['m'], isOn: (state) => state.isDrawingRegion, run: (state) => useStore.setState({ isDrawingRegion: !state.isDrawingRegion }) },
-    { id: 'clear-region', label: 'Clear the region', keys: ['M'], isAvailable: ({ look }) => look.region, run: () => setRegion(undefined) },
+    { id: 'clear-region', label: 'Clear the region', keys: ['M'], isAvailable: ({ view }) => view.region, run: () => setRegion(undefined) },
     { id: 'sweep', label: 'Sweep B', keys: ['s'], isAvailable: hasFrames, run: () => startStudy({ kind: 'sweep' }) },
     { id: 'ablate', label: 'Ablate the events', keys: ['a'], isAvailable: hasFrames, run: () => startStudy({ kind: 'ablation' }) },
     { id: 'score', label: 'Score this recording', isAvailable: ({ recording }) => recording?.hasReference, run: () => showLab('score', scoreFrames('recording', 1)) },

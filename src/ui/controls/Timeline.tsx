@@ -12,7 +12,7 @@ export function Timeline(): ReactElement {
   const frame = useStore((state) => state.settings.frame);
   const last = useStore((state) => (state.recording?.positions ?? 1) - 1);
   const isPlaying = useStore((state) => state.isPlaying);
-  const moment = useStore((state) => state.moment);
+  const input = useStore((state) => state.input);
   const isLive = useStore((state) => state.isLive);
   const hasScores = useStore((state) => state.scores !== undefined);
   const isSingle = last === 0;
@@ -66,9 +66,9 @@ export function Timeline(): ReactElement {
           onChange={(event) => detach(goTo(event.target.valueAsNumber, true))}
         />
       </div>
-      <span className={styles.position} title={moment?.name} data-shown-frame={moment?.frame}>
-        {moment?.frame ?? frame} / {last}
-        <span>{moment?.timeUs === undefined ? moment?.name : formatDuration(moment.timeUs)}</span>
+      <span className={styles.position} title={input?.name} data-shown-frame={input?.frame}>
+        {input?.frame ?? frame} / {last}
+        <span>{input?.timeUs === undefined ? input?.name : formatDuration(input.timeUs)}</span>
       </span>
     </div>
   );

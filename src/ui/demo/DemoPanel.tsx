@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect } from 'react';
 import { cacheAllModels, checkOffline } from '../../state/demo/offline';
-import { detach, useStore } from '../../state/store';
+import { detach, logged, useStore } from '../../state/store';
 import { CommandButtons } from '../commands/CommandButtons';
 import { SidePanel } from '../widgets/SidePanel';
 
@@ -8,7 +8,7 @@ function Offline(): ReactElement {
   const offline = useStore((state) => state.offline);
   const model = useStore((state) => state.output?.model);
   // Using a model caches it.
-  useEffect(() => (model ? detach(checkOffline()) : undefined), [model]);
+  useEffect(() => (model ? logged(checkOffline()) : undefined), [model]);
   if (!offline)
     return <p>Offline use needs an https address or this computer’s, and a window that is not private.</p>;
   if (!offline.isReady) return <p>Caching the app…</p>;

@@ -1,9 +1,8 @@
 import type { ReactElement } from 'react';
 import { type EventOptions, WINDOW_BOUNDS } from '../../contract/settings';
-import { eventView } from '../../state/layers';
 import { change } from '../../state/settings';
 import { detach, selectedModel, useStore } from '../../state/store';
-import { changeView } from '../../state/view';
+import { changeView, eventView } from '../../state/view';
 import { CommandButtons } from '../commands/CommandButtons';
 import { ChoiceField, Fields } from '../widgets/Fields';
 import { SliderField } from '../widgets/SliderField';
@@ -34,10 +33,10 @@ function OptionSlider({
 }
 
 export function EventsTab(): ReactElement {
-  const look = useStore((state) => state.look);
+  const { bin, overlay } = useStore((state) => state.view);
   const view = useStore(eventView);
   const model = useStore(selectedModel);
-  const origin = useStore((state) => state.moment?.eventOrigin);
+  const origin = useStore((state) => state.input?.eventOrigin);
   const lastBin = (model?.events?.bins ?? 64) - 1;
   const hasWindow = origin !== 'none' && model?.events?.window !== 'five';
   return (
@@ -56,13 +55,13 @@ export function EventsTab(): ReactElement {
           min={0}
           max={lastBin}
           step={1}
-          value={Math.min(look.bin, lastBin)}
+          value={Math.min(bin, lastBin)}
           onChange={(bin) => changeView({ bin: Math.round(bin) })}
         />
       )}
       <Switch
         label="Show events over the frame"
-        checked={look.overlay}
+        checked={overlay}
         onChange={(overlay) => changeView({ overlay })}
       />
       <h3>What the model gets</h3>

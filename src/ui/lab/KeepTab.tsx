@@ -2,9 +2,17 @@ import { Download, Trash2 } from 'lucide-react';
 import { type ChangeEvent, type ReactElement, useRef, useState } from 'react';
 import { LONGEST_NOTE } from '../../contract/case';
 import { exportSubmission } from '../../state/lab/exporting';
-import { editNote, exportCase, pinCase, removePin, returnToPin } from '../../state/lab/pinning';
+import {
+  editNote,
+  exportCase,
+  pinCase,
+  removePin,
+  returnToPin,
+  saveUnreadablePin,
+} from '../../state/lab/pinning';
 import { detach, type State, useStore } from '../../state/store';
 import { CommandButtons } from '../commands/CommandButtons';
+import { UnreadableList } from '../widgets/UnreadableList';
 import styles from './Lab.module.css';
 
 function PinRow({ id, names, settings, note, unsaved }: State['pins'][number]): ReactElement {
@@ -57,6 +65,7 @@ function onListPicked({ target }: ChangeEvent<HTMLInputElement>): void {
 
 export function KeepTab(): ReactElement {
   const pins = useStore((state) => state.pins);
+  const unreadable = useStore((state) => state.unreadablePins);
   const canSubmit = useStore((state) => state.recording?.isSee && !state.job);
   const [note, setNote] = useState('');
   const listPicker = useRef<HTMLInputElement>(null);
@@ -84,6 +93,12 @@ export function KeepTab(): ReactElement {
         A pin, and its case file, holds the few frames and events that it needs. The file also holds the
         model, if that is your own.
       </p>
+      <UnreadableList
+        title="Pins that do not open"
+        records={unreadable}
+        onSave={saveUnreadablePin}
+        onRemove={removePin}
+      />
       <h3>Export</h3>
       <CommandButtons
         ids={[

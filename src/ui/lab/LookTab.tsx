@@ -40,14 +40,14 @@ function flip(isFlipped: boolean): () => void {
 }
 
 export function LookTab(): ReactElement {
-  const look = useStore((state) => state.look);
+  const view = useStore((state) => state.view);
   const against = useStore(comparand);
   const hasReference = useStore((state) => state.recording?.hasReference);
   const measurement = useStore((state) =>
     state.measurement?.of === state.output ? state.measurement : undefined,
   );
   const analysis = useStore((state) => (state.analysis?.of === state.output ? state.analysis : undefined));
-  const { region } = look;
+  const { region } = view;
   return (
     <>
       <CommandButtons ids={['zoom-in', 'zoom-out', 'fit', 'actual-size']} />
@@ -55,7 +55,7 @@ export function LookTab(): ReactElement {
         <ChoiceField
           label="Output shows"
           options={OUTPUT_VIEWS}
-          value={look.output}
+          value={view.output}
           onChange={(output) => changeView({ output })}
         />
         <ChoiceField
@@ -67,7 +67,7 @@ export function LookTab(): ReactElement {
         <ChoiceField
           label="Error scale"
           options={GAINS}
-          value={look.errorGain}
+          value={view.errorGain}
           onChange={(errorGain) => changeView({ errorGain })}
         />
       </Fields>
@@ -85,14 +85,14 @@ export function LookTab(): ReactElement {
         </button>
         <Switch
           label="Mark clipping"
-          checked={look.clipping}
+          checked={view.clipping}
           onChange={(clipping) => changeView({ clipping })}
         />
       </div>
       <SliderField
         label="Display exposure (stops)"
         {...EXPOSURE_BOUNDS}
-        value={look.exposure}
+        value={view.exposure}
         onChange={(exposure) => changeView({ exposure })}
       />
       <h3>Scores</h3>

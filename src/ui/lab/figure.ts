@@ -1,9 +1,9 @@
 /** The pictures on screen as one labelled figure, with an enlarged crop under each. */
 import type { Region, Size } from '../../imaging/frame';
 import { regionWithin } from '../../imaging/inspection';
-import { eventView } from '../../state/layers';
 import { pictureOf } from '../../state/pictures';
 import { frameNumber, type State, selectedModel, useStore } from '../../state/store';
+import { eventView } from '../../state/view';
 import {
   errorCaption,
   eventsCaption,
@@ -42,13 +42,13 @@ function panePictures(state: State): Omit<Shown, 'isPhoto'>[] {
 }
 
 /** The drawn region, or what is zoomed in on, or else the middle. */
-function cropOf({ look }: State, frame: Size): Region {
-  const half = 0.5 / (look.zoom > 1.5 ? look.zoom : 4);
+function cropOf({ view }: State, frame: Size): Region {
+  const half = 0.5 / (view.zoom > 1.5 ? view.zoom : 4);
   const corner = (sign: number): { x: number; y: number } => ({
-    x: (look.x + sign * half) * frame.width,
-    y: (look.y + sign * half) * frame.height,
+    x: (view.x + sign * half) * frame.width,
+    y: (view.y + sign * half) * frame.height,
   });
-  return regionWithin(look.region, frame) ?? regionBetween(corner(-1), corner(1), frame);
+  return regionWithin(view.region, frame) ?? regionBetween(corner(-1), corner(1), frame);
 }
 
 /** The last line is squeezed, rather than cut, so that no label is lost. */
@@ -65,19 +65,19 @@ function write(context: Context, text: string, box: Omit<Region, 'height'>, most
 
 export function drawFigure(): OffscreenCanvas {
   const state = useStore.getState();
-  const { moment, study, recording, sample } = state;
-  if (!moment) throw new Error('No recording is open.');
+  const { input, study, recording, sample } = state;
+  if (!input) throw new Error('No recording is open.');
   if (study && !study.isFinished) throw new Error('The comparison is not finished yet.');
   const cells = (study ? studyPictures(state, study) : panePictures(state)).flatMap((cell) => {
     const bitmap = pictureOf(cell.id);
     return bitmap ? { ...cell, bitmap } : [];
   });
   const scale =
-    moment.width > CELL_WIDTHS.most
-      ? CELL_WIDTHS.most / moment.width
-      : Math.ceil(CELL_WIDTHS.least / moment.width);
-  const [width, height] = [moment.width, moment.height].map((length) => Math.round(length * scale));
-  const crop = cropOf(state, moment);
+    input.width > CELL_WIDTHS.most
+      ? CELL_WIDTHS.most / input.width
+      : Math.ceil(CELL_WIDTHS.least / input.width);
+  const [width, height] = [input.width, input.height].map((length) => Math.round(length * scale));
+  const crop = cropOf(state, input);
   const room = Math.min(width / crop.width, height / crop.height);
   const zoom = room >= 1 ? Math.floor(room) : room;
   const rowHeight = CAPTION_LINES * LINE + height + Math.ceil(crop.height * zoom) + 2 * GAP;
@@ -126,7 +126,7 @@ export function drawFigure(): OffscreenCanvas {
     );
     // A model that had to reduce the frame has a smaller picture.
     const [x, y, across, down] = [crop.left, crop.top, crop.width, crop.height].map(
-      (length) => (length * bitmap.width) / moment.width,
+      (length) => (length * bitmap.width) / input.width,
     );
     context.imageSmoothingEnabled = zoom < 1;
     context.drawImage(
@@ -145,7 +145,7 @@ export function drawFigure(): OffscreenCanvas {
     `${recording?.name}, frame ${frameNumber(state)}`,
     `crop ${crop.width}×${crop.height} at ${crop.left}, ${crop.top}`,
     study && joined(Object.values(studyCaption(state, study))),
-    study && joined([inputCaption(state).tag, moment.reducedFrom && 'reduced']),
+    study && joined([inputCaption(state).tag, input.reducedFrom && 'reduced']),
     sample?.credit,
     study?.spec.kind === 'models'
       ? '“Our weights” are Evlux’s compact versions, not the authors’.'

@@ -30,7 +30,7 @@ export function studyCaption(state: State, { spec, cells }: Study): Caption {
   const first = cells.find(({ result }) => result)?.result;
   const { tag = selectedModel(state)?.name, detail } = first ? outputCaption(state, first.summary) : {};
   const events =
-    first && (first.summary.usedEvents ? `events ${ORIGINS[first.moment.eventOrigin]}` : 'no events');
+    first && (first.summary.usedEvents ? `events ${ORIGINS[first.input.eventOrigin]}` : 'no events');
   // Where the cells differ in B, the first one's is no fact about them all.
   return {
     title: TITLES[spec.kind],

@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react';
 import type { ModelSummary, Publication } from '../../contract/messages';
-import { removeModel } from '../../state/models';
+import { removeModel, saveUnreadableModel } from '../../state/models';
 
 import { detach, selectedModel, useStore } from '../../state/store';
 import { Facts } from '../widgets/Fields';
 import { SidePanel } from '../widgets/SidePanel';
+import { UnreadableList } from '../widgets/UnreadableList';
 import { COLOUR_RULE, FIVE_FRAMES, RULE_OPTIONS, WINDOW_OPTIONS } from './options';
 import { RecipeFields } from './RecipeFields';
 
@@ -77,6 +78,12 @@ export function ModelPanel(): ReactElement {
           </button>
         </div>
       ))}
+      <UnreadableList
+        title="Models that do not open"
+        records={engine?.unreadable ?? []}
+        onSave={saveUnreadableModel}
+        onRemove={removeModel}
+      />
       <h3>Published checkpoints</h3>
       <p>
         Drop the authors’ file here as it is. It runs at full size, which takes minutes a frame without a GPU.

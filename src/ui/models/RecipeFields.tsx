@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import type { ModelSummary } from '../../contract/messages';
-import { MOST_STEPS } from '../../contract/settings';
+import { MOST_STEPS, type SettingsPatch } from '../../contract/settings';
 import { FEW_EVENTS } from '../../models/recipe';
-import { setRounds } from '../../state/models';
-import { change, type SettingsPatch } from '../../state/settings';
+import { setRepeat } from '../../state/models';
+import { change } from '../../state/settings';
 import { detach, useStore } from '../../state/store';
 import { AmountField, ChoiceField, Fields } from '../widgets/Fields';
 import { SliderField } from '../widgets/SliderField';
@@ -71,7 +71,7 @@ export function RecipeFields({
             isChanged={steps !== own.steps}
             // A checkpoint's rounds are a fact about it, and are stored with it.
             onCommit={(count) =>
-              repeat ? detach(setRounds(id, Math.round(count))) : set({ steps: Math.round(count) })
+              repeat ? detach(setRepeat(id, Math.round(count))) : set({ steps: Math.round(count) })
             }
           />
         )}

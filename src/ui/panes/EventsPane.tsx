@@ -3,21 +3,19 @@ import { useShallow } from 'zustand/shallow';
 import { OFF_COLOUR, ON_COLOUR } from '../../contract/messages';
 import { MOST_COUNTED } from '../../contract/view-settings';
 import { HEAT } from '../../imaging/inspection';
-import { eventView } from '../../state/layers';
 import { type State, selectedModel, useStore } from '../../state/store';
-import { changeView } from '../../state/view';
+import { changeView, eventView } from '../../state/view';
 import { eventsCaption } from './captions';
 import { Key, Ramp } from './Legend';
 import { Pane } from './Pane';
 import styles from './Panes.module.css';
 import { Picture } from './Picture';
 
-function messageFor({ moment }: State): string | undefined {
-  if (moment?.neighbourProblem) return moment.neighbourProblem;
-  if (moment?.eventCount !== 0) return undefined;
-  if (moment.hasEmptyGrid)
-    return 'A still has no neighbouring frames, so this model runs with an empty grid.';
-  return moment.eventOrigin === 'none'
+function messageFor({ input }: State): string | undefined {
+  if (input?.neighbourProblem) return input.neighbourProblem;
+  if (input?.eventCount !== 0) return undefined;
+  if (input.hasEmptyGrid) return 'A still has no neighbouring frames, so this model runs with an empty grid.';
+  return input.eventOrigin === 'none'
     ? 'No events: restored from the frame alone.'
     : 'No events in this window.';
 }
@@ -25,7 +23,7 @@ function messageFor({ moment }: State): string | undefined {
 /** The raw events, and the maps that the model makes of them. */
 function ShownPicker(): ReactElement | null {
   const shows = useStore((state) => selectedModel(state)?.shows);
-  const chosen = useStore((state) => (eventView(state) === 'shown' ? state.look.shown : -1));
+  const chosen = useStore((state) => (eventView(state) === 'shown' ? state.view.shown : -1));
   if (!shows?.length) return null;
   return (
     <div className={styles.choices}>
@@ -50,9 +48,9 @@ export function EventsPane(): ReactElement {
   const caption = useStore(useShallow(eventsCaption));
   const message = useStore(messageFor);
   const view = useStore(eventView);
-  const overlay = useStore((state) => state.look.overlay);
+  const overlay = useStore((state) => state.view.overlay);
   const isMask = useStore(
-    (state) => view === 'shown' && selectedModel(state)?.shows[state.look.shown].as === 'mask',
+    (state) => view === 'shown' && selectedModel(state)?.shows[state.view.shown].as === 'mask',
   );
   let legend: ReactNode = (
     <>

@@ -46,7 +46,7 @@ export const Gestures = memo(function Gestures({ target, width, height, left, to
       },
       onDrag({ initial, xy, delta, shiftKey, pinching, last, tap }) {
         if (pinching || tap) return;
-        const { x, y, zoom } = useStore.getState().look;
+        const { x, y, zoom } = useStore.getState().view;
         if (isDrawing || shiftKey) setRegion(regionBetween(inFrame(initial), inFrame(xy), frame));
         else if (zoom > 1) panTo(x - delta[0] / scale / frame.width, y - delta[1] / scale / frame.height);
         if (last) useStore.setState({ isDrawingRegion: false });

@@ -10,7 +10,7 @@ import { Picture } from './Picture';
 export function InputPane(): ReactElement {
   const caption = useStore(useShallow(inputCaption));
   const hasNoFrames = useStore((state) => state.recording?.frames === 0);
-  const showsClipping = useStore((state) => state.look.clipping);
+  const showsClipping = useStore((state) => state.view.clipping);
   return (
     <Pane {...caption} probed="input" isPhoto message={hasNoFrames && 'This recording has no frames.'}>
       <Picture id="input" label="The input frame" isPhoto />

@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import { CLIPPED_BLACK, CLIPPED_WHITE, HEAT, SIGNED } from '../../imaging/inspection';
-import { refresh } from '../../state/renderer';
+import { renderer } from '../../state/services';
 import { detach, type State, useStore } from '../../state/store';
 import { changeView } from '../../state/view';
 import { comparand, errorCaption, outputCaption } from './captions';
@@ -25,7 +25,7 @@ function messageFor({ engine, runtimeShare, recording, output, freshness, error 
   return (
     <>
       Not restored for these settings.
-      <button type="button" onClick={() => detach(refresh())}>
+      <button type="button" onClick={() => detach(renderer.refresh())}>
         Try again
       </button>
     </>
@@ -33,13 +33,13 @@ function messageFor({ engine, runtimeShare, recording, output, freshness, error 
 }
 
 function badgeFor(state: State): ReactNode {
-  const { isFlipped, look } = state;
+  const { isFlipped, view } = state;
   if (isFlipped) return `showing the ${comparand(state)}`;
-  if (look.output === 'wipe') return `${comparand(state)} | output`;
-  if (look.output !== 'picture')
-    return <Ramp colours={look.output === 'signed' ? SIGNED : HEAT} label={errorCaption(state)} />;
+  if (view.output === 'wipe') return `${comparand(state)} | output`;
+  if (view.output !== 'picture')
+    return <Ramp colours={view.output === 'signed' ? SIGNED : HEAT} label={errorCaption(state)} />;
   return (
-    look.clipping && (
+    view.clipping && (
       <>
         <Key colour={CLIPPED_WHITE} label="clipped" /> <Key colour={CLIPPED_BLACK} label="black" />
       </>
@@ -50,11 +50,11 @@ function badgeFor(state: State): ReactNode {
 /** Its labels describe the picture that it shows, which may be a moment behind the controls. */
 export function OutputPane(): ReactElement {
   const state = useStore();
-  const { look, freshness, isFlipped, output } = state;
+  const { view, freshness, isFlipped, output } = state;
   const other = comparand(state);
-  const isMap = !isFlipped && (look.output === 'absolute' || look.output === 'signed');
+  const isMap = !isFlipped && (view.output === 'absolute' || view.output === 'signed');
   const shown = isFlipped ? other : isMap ? 'error' : 'output';
-  const wipes = look.output === 'wipe' && !isFlipped;
+  const wipes = view.output === 'wipe' && !isFlipped;
   const wiper = wipes && (
     <input
       type="range"
@@ -63,7 +63,7 @@ export function OutputPane(): ReactElement {
       min={0}
       max={1}
       step={0.002}
-      value={look.wipe}
+      value={view.wipe}
       onChange={({ target }) => changeView({ wipe: target.valueAsNumber })}
     />
   );
@@ -85,14 +85,14 @@ export function OutputPane(): ReactElement {
       cover={
         wipes
           ? {
-              share: look.wipe,
+              share: view.wipe,
               picture: <Picture id={other} label={`The ${other}, left of the wipe`} isPhoto />,
             }
           : undefined
       }
     >
       <Picture id={shown} label={isMap ? 'The error map' : 'The restored frame'} isPhoto={!isMap} />
-      {look.clipping && !isFlipped && <Picture id="output clipping" label="The output's clipped pixels" />}
+      {view.clipping && !isFlipped && <Picture id="output clipping" label="The output's clipped pixels" />}
     </Pane>
   );
 }

@@ -38,7 +38,7 @@ export function Pane(props: Props): ReactElement {
     freshness = 'current',
     children,
   } = props;
-  const exposure = useStore((state) => state.look.exposure);
+  const exposure = useStore((state) => state.view.exposure);
   return (
     <section
       className={styles.pane}

@@ -17,7 +17,7 @@ interface Props {
 export function PaneGrid({ count, preferredColumns, children }: Props): ReactElement {
   const ref = useRef<HTMLDivElement>(null);
   const area = useElementSize(ref);
-  const aspect = useStore(({ moment }) => (moment ? moment.width / moment.height : 4 / 3));
+  const aspect = useStore(({ input }) => (input ? input.width / input.height : 4 / 3));
   const mostColumns = Math.max(Math.floor(area.width / PANE_WIDTHS.least), 1);
   const columns =
     preferredColumns && preferredColumns <= mostColumns

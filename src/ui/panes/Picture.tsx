@@ -40,7 +40,7 @@ function draw(
 /** Draws as soon as a bitmap arrives, without waiting for React. */
 export function Picture({ id, label, isPhoto, under }: Props): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const filter = useStore(({ look }) => exposureFilter(look.exposure));
+  const filter = useStore(({ view }) => exposureFilter(view.exposure));
   useEffect(() => {
     const redraw = (changed: PictureId): void => {
       if (canvas.current && (changed === id || changed === under)) draw(canvas.current, id, under, filter);

@@ -18,23 +18,23 @@ export interface Cover {
 export function Viewport({ cover, children }: { cover?: Cover; children: ReactNode }): ReactElement {
   const ref = useRef<HTMLDivElement>(null);
   const box = useElementSize(ref);
-  const frame = useStore((state) => state.moment) ?? NO_FRAME;
+  const frame = useStore((state) => state.input) ?? NO_FRAME;
   const hasPicture = frame !== NO_FRAME;
-  const look = useStore((state) => state.look);
+  const view = useStore((state) => state.view);
   const isDrawing = useStore((state) => state.isDrawingRegion);
-  const placement = place(frame, box, look);
+  const placement = place(frame, box, view);
   const { left, top, scale, fit } = placement;
   useEffect(() => {
     if (fit > 0) actualSize.zoom = 1 / (fit * devicePixelRatio);
   }, [fit]);
 
-  const region = regionWithin(look.region, frame);
+  const region = regionWithin(view.region, frame);
   const sheet = { left, top, width: frame.width * scale, height: frame.height * scale };
   return (
     <div
       ref={ref}
       className={styles.viewport}
-      data-tool={isDrawing ? 'region' : look.zoom > 1 ? 'pan' : undefined}
+      data-tool={isDrawing ? 'region' : view.zoom > 1 ? 'pan' : undefined}
     >
       {hasPicture && (
         <Suspense>

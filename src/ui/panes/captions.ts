@@ -2,8 +2,8 @@
 import type { EventOrigin, Measurement, OutputSummary } from '../../contract/messages';
 import { describeSize } from '../../imaging/frame';
 import type { StudyCell } from '../../state/lab/results';
-import { eventView } from '../../state/layers';
 import { degradationOfInput, modelNamed, type State, selectedModel } from '../../state/store';
+import { eventView } from '../../state/view';
 import { formatCount, formatDuration, formatStops } from '../format';
 
 export interface Caption {
@@ -34,9 +34,9 @@ export function joined(parts: unknown[], separator = ' · '): string {
 }
 
 export function inputCaption(state: State): Caption {
-  const { moment, isLive } = state;
+  const { input, isLive } = state;
   const degradation = degradationOfInput(state);
-  const reduced = moment?.reducedFrom ? `, reduced from ${describeSize(moment.reducedFrom)}` : '';
+  const reduced = input?.reducedFrom ? `, reduced from ${describeSize(input.reducedFrom)}` : '';
   return {
     title: 'Input',
     tag: joined(
@@ -44,32 +44,32 @@ export function inputCaption(state: State): Caption {
       ', ',
     ),
     detail:
-      moment?.inputMean === undefined
+      input?.inputMean === undefined
         ? undefined
-        : `${describeSize(moment)}${reduced} · mean ${moment.inputMean.toFixed(3)}`,
+        : `${describeSize(input)}${reduced} · mean ${input.inputMean.toFixed(3)}`,
   };
 }
 
-export function referenceCaption({ moment }: State): Caption {
+export function referenceCaption({ input }: State): Caption {
   return {
     title: 'Reference',
-    tag: moment?.referenceSize && `${moment.referenceSize}: another size, not scored`,
-    detail: moment?.referenceMean === undefined ? undefined : `mean ${moment.referenceMean.toFixed(3)}`,
+    tag: input?.referenceSize && `${input.referenceSize}: another size, not scored`,
+    detail: input?.referenceMean === undefined ? undefined : `mean ${input.referenceMean.toFixed(3)}`,
   };
 }
 
 export function eventsCaption(state: State): Caption {
-  const { moment, output, look, settings } = state;
-  if (!moment) return { title: 'Events' };
-  const { eventCount, eventSpanUs = 0, colourEvents, eventOrigin } = moment;
+  const { input, output, view, settings } = state;
+  if (!input) return { title: 'Events' };
+  const { eventCount, eventSpanUs = 0, colourEvents, eventOrigin } = input;
   const model = selectedModel(state);
   const bins = model?.events?.bins ?? 64;
   const { windowLength, windowOffsetMs } = settings.events;
   const views = {
     polarity: undefined,
     counts: 'counts',
-    bin: `bin ${Math.min(look.bin, bins - 1)} of ${bins}`,
-    shown: model?.shows.at(look.shown)?.label.toLowerCase(),
+    bin: `bin ${Math.min(view.bin, bins - 1)} of ${bins}`,
+    shown: model?.shows.at(view.shown)?.label.toLowerCase(),
   };
   const isUnused = output?.usedEvents === false && eventCount !== 0;
   return {
@@ -123,14 +123,14 @@ export function outputCaption(state: State, output = state.output): Caption {
 }
 
 /** What the wipe, the flip and the error maps hold the output against. */
-export function comparand({ look, recording, moment }: State): 'input' | 'reference' {
-  return look.against === 'reference' && recording?.hasReference && !moment?.referenceSize
+export function comparand({ view, recording, input }: State): 'input' | 'reference' {
+  return view.against === 'reference' && recording?.hasReference && !input?.referenceSize
     ? 'reference'
     : 'input';
 }
 
 export function errorCaption(state: State): string {
-  const { output, errorGain } = state.look;
+  const { output, errorGain } = state.view;
   const top = Math.round(255 / errorGain);
   return output === 'signed'
     ? `output − ${comparand(state)}, ±${top} levels`
@@ -146,14 +146,14 @@ export function cellCaption(state: State, { title, result }: StudyCell): Caption
   const { tag, detail } = outputCaption(state, result.summary);
   const isModels = state.study?.spec.kind === 'models';
   const scores = result.region ? `region: ${scoresText(result.region)}` : scoresText(result.measurement);
-  const origin = result.summary.usedEvents ? `${result.moment.eventOrigin} events` : 'no events';
+  const origin = result.summary.usedEvents ? `${result.input.eventOrigin} events` : 'no events';
   return isModels
     ? {
         title,
         tag: tag?.slice(title.length + 2),
         detail: joined([
           scores,
-          result.moment.reducedFrom && `reduced to ${describeSize(result.moment)}`,
+          result.input.reducedFrom && `reduced to ${describeSize(result.input)}`,
           origin,
           detail,
         ]),

@@ -47,7 +47,7 @@ function DecisionRow({ id, label, value, options, isCorrected }: Decision): Reac
 export function RecordingPanel(): ReactElement {
   const recording = useStore((state) => state.recording);
   const credit = useStore((state) => state.sample?.credit);
-  const overlay = useStore((state) => state.look.overlay);
+  const overlay = useStore((state) => state.view.overlay);
 
   return (
     <SidePanel title="Recording">

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Progress } from '../../contract/messages';
-import { cancel } from '../../state/renderer';
+import { renderer } from '../../state/services';
 import { selectedModel, useStore } from '../../state/store';
 import { describeBackend, formatWait } from '../format';
 import styles from './Shell.module.css';
@@ -16,7 +16,7 @@ function ProgressBar(): ReactElement | null {
       <progress aria-label={label} value={fraction} />
       {secondsLeft !== undefined && `about ${formatWait(secondsLeft)} left`}
       {progress && (
-        <button type="button" onClick={cancel}>
+        <button type="button" onClick={() => renderer.cancel()}>
           Cancel
         </button>
       )}

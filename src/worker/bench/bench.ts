@@ -1,14 +1,14 @@
 import type { SourceBlob } from '../../contract/messages';
 import { type Size, wholeOf } from '../../imaging/frame';
 import { SEE_NET_EVENTS } from '../../models/manifest';
-import type { Context } from '../queue';
+import type { Run } from '../api';
 import { randomEvents, type SceneSpec, sceneFiles } from './scene';
 
 const WINDOW_US = 80_000;
 
 /** The worker's part in the benchmark. Times are in milliseconds. */
 export class Bench {
-  constructor(private readonly context: Context) {}
+  constructor(private readonly run: Run) {}
 
   scene(photo: Blob, spec: SceneSpec): Promise<SourceBlob[]> {
     return sceneFiles(photo, spec);
@@ -16,8 +16,7 @@ export class Bench {
 
   /** Waits until the device has caught up, and gives the time spent in networks so far. */
   settle(): Promise<number> {
-    return this.context.run(async () => {
-      const { graphs } = this.context.parts;
+    return this.run(async ({ graphs }) => {
       await graphs.backend.idle();
       return graphs.networkMs;
     });
@@ -25,8 +24,7 @@ export class Bench {
 
   /** For each count, the times to make a grid of events that are on the back end already. The counts take turns. */
   timeVoxels(counts: number[], size: Size, rounds: number): Promise<number[][]> {
-    return this.context.run(async (task) => {
-      const { backend } = this.context.parts.graphs;
+    return this.run(async ({ backend }, task) => {
       const windows = counts.map((count) =>
         backend.loadEvents({ events: randomEvents(count, size, WINDOW_US) }),
       );

@@ -1,0 +1,39 @@
+import type { ModelSummary, OutputSummary, Recipe } from '../../contract/messages';
+import type { Settings } from '../../contract/settings';
+import { changedRecipe } from '../../models/recipe';
+
+export interface RunDescription {
+  model: { id: string; name: string; weights: string };
+  recipe: Recipe;
+  usesEvents: boolean;
+  eventWindow: object;
+  backend?: string;
+}
+
+/**
+ * What an export says of the model and the recipe: what ran, which is not always what was asked for. Averaging
+ * and the choice of network depend on the frame, so those are settled only for one frame's `output`.
+ */
+export function describeRun(
+  model: ModelSummary,
+  settings: Settings,
+  backend?: string,
+  output?: OutputSummary,
+): RunDescription {
+  const recipe = output?.recipe ?? changedRecipe(model.recipe, settings.recipe);
+  return {
+    model: { id: model.id, name: model.name, ...model.provenance },
+    recipe: {
+      ...recipe,
+      temporal: output ? output.frames > 1 : recipe.temporal,
+      branch: model.hasBranches ? (output?.direction ?? recipe.branch) : 'auto',
+    },
+    usesEvents: settings.useEvents && model.events !== undefined,
+    eventWindow: { ...model.events, ...settings.events },
+    backend,
+  };
+}
+
+export function describeOutput({ brightness, fromReference, passes, frames }: OutputSummary): object {
+  return { brightness, brightnessFromReference: fromReference, passes, framesAveraged: frames };
+}

@@ -1,0 +1,55 @@
+import type { Burst, RecordingSummary, Source } from '../contract/messages';
+import type { Task } from '../contract/task';
+import { type Opened, openFiles } from '../formats/open';
+import type { Recording } from '../formats/recording';
+import { Report } from '../formats/report';
+import { durationOf, eventOrigin, positionCount } from './timeline';
+
+export interface OpenRecording {
+  id: number;
+  source: Source;
+  opened: Opened;
+  /** The opened recording, or its degraded form. */
+  recording: Recording;
+}
+
+function burstRecording({ frames, times }: Burst): Recording {
+  return {
+    name: 'Webcam',
+    format: 'Camera frames',
+    isSequence: true,
+    times,
+    frames: { count: frames.length, name: () => 'webcam', read: (index) => Promise.resolve(frames[index]) },
+  };
+}
+
+export async function openSource(source: Source, task: Task): Promise<Opened> {
+  if ('files' in source) return openFiles(source.files, source.choices, task);
+  const recording =
+    'burst' in source
+      ? burstRecording(source.burst)
+      : await (await import('../formats/excerpt/reader')).openExcerpt(source.excerpt);
+  return { recording, report: new Report(), close: () => undefined };
+}
+
+export function summariseRecording({ id, recording, opened: { report } }: OpenRecording): RecordingSummary {
+  const { name, format, isSequence, frames, events, index, reference, prompts } = recording;
+  return {
+    id,
+    name,
+    format,
+    isSequence,
+    frames: frames.count,
+    positions: positionCount(recording),
+    durationUs: durationOf(recording),
+    sensor: events?.sensor,
+    hasPrompt: reference !== undefined || prompts !== undefined,
+    hasReference: reference !== undefined,
+    isSee: recording.see !== undefined,
+    eventOrigin: eventOrigin(recording),
+    census: events && index?.census,
+    indexed: index?.progress,
+    decisions: report.decisions,
+    notes: [...report.notes, ...(recording.notes ?? [])],
+  };
+}

@@ -1,0 +1,27 @@
+import type { ModelSummary } from '../contract/messages';
+import { type Manifest, stepsOf } from './manifest';
+import { hasBranches, recipeOf } from './recipe';
+import type { StoredModel } from './stored-model';
+
+export function summariseModel(manifest: Manifest, stored?: StoredModel, unsaved?: string): ModelSummary {
+  const { id, name, provenance, events, repeatLabel, stages, fixedSize, cascade, shows } = manifest;
+  const recipe = recipeOf(manifest, {});
+  const setsRepeat = repeatLabel !== undefined && stored?.kind === 'checkpoint';
+  return {
+    id,
+    name,
+    provenance,
+    events,
+    recipe,
+    fixedSize,
+    cascade,
+    shows,
+    unsaved,
+    stepsLabel: recipe.steps > 1 ? (repeatLabel ?? 'Steps') : undefined,
+    hasBranches: hasBranches(manifest),
+    isNetwork: stages.length > 0,
+    takesB: stepsOf(manifest).some(({ inputs }) => inputs.some(({ value }) => value === 'brightness')),
+    repeat: setsRepeat ? { label: repeatLabel, count: recipe.steps } : undefined,
+    json: stored?.kind === 'graphs' ? JSON.stringify(stored.manifest, undefined, 2) : undefined,
+  };
+}

@@ -1,0 +1,57 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { decodeImage } from '../formats/image/decode';
+import { readBytes } from '../formats/source-file';
+import { readEvents, readRows } from '../formats/table/stored-rows';
+import { parseManifest } from '../models/manifest';
+
+const RUNTIME = 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded';
+
+export const NODE_READERS = {
+  decodeImage,
+  readBytes,
+  readRows,
+  readEvents,
+  openHdf5: () => Promise.reject(new Error('HDF5 files are read only in the browser')),
+};
+
+export function bundledModels() {
+  return readdirSync('models')
+    .filter((folder) => existsSync(`models/${folder}/model.json`))
+    .map((folder) => ({
+      manifest: parseManifest(JSON.parse(readFileSync(`models/${folder}/model.json`, 'utf8'))),
+      files: {
+        graph: async (file) => new Uint8Array(readFileSync(`models/${folder}/${file}`)),
+        data: () => undefined,
+      },
+    }));
+}
+
+export function memoryRecords(initial = []) {
+  const records = new Map(initial.map((record) => [record.id, record]));
+  return {
+    list: async () => [...records.values()],
+    async put(record, replacing) {
+      records.delete(replacing);
+      records.set(record.id, record);
+    },
+    delete: async (id) => void records.delete(id),
+  };
+}
+
+/** The app's own CPU back end and models, with storage that lasts as long as the object. */
+export async function nodePlatform(stored = []) {
+  const [{ env }, { cpuBackend }] = await Promise.all([
+    import('onnxruntime-web/wasm'),
+    import('../backends/cpu'),
+  ]);
+  env.logLevel = 'error';
+  env.wasm.numThreads = 1;
+  env.wasm.wasmBinary = readFileSync(`${RUNTIME}.wasm`);
+  env.wasm.wasmPaths = { mjs: new URL(`../../${RUNTIME}.mjs`, import.meta.url) };
+  return {
+    backend: cpuBackend('Node', 1),
+    models: bundledModels(),
+    storage: memoryRecords(stored),
+    readers: NODE_READERS,
+  };
+}

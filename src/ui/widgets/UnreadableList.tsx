@@ -1,0 +1,33 @@
+import type { ReactElement } from 'react';
+import type { Unreadable } from '../../contract/records';
+import { detach } from '../../state/store';
+
+interface Props {
+  title: string;
+  records: Unreadable[];
+  onSave: (id: string) => Promise<void>;
+  onRemove: (id: string) => Promise<void>;
+}
+
+/** Stored pins or models that do not open. */
+export function UnreadableList({ title, records, onSave, onRemove }: Props): ReactElement | undefined {
+  if (records.length === 0) return undefined;
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      {records.map(({ id, reason }) => (
+        <div key={id}>
+          <p>
+            {id}: {reason.replace(/\.?$/, '.')}
+          </p>
+          <button type="button" aria-label={`Save ${id}`} onClick={() => detach(onSave(id))}>
+            Save as a zip
+          </button>{' '}
+          <button type="button" aria-label={`Remove ${id}`} onClick={() => detach(onRemove(id))}>
+            Remove
+          </button>
+        </div>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,85 @@
+import type { PaneView, Pictures } from '../contract/messages';
+import type { RestoreSettings } from '../contract/settings';
+import { isCancellation, messageOf, type Task } from '../contract/task';
+import type { Engine } from '../engine/engine';
+import { type FrameInput, scorableReference } from '../engine/frame-input';
+import { errorMap, eventMap } from '../engine/inspection';
+import type { Result } from '../engine/restorer';
+import { clippingOf } from '../imaging/inspection';
+import { toPicture } from './bitmaps';
+
+/** They cost a readback, so none is made unasked. Without a reference, the output is compared with the input. */
+async function overlaysOf({ input, output }: Result, view: PaneView): Promise<Pictures['changed']> {
+  const kind = view.output === 'absolute' || view.output === 'signed' ? view.output : undefined;
+  if (!kind && !view.clipping) return {};
+  const picture = await output.read();
+  const { frame = picture } = input;
+  const against = (view.against === 'reference' && scorableReference(input)) || frame;
+  return {
+    error: await toPicture(kind && errorMap(picture, against, kind, view.errorGain)),
+    'input clipping': await toPicture(view.clipping && clippingOf(frame)),
+    'output clipping': await toPicture(view.clipping && clippingOf(picture)),
+  };
+}
+
+const NO_OVERLAYS = { error: undefined, 'input clipping': undefined, 'output clipping': undefined };
+
+interface Sent {
+  input?: FrameInput;
+  result?: Result;
+  /** What the map of the events was made for. */
+  eventMap?: string;
+}
+
+/** Makes the panes' bitmaps, and leaves out those that the page has already. */
+export class Panes {
+  private sent: Sent = {};
+
+  /** The page has cleared its panes. */
+  reset(): void {
+    this.sent = {};
+  }
+
+  /** Only a frame that cannot be read rejects. Any later failure comes with the pictures that were made before it. */
+  async render(engine: Engine, settings: RestoreSettings, view: PaneView, task: Task): Promise<Pictures> {
+    const { input, events } = await engine.restorer.read(engine.recording, settings, task);
+    const pictures: Pictures = { changed: { ...NO_OVERLAYS } };
+    const { changed } = pictures;
+    const isNew = input !== this.sent.input;
+    const sent: Sent = isNew ? { input } : { ...this.sent };
+    if (isNew) {
+      pictures.input = input.summary;
+      changed.input = await toPicture(input.frame);
+      changed.events = await toPicture(events.draw(input.summary));
+      changed.reference = await toPicture(input.reference);
+      changed.output = changed['event map'] = undefined;
+    }
+    let isRestored = false;
+    try {
+      const result = view.withOutput && input.frame ? await engine.restore(settings, task) : undefined;
+      if (result && result !== sent.result) {
+        changed.output = await toPicture(result.output.draw());
+        pictures.output = result.summary;
+        sent.result = result;
+      }
+      isRestored = true;
+      if (result) Object.assign(changed, await overlaysOf(result, view));
+      const key = JSON.stringify([
+        view.events,
+        view.bin,
+        view.shown,
+        view.events === 'shown' ? settings : settings.model,
+      ]);
+      if (key !== sent.eventMap) {
+        const isWanted = view.events !== 'polarity' || view.withEventValues;
+        changed['event map'] = sent.eventMap = undefined;
+        changed['event map'] = await toPicture(isWanted && (await eventMap(engine, settings, view, task)));
+        if (isWanted) sent.eventMap = key;
+      }
+    } catch (error) {
+      pictures.failure = { message: messageOf(error), isCancelled: isCancellation(error), isRestored };
+    }
+    this.sent = sent;
+    return pictures;
+  }
+}
