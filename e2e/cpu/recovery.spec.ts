@@ -1,4 +1,6 @@
-import { engineWorker, expect, startApp, test } from '../support/app';
+import { png } from '../../src/testing/image-files';
+import { scene } from '../../src/testing/synthetic';
+import { App, engineWorker, expect, serveStatically, startApp, test } from '../support/app';
 import { expectSamePictureDespite, openWork } from '../support/recovery';
 
 test('without any browser store, a killed or frozen worker costs nothing: not the picture, a model or a pin', async ({
@@ -44,4 +46,39 @@ test('without any browser store, a killed or frozen worker costs nothing: not th
 
   await page.getByRole('list', { name: 'Pins' }).getByRole('button').first().click();
   await expect(app.pane('Output')).toContainText(/Mine, your weights.*B 0\.4/);
+});
+
+test('a stalled download of a model can be cancelled, gives way to another model, and is tried again', async ({
+  page,
+}) => {
+  let isStalled = false;
+  const site = await serveStatically((url, response) => {
+    if (!isStalled || !url.endsWith('.onnx')) return false;
+    response.writeHead(200, { 'content-length': 1000 }).write('a');
+    return true;
+  });
+  await page.addInitScript(() =>
+    addEventListener('DOMContentLoaded', () => void window.evlux.set({ model: 'gain' })),
+  );
+  await page.goto(site.url);
+  const app = new App(page);
+  await app.open({ 'a.png': png(scene(16, 16, { gain: 0.1 })) });
+  isStalled = true;
+  const picker = page.getByRole('combobox', { name: 'Model' });
+  const downloading = page.getByRole('progressbar', { name: /Downloading/ });
+
+  await picker.selectOption('see-net');
+  await expect(downloading).toBeVisible();
+  await app.button('Cancel').click();
+  await expect(downloading).toBeHidden({ timeout: 15_000 });
+
+  await picker.selectOption('evlux');
+  await expect(downloading).toBeVisible();
+  await picker.selectOption('gamma');
+  await expect(app.pane('Output')).toContainText(/gamma/i, { timeout: 15_000 });
+
+  isStalled = false;
+  await app.call('set', { model: 'see-net' });
+  await expect(app.alert).toBeHidden();
+  site.stop();
 });

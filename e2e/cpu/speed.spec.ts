@@ -92,3 +92,20 @@ test('the benchmark opens in a tab of its own, stores nothing, and gives a resul
     expect(Number(new RegExp(`\\| ${measure} \\| ([\\d.]+) ms`).exec(copied)[1])).toBeGreaterThan(0);
   expect(await tab.evaluate(() => localStorage.getItem('evlux-settings'))).toBe(stored);
 });
+
+test('a move of B is one message to the worker', async ({ baseline: app, page }) => {
+  await app.call('metrics');
+  const sent = await page.evaluate(async () => {
+    const calls = [];
+    Worker.prototype.postMessage = new Proxy(Reflect.get(Worker.prototype, 'postMessage'), {
+      apply(post, worker, rest) {
+        calls.push(rest[0].path.join());
+        return Reflect.apply(post, worker, rest);
+      },
+    });
+    await window.evlux.set({ brightness: 0.3 });
+    return [...calls];
+  });
+  // The scores of the picture before may have been due.
+  expect(sent.slice(sent[0] === 'measure' ? 1 : 0)).toEqual(['render']);
+});

@@ -74,14 +74,18 @@ describe('neighbouring frames', () => {
   const AVERAGE = { model: 'gain', recipe: { temporal: true } };
 
   test('an average takes the frames that exist, and names one that is damaged', async () => {
-    const { restore } = await sequence({ ...still(), '07.png': frame().subarray(0, 90) });
+    const { engine, restore } = await sequence(still());
+    const { frames } = engine.recording;
+    const read = (index) =>
+      index === 8 ? Promise.reject(new Error('08.png is damaged.')) : frames.read(index);
+    engine.recording.frames = { count: frames.count, name: String, read };
     expect((await restore({ ...AVERAGE, frame: 0 })).summary).toMatchObject({
       frames: 4,
       neighbourProblem: undefined,
     });
     expect((await restore({ ...AVERAGE, frame: 3 })).summary.frames).toBe(7);
     const { summary } = await restore({ ...AVERAGE, frame: 5 });
-    expect([summary.frames, summary.neighbourProblem]).toEqual([6, expect.stringContaining('07.png')]);
+    expect([summary.frames, summary.neighbourProblem]).toEqual([6, '08.png is damaged.']);
   });
 
   test.each([
