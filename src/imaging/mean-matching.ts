@@ -127,7 +127,7 @@ function whiteOf({ counts, means, total }: Histogram): number {
 }
 
 /** No gain moves black, so without a lift the rest of a largely black picture would have to turn white. */
-function liftOf(histogram: Histogram, brightness: number): number {
+export function liftOf(histogram: Histogram, brightness: number): number {
   const { counts, means, total } = histogram;
   let black = 0;
   for (let bin = 0; means[bin] < BLACK; bin++) black += counts[bin];
