@@ -43,9 +43,15 @@ fn whiteOf(thread: u32) -> f32 {
   workgroupBarrier();
   var spare = params.count / VALUES_PER_CLIPPED;
   var block = WORKGROUP - 1u;
-  for (; block > 0 && blockCounts[block] <= spare; block--) { spare -= blockCounts[block]; }
+  while (block > 0 && blockCounts[block] <= spare) {
+    spare -= blockCounts[block];
+    block--;
+  }
   var bin = (block + 1) * BINS_PER_THREAD - 1;
-  for (; bin > 0 && counts[bin].x <= spare; bin--) { spare -= counts[bin].x; }
+  while (bin > 0 && counts[bin].x <= spare) {
+    spare -= counts[bin].x;
+    bin--;
+  }
   return select(min(meanOfBin(bin), 1), 1, meanOfBin(bin) < BLACK);
 }
 
