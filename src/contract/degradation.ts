@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Sensor } from '../events/sensor';
 import type { Exposure } from '../imaging/exposure';
-import { type Bounds, boundedNumber } from './parse';
+import { type Bounds, boundedNumbers } from './parse';
 
 export interface Degradation extends Exposure {
   /** The camera's top speed over a still, in pixels a frame. A clip keeps its own motion. */
@@ -39,22 +39,12 @@ export const DEGRADATION_BOUNDS = {
   dvs_emulator_seed: { min: 0, max: 2 ** 31 - 1, step: 1 },
 } satisfies Record<string, Bounds>;
 
-function bounded(name: keyof typeof DEGRADATION_BOUNDS): z.ZodMiniNumber {
-  return boundedNumber(name, DEGRADATION_BOUNDS[name]);
-}
+const { stops, noise, motion, ...sensor } = boundedNumbers(DEGRADATION_BOUNDS);
 
 export const degradation: z.ZodMiniType<Degradation> = z.object({
-  stops: bounded('stops'),
-  noise: bounded('noise'),
-  motion: bounded('motion'),
+  stops,
+  noise,
+  motion,
   still: z.optional(z.int().check(z.gte(0))),
-  sensor: z.object({
-    pos_thres: bounded('pos_thres'),
-    neg_thres: bounded('neg_thres'),
-    sigma_thres: bounded('sigma_thres'),
-    shot_noise_rate_hz: bounded('shot_noise_rate_hz'),
-    leak_rate_hz: bounded('leak_rate_hz'),
-    dvs_emulator_seed: bounded('dvs_emulator_seed'),
-    bayer: z.boolean('bayer must be true or false.'),
-  }),
+  sensor: z.object({ ...sensor, bayer: z.boolean('bayer must be true or false.') }),
 });

@@ -3,7 +3,7 @@ import type { Choices } from '../formats/report';
 import type { Region } from '../imaging/frame';
 import type { Mapping } from '../metrics/averages';
 import type { Scores } from '../metrics/scores';
-import type { InputSummary, Measurement, OutputSummary, Picture } from './messages';
+import type { InputSummary, Measurement, OutputSummary } from './messages';
 import type { RestoreSettings, Settings } from './settings';
 
 export interface VariantOptions {
@@ -23,12 +23,6 @@ export interface Variant {
   region?: Measurement;
   /** From the study's base, in 8-bit levels. */
   meanChange?: number;
-}
-
-export interface VariantPictures {
-  variant: Variant;
-  picture?: Picture;
-  change?: Picture;
 }
 
 export type Scope = 'recording' | 'dataset';

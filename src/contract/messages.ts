@@ -1,6 +1,6 @@
 /** What crosses between the page and the engine's worker. */
 import type { Census } from '../formats/recording';
-import type { Choices, Decision, Question } from '../formats/report';
+import type { Choices, Decision } from '../formats/report';
 import type { SourceBlob } from '../formats/source-file';
 import type { GpuCounters } from '../gpu/counters';
 import type { Frame, Size } from '../imaging/frame';
@@ -14,19 +14,7 @@ import type { Unreadable } from './records';
 import type { Progress } from './task';
 import type { ViewSettings } from './view-settings';
 
-export { OFF_COLOUR, ON_COLOUR } from '../events/picture';
-export type {
-  Choices,
-  Decision,
-  Degradation,
-  ModelDraft,
-  ModelForm,
-  Progress,
-  Question,
-  Recipe,
-  Size,
-  SourceBlob,
-};
+export type { Choices, Decision, Degradation, ModelDraft, ModelForm, Size, SourceBlob };
 
 /** `failed` is the CPU, for want of a GPU that works. */
 export type BackendChoice = 'auto' | 'webgpu' | 'cpu' | 'failed';
@@ -112,8 +100,6 @@ export interface RecordingSummary {
   decisions: Decision[];
   notes: string[];
 }
-
-export type OpenResult = { recording: RecordingSummary } | { question: Question };
 
 /** One position of the timeline, before restoration. */
 export interface InputSummary extends Size {

@@ -6,8 +6,15 @@ export interface Bounds {
   step: number;
 }
 
-export function boundedNumber(name: string, { min, max }: Bounds): z.ZodMiniNumber {
-  return z.number(`${name} must be a number from ${min} to ${max}.`).check(z.gte(min), z.lte(max));
+/** A schema for each number of the table. */
+export function boundedNumbers<Name extends string>(
+  table: Record<Name, Bounds>,
+): Record<Name, z.ZodMiniNumber> {
+  const schemas = Object.entries<Bounds>(table).map(([name, { min, max }]) => [
+    name,
+    z.number(`${name} must be a number from ${min} to ${max}.`).check(z.gte(min), z.lte(max)),
+  ]);
+  return Object.fromEntries(schemas) as Record<Name, z.ZodMiniNumber>;
 }
 
 /** Without an `opening` sentence, the schema's own messages have to be whole sentences. */

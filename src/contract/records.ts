@@ -10,4 +10,5 @@ export interface RecordStore<T> {
 export interface Unreadable {
   id: string;
   reason: string;
+  record: unknown;
 }

@@ -3,7 +3,7 @@
 import * as z from 'zod/mini';
 import { MATCH_METHODS } from '../imaging/mean-matching';
 import { VIEW_COUNTS } from '../imaging/views';
-import { boundedNumber } from './parse';
+import { boundedNumbers } from './parse';
 
 const BRANCHES = ['auto', 'brightening', 'darkening'] as const;
 export const MOST_STEPS = 1000;
@@ -14,9 +14,7 @@ export const WINDOW_BOUNDS = {
   threshold: { min: 0, max: 30, step: 1 },
 };
 
-function bounded(name: keyof typeof WINDOW_BOUNDS): z.ZodMiniNumber {
-  return boundedNumber(name, WINDOW_BOUNDS[name]);
-}
+const bounded = boundedNumbers(WINDOW_BOUNDS);
 
 function count(name: string, least: number): z.ZodMiniNumberFormat {
   return z
@@ -40,10 +38,10 @@ export const recipeChanges = z.partial(
 
 export const eventOptions = z.object({
   /** As a multiple of the model's own window. */
-  windowLength: bounded('windowLength'),
-  windowOffsetMs: bounded('windowOffsetMs'),
+  windowLength: bounded.windowLength,
+  windowOffsetMs: bounded.windowOffsetMs,
   /** Of synthesis, in 8-bit levels. At 0 the frame's brightness chooses it. */
-  threshold: bounded('threshold').check(z.multipleOf(1, 'threshold must be a whole number.')),
+  threshold: bounded.threshold.check(z.multipleOf(1, 'threshold must be a whole number.')),
 });
 
 export const settingsSchema = z.object({

@@ -16,6 +16,9 @@ import { smokeTest } from './smoke-test';
 import { synthesisedBetween } from './synthesised';
 import { eventOrigin, isGrowing, positionCount, waitForAllFrames } from './timeline';
 
+/** In place of a source: the open one, degraded another way or not at all. */
+export type Degrading = { degradation: Degradation | undefined };
+
 /** The models, and one open recording. Its calls must not overlap, because the runtime's cannot. */
 export class Engine {
   readonly backend: Backend;
@@ -48,22 +51,33 @@ export class Engine {
     return this.openRecording.recording;
   }
 
-  async open(id: number, source: Source, settings: Settings, task: Task): Promise<RecordingSummary> {
-    const opened = await openSource(source, task);
-    return this.replaceRecording({ id, source, opened }, settings, task).catch((error: unknown) => {
-      opened.close();
-      throw error;
-    });
-  }
-
-  degrade(
+  /** The open recording stays unless the new one's frame and events can be read. */
+  async open(
     id: number,
-    degradation: Degradation | undefined,
+    given: Source | Degrading,
     settings: Settings,
     task: Task,
   ): Promise<RecordingSummary> {
-    const { source, opened } = this.openRecording;
-    return this.replaceRecording({ id, source: { ...source, degradation }, opened }, settings, task);
+    const isNew = 'files' in given || 'excerpt' in given || 'burst' in given;
+    const source = isNew ? given : { ...this.openRecording.source, ...given };
+    const opened = isNew ? await openSource(given, task) : this.openRecording.opened;
+    try {
+      const { degradation } = source;
+      const recording = degradation
+        ? await degrade(opened.recording, degradation, this.backend, task)
+        : opened.recording;
+      if (isGrowing(recording))
+        await recording.index?.until(() => positionCount(recording) > settings.frame, task);
+      const frame = Math.min(settings.frame, positionCount(recording) - 1);
+      await this.restorer.read(recording, { ...settings, frame }, task);
+      if (isNew) this.current?.opened.close();
+      const current = (this.current = { id, source, opened, recording });
+      recording.index?.watch(() => this.onIndexing?.(summariseRecording(current)));
+      return summariseRecording(current);
+    } catch (error) {
+      if (isNew) opened.close();
+      throw error;
+    }
   }
 
   restore(settings: RestoreSettings, task: Task): Promise<Result> {
@@ -85,27 +99,5 @@ export class Engine {
 
   counters(): Counters {
     return { ...this.graphs.counters, ...this.backend.counters, openGraphs: this.graphs.openGraphs };
-  }
-
-  /** The open recording stays unless the new one's frame and events can be read. */
-  private async replaceRecording(
-    given: Omit<OpenRecording, 'recording'>,
-    settings: Settings,
-    task: Task,
-  ): Promise<RecordingSummary> {
-    const { source, opened } = given;
-    const base = opened.recording;
-    const recording = source.degradation ? await degrade(base, source.degradation, this.backend, task) : base;
-    await recording.index?.until(
-      () => positionCount(recording) > settings.frame || !isGrowing(recording),
-      task,
-    );
-    const frame = Math.min(settings.frame, positionCount(recording) - 1);
-    await this.restorer.read(recording, { ...settings, frame }, task);
-    if (this.current?.opened !== opened) this.current?.opened.close();
-    const current = { ...given, recording };
-    this.current = current;
-    recording.index?.watch(() => this.onIndexing?.(summariseRecording(current)));
-    return summariseRecording(current);
   }
 }

@@ -45,12 +45,8 @@ async function frameWindow(
   if (!hasNeighbours(recording)) return NO_EVENTS;
   const { before, after } = spec.eventFrames;
   const delay = spec.ablation === 'delayed' ? 1 : 0;
-  const { found } = await readFrames(
-    recording,
-    spec.position,
-    { before: before + delay, after: after - delay },
-    task,
-  );
+  const span = { before: before + delay, after: after - delay };
+  const { found } = await readFrames(recording, spec.position, span, task);
   const frames = found.map((frame) =>
     frame && sameSize(frame, fit.original) ? fitFrame(frame, fit.size) : undefined,
   );
@@ -110,15 +106,7 @@ export async function readWindow(
   else if (range) found = fitted(await synthesisedBetween(recording, range, threshold, task));
   else {
     const frames = await readFrames(recording, spec.position, spec.eventFrames, task);
-    found = {
-      differences: differencesOf(
-        recording,
-        spec.position - spec.eventFrames.before,
-        frames.found,
-        threshold,
-        fit.size,
-      ),
-    };
+    found = { differences: differencesOf(recording, frames, threshold, fit.size) };
   }
   return ablation === 'shuffled' && !('frames' in found) ? { events: shuffleTimes(eventsOf(found)) } : found;
 }
@@ -131,7 +119,6 @@ export async function eventsInOwnInterval(
 ): Promise<number> {
   const kind = position < recording.frames.count - 1 ? 'after' : 'before';
   if (recording.events) return (await recording.events.ofFrame(position, kind, task)).t.length;
-  const span = spanOfWindow(kind);
-  const { found } = await readFrames(recording, position, span, task);
-  return differencesOf(recording, position - span.before, found, 0).at(0)?.count ?? 0;
+  const frames = await readFrames(recording, position, spanOfWindow(kind), task);
+  return differencesOf(recording, frames, 0).at(0)?.count ?? 0;
 }

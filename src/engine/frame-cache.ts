@@ -13,15 +13,7 @@ import { isGrowing } from './timeline';
 import { workingSize } from './working-size';
 
 /** A frame's input with its events on the back end, and what models have made of it so far. */
-export interface CachedFrame {
-  readonly input: FrameInput;
-  readonly events: LoadedEvents;
-  /** In the frame's own interval, once they have been counted. */
-  ownEventCount?: number;
-  run(model: Model, usesEvents: boolean): ModelRun;
-  /** Lets go of what models have made. */
-  releaseRuns(): void;
-}
+export type CachedFrame = Pick<Entry, 'input' | 'events' | 'ownEventCount' | 'run' | 'releaseRuns'>;
 
 /** Of the budget, what the frame in use may keep from other models and settings. */
 const SPARE_SHARE = 1 / 8;
@@ -32,8 +24,10 @@ function bytesOfAll(holders: { bytes: number }[]): number {
   return holders.reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
-class Entry implements CachedFrame {
+class Entry {
   readonly events: LoadedEvents;
+  /** In the frame's own interval, once they have been counted. */
+  ownEventCount?: number;
   /** The most recently used comes last. */
   runs: ModelRun[] = [];
 

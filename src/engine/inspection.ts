@@ -1,14 +1,17 @@
 /** Scores, histograms and false-colour maps of a result. */
 import { eventsOf } from '../backends/backend';
-import type { Analysis, Measurement } from '../contract/messages';
+import type { Analysis, Grid, Measurement } from '../contract/messages';
 import type { Settings } from '../contract/settings';
 import type { Task } from '../contract/task';
 import { MOST_COUNTED, type ViewSettings } from '../contract/view-settings';
 import { colourGrid, sumColours } from '../events/colour-events';
 import { drawNet, sumEvents } from '../events/picture';
+import type { VoxelSpec } from '../events/voxels';
 import { type Frame, meanOf, type Region } from '../imaging/frame';
 import { cropFrame, errorsOf, heatMap, histogramsOf, regionWithin, signedMap } from '../imaging/inspection';
+import { pasteTile, tilesOf } from '../imaging/tiles';
 import { pixelScores, score } from '../metrics/scores';
+import { parseEventSpec, SEE_NET_EVENTS } from '../models/manifest';
 import type { Engine } from './engine';
 import { type FrameInput, scorableReference } from './frame-input';
 
@@ -53,27 +56,46 @@ export function errorMap(a: Frame, b: Frame, kind: 'absolute' | 'signed', gain: 
   return { values, frame: (kind === 'absolute' ? heatMap : signedMap)(values, a, 255 / gain) };
 }
 
+/** The model's grid, or one that differs by `changes`. All the bins, or one. */
+export async function voxelsOf(
+  { restorer, recording, graphs }: Engine,
+  settings: Settings,
+  task: Task,
+  { bin, changes }: { bin?: number; changes?: Partial<VoxelSpec> } = {},
+): Promise<Grid> {
+  const { model, frame } = await restorer.read(recording, settings, task);
+  const { width, height } = frame.input.summary;
+  const spec = parseEventSpec({ ...(model.manifest.events ?? SEE_NET_EVENTS), ...changes });
+  const [first, channels] = bin === undefined ? [0, spec.bins] : [Math.min(bin, spec.bins - 1), 1];
+  const data = new Float32Array(channels * width * height);
+  for (const tile of tilesOf({ width, height }, 1, 0)) {
+    await task.step('Reading voxels');
+    const grid = (settings.useEvents ? frame.events : graphs.noEvents).voxels(spec, tile.padded);
+    const cells = await graphs.backend.read(grid);
+    pasteTile(cells.subarray((first * cells.length) / spec.bins), tile, data, { width, height });
+    grid.release();
+  }
+  return { channels, width, height, data };
+}
+
 export async function eventMap(
-  { restorer, recording, library }: Engine,
+  engine: Engine,
   settings: Settings,
   view: ViewSettings,
   task: Task,
 ): Promise<FrameMap> {
-  const { manifest } = library.get(settings.model);
-  const { window, summary: size } = (await restorer.read(recording, settings, task)).input;
-  const shown = view.events === 'shown' ? manifest.shows.at(view.shown) : undefined;
+  const { model, frame, ...plan } = await engine.restorer.read(engine.recording, settings, task);
+  const { window, summary: size } = frame.input;
+  const shown = view.events === 'shown' ? model.manifest.shows.at(view.shown) : undefined;
   if (shown) {
-    const values = await restorer.map(recording, settings, shown.value, task);
+    const values = await frame
+      .run(model, plan.usedEvents)
+      .map(shown.value, plan.brightness, plan.recipe, task);
     return { values, frame: shown.as === 'mask' ? heatMap(values, size, 1) : drawNet(values, size) };
   }
   if (view.events === 'bin') {
-    const { data } = await restorer.voxels(
-      recording,
-      { ...settings, useEvents: true },
-      { bin: view.bin },
-      task,
-    );
-    return { values: data, frame: signedMap(data, size, manifest.events?.scale ?? 1) };
+    const { data } = await voxelsOf(engine, { ...settings, useEvents: true }, task, { bin: view.bin });
+    return { values: data, frame: signedMap(data, size, model.manifest.events?.scale ?? 1) };
   }
   const offWeight = view.events === 'counts' ? 1 : -1;
   const values =

@@ -93,18 +93,10 @@ export class ModelRun {
     const { manifest } = this.model;
     const [black, white] = manifest.range;
     const scale = weight / (white - black) / recipe.views;
-    await this.eachResult(
-      manifest.output,
-      3,
-      this.connect(brightness, recipe, task),
-      (planes, { tile, view }) =>
-        output.blend(planes, tile, {
-          ...view,
-          scale,
-          offset: -black * scale,
-          adds: adds || view !== VIEWS[0],
-        }),
-    );
+    await this.eachRun(this.connect(brightness, recipe, task), async (run) => {
+      const blending = { ...run.view, scale, offset: -black * scale, adds: adds || run.view !== VIEWS[0] };
+      output.blend(await this.resultOf(run, manifest.output, 3), run.tile, blending);
+    });
   }
 
   /** Runs the stages that come before B, unless that would keep the engine from other work for long. */
@@ -130,11 +122,8 @@ export class ModelRun {
   ): Promise<Float32Array<ArrayBuffer>> {
     const { frame } = this;
     const map = new Float32Array(frame.width * frame.height);
-    await this.eachResult(
-      name,
-      1,
-      this.connect(brightness, { ...recipe, views: 1 }, task),
-      async (plane, { tile }) => pasteTile(await this.graphs.backend.read(plane), tile, map, frame),
+    await this.eachRun(this.connect(brightness, { ...recipe, views: 1 }, task), async (run) =>
+      pasteTile(await this.graphs.backend.read(await this.resultOf(run, name, 1)), run.tile, map, frame),
     );
     return map;
   }
@@ -177,17 +166,6 @@ export class ModelRun {
     return runs;
   }
 
-  private eachResult(
-    name: string,
-    channels: number,
-    runs: Run[],
-    take: (result: Value, pass: Pass) => void | Promise<void>,
-  ): Promise<void> {
-    return this.eachRun(runs, async (run) =>
-      take(this.checked(await getValue(run.values, name), channels, run), run),
-    );
-  }
-
   private async eachRun(runs: Run[], work: (run: Run) => Promise<void>): Promise<void> {
     for (const run of runs) {
       try {
@@ -208,7 +186,8 @@ export class ModelRun {
     counters.graphRuns[graph] = (counters.graphRuns[graph] ?? 0) + 1;
   }
 
-  private checked(planes: Value, channels: number, { tile, view }: Pass): Value {
+  private async resultOf({ tile, view, values }: Run, name: string, channels: number): Promise<Value> {
+    const planes = await getValue(values, name);
     const { width, height } = sizeInView(tile.padded, view);
     const needed = describeShape([1, channels, height, width]);
     const { dims, type } = planes.tensor;

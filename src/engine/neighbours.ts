@@ -8,6 +8,8 @@ import { waitForPosition } from './timeline';
 export interface Neighbours<T> {
   /** In order of time, the frame's own included. Undefined past the ends, beside a still, and where reading failed. */
   found: (T | undefined)[];
+  /** The position of the first of those. */
+  first: number;
   /** Why the first that failed did. A damaged neighbour does not cost a frame its output. */
   problem?: string;
 }
@@ -21,8 +23,8 @@ export async function readNeighbours<T>(
   task: Task,
 ): Promise<Neighbours<T>> {
   await waitForPosition(recording, position, after, task);
-  const neighbours: Neighbours<T> = { found: [] };
-  for (let frame = position - before; frame <= position + after; frame++) {
+  const neighbours: Neighbours<T> = { found: [], first: position - before };
+  for (let frame = neighbours.first; frame <= position + after; frame++) {
     const exists =
       (recording.isSequence || frame === position) && frame >= 0 && frame < recording.frames.count;
     try {

@@ -1,21 +1,18 @@
 import type { Output } from '../backends/backend';
-import type { Grid, OutputSummary } from '../contract/messages';
-import type { RestoreSettings } from '../contract/settings';
+import type { OutputSummary } from '../contract/messages';
+import type { RestoreSettings, Settings } from '../contract/settings';
 import { partOf, type Task } from '../contract/task';
-import type { VoxelSpec } from '../events/voxels';
 import type { Recording } from '../formats/recording';
 import { type Size, sameSize } from '../imaging/frame';
-import { pasteTile, tilesOf } from '../imaging/tiles';
 import type { ModelLibrary } from '../models/library';
-import { parseEventSpec, SEE_NET_EVENTS } from '../models/manifest';
 import type { Model } from '../models/model';
-import { reachOf } from '../models/reach';
-import { FEW_EVENTS, hasBranches, type Recipe, recipeOf } from '../models/recipe';
+import { around, reachOf } from '../models/reach';
+import { FEW_EVENTS, hasBranches, recipeOf } from '../models/recipe';
 import { eventsInOwnInterval } from './event-window';
 import { type CachedFrame, FrameCache } from './frame-cache';
 import type { FrameInput } from './frame-input';
 import type { GraphCache } from './graph-cache';
-import { type Neighbours, readNeighbours } from './neighbours';
+import { readNeighbours } from './neighbours';
 import { assertFinite } from './smoke-test';
 import { hasNeighbours } from './timeline';
 
@@ -30,13 +27,9 @@ export interface Result {
 }
 
 /** What the settings come to for one frame. */
-interface Plan {
+interface Plan extends Pick<OutputSummary, 'brightness' | 'fromReference' | 'usedEvents' | 'recipe'> {
   model: Model;
   frame: CachedFrame;
-  brightness: number;
-  fromReference: boolean;
-  usedEvents: boolean;
-  recipe: Recipe;
 }
 
 /** From a recording and settings to a result. What it keeps between calls changes only how long they take. */
@@ -56,25 +49,25 @@ export class Restorer {
   }
 
   /** The frame and its events, without running the model. */
-  async read(recording: Recording, settings: RestoreSettings, task: Task): Promise<CachedFrame> {
-    const { manifest } = this.library.get(settings.model);
-    const frame = await this.frames.get(recording, settings, manifest, task);
-    if (frame === this.lastRead) return frame;
+  async read(recording: Recording, settings: RestoreSettings, task: Task): Promise<Plan> {
+    const plan = await this.plan(recording, settings, task);
+    const { frame, model } = plan;
+    if (frame === this.lastRead) return plan;
     // After a step along the timeline, most of the frames of the last average are needed again.
     const hasStepped = this.lastRead?.input.summary.frame !== settings.frame;
-    const { before, after } = reachOf(manifest, settings).averaged;
+    const { before, after } = reachOf(model.manifest, settings).averaged;
     const isAveraged = ({ input: { summary } }: CachedFrame): boolean =>
       before + after > 0 &&
       summary.frame >= settings.frame - before &&
       summary.frame <= settings.frame + after;
     this.frames.trim(recording, (each) => each === frame || (hasStepped && isAveraged(each)));
     this.lastRead = frame;
-    return frame;
+    return plan;
   }
 
   /** Asking again for the last result gives the same object, at no cost. */
   async restore(recording: Recording, settings: RestoreSettings, task: Task): Promise<Result> {
-    const { model, frame, ...plan } = this.plan(await this.read(recording, settings, task), settings);
+    const { model, frame, ...plan } = await this.read(recording, settings, task);
     const { manifest } = model;
     const { input } = frame;
     const averages = plan.recipe.temporal && (await this.isQuiet(recording, frame, task));
@@ -86,21 +79,22 @@ export class Restorer {
 
     const own = frame.run(model, plan.usedEvents);
     const recipe = isPreview ? { ...plan.recipe, views: 1 as const } : plan.recipe;
-    const { found = [], problem } =
-      averages && !isPreview ? await this.averaged(recording, settings, task) : {};
-    const others = found.flatMap((each) =>
-      each && each !== frame && sameSize(each.input.summary, input.summary) ? each : [],
+    const span = averages && !isPreview ? reachOf(manifest, settings).averaged : around(0);
+    const read = (at: number): Promise<Plan> =>
+      this.plan(recording, { ...settings, frame: at, brightness: plan.brightness }, task);
+    const { found, problem } = await readNeighbours(recording, settings.frame, span, read, task);
+    const plans = found.flatMap((each) =>
+      each && sameSize(each.frame.input.summary, input.summary) ? each : [],
     );
-    const frames = [frame, ...others];
+    const frames = plans.map((each) => each.frame);
     const { width, height } = input.summary;
     const output = this.outputOf({ width, height });
-    for (const [index, each] of frames.entries()) {
-      const { brightness } = this.plan(each, { ...settings, brightness: plan.brightness });
+    for (const [index, { frame: each, brightness }] of plans.entries()) {
       const share = { output, weight: 1 / frames.length, adds: index > 0 };
       await each
         .run(model, plan.usedEvents)
         .blend(brightness, recipe, share, partOf(task, index, frames.length));
-      if (index > 0 && width * height > MOST_PIXELS_KEPT_AVERAGED) each.releaseRuns();
+      if (each !== frame && width * height > MOST_PIXELS_KEPT_AVERAGED) each.releaseRuns();
     }
     if (!isPreview) this.frames.trim(recording, (each) => frames.includes(each));
     // Only a foreign graph is worth a readback before its picture.
@@ -123,56 +117,10 @@ export class Restorer {
   }
 
   /** Reads a frame that is about to be asked for. With `encodes`, the network starts on it too. */
-  async readAhead(
-    recording: Recording,
-    settings: RestoreSettings,
-    encodes: boolean,
-    task: Task,
-  ): Promise<void> {
-    const frame = await this.frames.get(recording, settings, this.library.get(settings.model).manifest, task);
+  async readAhead(recording: Recording, settings: Settings, encodes: boolean, task: Task): Promise<void> {
+    const { model, frame, usedEvents, brightness, recipe } = await this.plan(recording, settings, task);
     // Without a cache, a second frame's features would take new buffers.
-    if (!encodes || this.cacheBytes === 0) return;
-    const { model, usedEvents, brightness, recipe } = this.plan(frame, settings);
-    await frame.run(model, usedEvents).prepare(brightness, recipe, task);
-  }
-
-  /** One of the maps that a model offers for display. */
-  async map(
-    recording: Recording,
-    settings: RestoreSettings,
-    value: string,
-    task: Task,
-  ): Promise<Float32Array<ArrayBuffer>> {
-    const { model, frame, usedEvents, brightness, recipe } = this.plan(
-      await this.read(recording, settings, task),
-      settings,
-    );
-    return frame.run(model, usedEvents).map(value, brightness, recipe, task);
-  }
-
-  /** The model's grid, or one that differs by `changes`. All the bins, or one. */
-  async voxels(
-    recording: Recording,
-    settings: RestoreSettings,
-    { changes, bin }: { changes?: Partial<VoxelSpec>; bin?: number },
-    task: Task,
-  ): Promise<Grid> {
-    const { input, events } = await this.read(recording, settings, task);
-    const { width, height } = input.summary;
-    const spec = parseEventSpec({
-      ...(this.library.get(settings.model).manifest.events ?? SEE_NET_EVENTS),
-      ...changes,
-    });
-    const [first, channels] = bin === undefined ? [0, spec.bins] : [Math.min(bin, spec.bins - 1), 1];
-    const data = new Float32Array(channels * width * height);
-    for (const tile of tilesOf(input.summary, 1, 0)) {
-      await task.step('Reading voxels');
-      const grid = (settings.useEvents ? events : this.graphs.noEvents).voxels(spec, tile.padded);
-      const cells = await this.graphs.backend.read(grid);
-      pasteTile(cells.subarray((first * cells.length) / spec.bins), tile, data, input.summary);
-      grid.release();
-    }
-    return { channels, width, height, data };
+    if (encodes && this.cacheBytes > 0) await frame.run(model, usedEvents).prepare(brightness, recipe, task);
   }
 
   release(): void {
@@ -181,8 +129,9 @@ export class Restorer {
     this.canvas = this.lastRead = this.lastResult = undefined;
   }
 
-  private plan(frame: CachedFrame, settings: RestoreSettings): Plan {
+  private async plan(recording: Recording, settings: RestoreSettings, task: Task): Promise<Plan> {
     const model = this.library.get(settings.model);
+    const frame = await this.frames.get(recording, settings, model.manifest, task);
     const prompt = settings.fromReference ? frame.input.summary.referenceMean : undefined;
     return {
       model,
@@ -199,17 +148,6 @@ export class Restorer {
     if (!hasNeighbours(recording)) return false;
     frame.ownEventCount ??= await eventsInOwnInterval(recording, frame.input.summary.frame, task);
     return frame.ownEventCount < FEW_EVENTS;
-  }
-
-  private averaged(
-    recording: Recording,
-    settings: RestoreSettings,
-    task: Task,
-  ): Promise<Neighbours<CachedFrame>> {
-    const { manifest } = this.library.get(settings.model);
-    const read = (frame: number): Promise<CachedFrame> =>
-      this.frames.get(recording, { ...settings, frame }, manifest, task);
-    return readNeighbours(recording, settings.frame, reachOf(manifest, settings).averaged, read, task);
   }
 
   private outputOf(size: Size): Output {

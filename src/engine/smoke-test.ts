@@ -1,7 +1,7 @@
 import type { Output } from '../backends/backend';
 import type { Task } from '../contract/task';
-import { allocateEvents } from '../events/events';
-import { blankFrame, meanOf } from '../imaging/frame';
+import { allocateEvents, type Events } from '../events/events';
+import { blankFrame, meanOf, type Size } from '../imaging/frame';
 import { hash } from '../imaging/random';
 import type { Model } from '../models/model';
 import { recipeOf } from '../models/recipe';
@@ -12,6 +12,19 @@ import { ModelRun } from './model-run';
 const SMALLEST_SIDE = 64;
 const EVENTS = 2000;
 
+/** Scattered evenly, which is the worst case for the caches. */
+export function randomEvents(count: number, { width, height }: Size, spanUs: number, startUs = 0): Events {
+  const events = allocateEvents(count);
+  for (let i = 0; i < count; i++) {
+    const bits = hash(i);
+    events.t[i] = startUs + Math.floor((i / count) * spanUs);
+    events.x[i] = bits % width;
+    events.y[i] = hash(bits) % height;
+    events.p[i] = bits >>> 31;
+  }
+  return events;
+}
+
 /** Runs a model on noise, so that its faults show before it replaces a working one. */
 export async function smokeTest(graphs: GraphCache, model: Model, task: Task): Promise<void> {
   const { fixedSize, sizeMultiple, events: spec, name } = model.manifest;
@@ -19,16 +32,10 @@ export async function smokeTest(graphs: GraphCache, model: Model, task: Task): P
   const height = (Math.ceil(SMALLEST_SIDE / sizeMultiple) | 1) * sizeMultiple;
   const frame = blankFrame(fixedSize ?? { width: height + 2 * sizeMultiple, height });
   for (let i = 0; i < frame.rgba.length; i++) if (i % 4 !== 3) frame.rgba[i] = 10 + (hash(i) % 100);
-  const noise = allocateEvents(EVENTS);
-  for (let i = 0; i < EVENTS; i++)
-    [noise.t[i], noise.x[i], noise.y[i], noise.p[i]] = [
-      i,
-      hash(i) % frame.width,
-      hash(~i) % frame.height,
-      i % 2,
-    ];
   const { backend } = graphs;
-  const events = backend.loadEvents(spec?.rule === 'colour' ? NO_EVENTS : { events: noise });
+  const events = backend.loadEvents(
+    spec?.rule === 'colour' ? NO_EVENTS : { events: randomEvents(EVENTS, frame, EVENTS) },
+  );
   const run = new ModelRun(graphs, model, { frame, summary: { inputMean: meanOf(frame) } }, events);
   const output = backend.createOutput(frame);
   try {

@@ -5,13 +5,13 @@ import type { TimeRange } from '../events/window';
 import { gatherEvents } from '../formats/gather';
 import type { Recording } from '../formats/recording';
 import { type Frame, type Size, sameSize } from '../imaging/frame';
+import type { Neighbours } from './neighbours';
 import { fitFrame } from './working-size';
 
-/** The differences within a run of frames that starts at `first`, as far as those are there and alike in size. */
+/** The differences within a run of frames, as far as those are there and alike in size. */
 export function differencesOf(
   { times }: Recording,
-  first: number,
-  frames: (Frame | undefined)[],
+  { first, found: frames }: Neighbours<Frame>,
   threshold: number,
   size?: Size,
 ): FrameDifference[] {
@@ -39,8 +39,8 @@ export function synthesisedBetween(
     .filter((index) => times[index] < range.to && times[index + 1] > range.from)
     .map((index) => async () => {
       // A whole span with a hole in it would pass for complete, so here a damaged frame is an error.
-      const pair = [await frames.read(index), await frames.read(index + 1)];
-      const [difference] = differencesOf(recording, index, pair, threshold);
+      const found = [await frames.read(index), await frames.read(index + 1)];
+      const [difference] = differencesOf(recording, { first: index, found }, threshold);
       return difference && synthesise(difference);
     });
   return gatherEvents(parts, range, task);

@@ -1,5 +1,5 @@
 import type { AddResult, ModelList, ModelSummary } from '../contract/messages';
-import type { RecordStore } from '../contract/records';
+import type { RecordStore, Unreadable } from '../contract/records';
 import { MOST_STEPS } from '../contract/settings';
 import { messageOf, type Task } from '../contract/task';
 import type { SourceBlob } from '../formats/source-file';
@@ -38,7 +38,7 @@ export interface ModelRunner {
 /** The models on offer: the bundled ones, and those that the user added. */
 export class ModelLibrary {
   private readonly entries = new Map<string, Entry>();
-  private readonly unreadable = new Map<string, { record: StoredModel; reason: string }>();
+  private readonly unreadable = new Map<string, Unreadable>();
   /** Bundled graphs that wait for a user's checkpoint. */
   private readonly architectures: Model[];
 
@@ -67,7 +67,7 @@ export class ModelLibrary {
         if (stored === record) this.entries.set(stored.id, { model, stored });
         else await this.put(stored, model, record.id);
       } catch (error) {
-        this.unreadable.set(record.id, { record, reason: messageOf(error) });
+        this.unreadable.set(record.id, { id: record.id, record, reason: messageOf(error) });
       }
     }
     for (const stored of unsaved) await this.put(stored);
@@ -76,7 +76,7 @@ export class ModelLibrary {
   list(): ModelList {
     return {
       models: [...this.entries.keys()].map((id) => this.summary(id)),
-      unreadable: [...this.unreadable].map(([id, { reason }]) => ({ id, reason })),
+      unreadable: [...this.unreadable.values()],
       unsaved: [...this.entries.values()].flatMap(({ stored, unsaved }) =>
         stored && unsaved !== undefined ? stored : [],
       ),
@@ -97,10 +97,6 @@ export class ModelLibrary {
 
   stored(id: string): StoredModel | undefined {
     return this.entries.get(id)?.stored;
-  }
-
-  unreadableRecord(id: string): StoredModel | undefined {
-    return this.unreadable.get(id)?.record;
   }
 
   async add(files: SourceBlob[], form: ModelForm | undefined, task: Task): Promise<AddResult> {

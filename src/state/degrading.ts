@@ -13,7 +13,9 @@ async function apply(engine: RemoteEngine, isOn = true): Promise<void> {
   const degradation = isOn ? { ...degradeControls, still } : undefined;
   const frameWhenOn = isAmongStills ? 0 : settings.frame;
   const frame = isOn ? frameWhenOn : (still ?? settings.frame);
-  adopt(await engine.degrade(newRecordingId(), degradation, { ...settings, frame }), frame, { degradation });
+  adopt(await engine.degrade(newRecordingId(), { degradation }, { ...settings, frame }), frame, {
+    degradation,
+  });
 }
 
 const adjustments = new NewestWins<RemoteEngine>(load, apply);

@@ -5,7 +5,7 @@ import { hasModelName } from '../models/import/names';
 import type { RemoteEngine } from './engine-worker';
 import { takeCaseFiles } from './lab/pinning';
 import { listModels } from './models';
-import { load, openRecording, supersedeOpenings } from './opening';
+import { load, open, supersedeOpenings } from './opening';
 import { client, renderer } from './services';
 import { Asked, detach, updateSettings, useStore } from './store';
 
@@ -28,19 +28,21 @@ async function take(
   // A case that was saved into a data set's folder is not what a drop of that folder means.
   if (dropped.some(isCase) && files.every(({ path }) => isLitter(path)))
     return takeCaseFiles(engine, dropped.filter(isCase));
+  const openRecording = (rest: SourceBlob[]): Promise<void> =>
+    open(engine, { source: { files: rest, choices: {} }, frame: 0 }, { signal });
   const result = files.length <= MOST_FILES_OF_A_MODEL ? await engine.addModels(files, form) : undefined;
   if (result && 'draft' in result) {
     useStore.setState({ draft: result.draft, draftFiles: files });
     throw new Asked(`${result.draft.file} needs its form filled in, or a model.json dropped with it.`);
   }
   closeForm();
-  if (result?.added === undefined) return openRecording(engine, files, signal);
+  if (result?.added === undefined) return openRecording(files);
   await listModels(engine);
   updateSettings({ model: result.added, recipe: {} });
   const rest = result.rest.map((index) => files[index]);
   if (rest.length === 0) return undefined;
   // The model is selected by now, so the panes have to follow it even if the rest fails.
-  return openRecording(engine, rest, signal).catch((error: unknown) => {
+  return openRecording(rest).catch((error: unknown) => {
     detach(renderer.refresh());
     throw error;
   });

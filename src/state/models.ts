@@ -1,8 +1,6 @@
 import { DEFAULT_SETTINGS } from '../contract/settings';
 import type { RemoteEngine } from './engine-worker';
-import { save } from './lab/saving';
 import { load } from './opening';
-import { client } from './services';
 import { updateSettings, useStore } from './store';
 
 /** Call after any change to the added models. */
@@ -25,8 +23,4 @@ export function removeModel(model: string): Promise<void> {
     if (useStore.getState().settings.model === model)
       updateSettings({ model: DEFAULT_SETTINGS.model, recipe: {} });
   });
-}
-
-export async function saveUnreadableModel(model: string): Promise<void> {
-  save(await client.inTurn((engine) => engine.zipRecord({ model })), [model], '.zip', 'model');
 }

@@ -14,7 +14,7 @@ import type { RemoteEngine } from './engine-worker';
 import { pause } from './playback';
 import { fetchSample, type Sample } from './samples';
 import { client, renderer } from './services';
-import { Asked, detach, modelNamed, reported, type State, useStore } from './store';
+import { Asked, detach, modelNamed, type State, useStore } from './store';
 
 export interface Opening {
   source: Source;
@@ -75,24 +75,22 @@ export function adopt(recording: RecordingSummary, frame: number, rest: Partial<
 }
 
 /** Changes the recording or the models, then shows the result. */
-export function load(work: (engine: RemoteEngine) => Promise<void>): Promise<void> {
+export async function load(work: (engine: RemoteEngine) => Promise<void>): Promise<void> {
   pause();
   const interrupts = renderer.abandon();
-  return reported(async () => {
-    try {
-      await client.inTurn(async (engine) => {
-        useStore.setState({ error: undefined, question: undefined });
-        await work(engine);
-        useStore.setState({ freshness: 'updating' });
-      });
-    } catch (error) {
-      // The interrupted picture is wanted after all, or a part of the work has succeeded.
-      if (interrupts || (useStore.getState().recording && !useStore.getState().input))
-        detach(renderer.refresh());
-      throw error;
-    }
-    await renderer.refresh();
-  });
+  try {
+    await client.inTurn(async (engine) => {
+      useStore.setState({ error: undefined, question: undefined });
+      await work(engine);
+      useStore.setState({ freshness: 'updating' });
+    });
+  } catch (error) {
+    // The interrupted picture is wanted after all, or a part of the work has succeeded.
+    if (interrupts || (useStore.getState().recording && !useStore.getState().input))
+      detach(renderer.refresh());
+    throw error;
+  }
+  await renderer.refresh();
 }
 
 type Viewed = Pick<State, 'settings' | 'view'>;
@@ -109,9 +107,9 @@ export async function open(
   const result = await engine
     .open(newRecordingId(), source, { ...(viewed ?? useStore.getState()).settings, frame })
     .finally(() => signal?.removeEventListener('abort', cancel));
-  if ('question' in result) {
+  if (result.question) {
     unanswered = opening;
-    useStore.setState(result);
+    useStore.setState({ question: result.question });
     throw new Asked(result.question.text);
   }
   const isSameDrop = filesOf(opening) !== undefined && filesOf(opening) === filesOf(current);
@@ -153,14 +151,6 @@ export async function reopen(
   if (!current || !source || !recording) return;
   await engine.open(recording.id, { ...source, degradation }, settings);
   current = { ...current, source };
-}
-
-export function openRecording(
-  engine: RemoteEngine,
-  files: SourceBlob[],
-  signal?: AbortSignal,
-): Promise<void> {
-  return open(engine, { source: { files, choices: {} }, frame: 0 }, { signal });
 }
 
 export async function sampleOpening(

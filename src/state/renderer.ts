@@ -6,16 +6,7 @@ import type { RemoteEngine } from './engine-worker';
 import { measure, wantsAnalysis } from './measuring';
 import { NewestWins } from './newest-wins';
 import { showPicture } from './pictures';
-import {
-  detach,
-  logged,
-  nextFrame,
-  reported,
-  type State,
-  showError,
-  updateSettings,
-  useStore,
-} from './store';
+import { detach, logged, nextFrame, type State, showError, updateSettings, useStore } from './store';
 import { eventView } from './view';
 
 /** Scores need a readback, so they wait until the slider rests. */
@@ -98,7 +89,7 @@ export class Renderer {
     // The slider has moved on, so finishing the recipe for its last resting place is of no use.
     if (isPreview && this.running?.followsPreview) this.abandon();
     this.isPreview = isPreview && (this.isPreview || !this.renders.isWaiting);
-    return reported(() => this.renders.request());
+    return this.renders.request();
   }
 
   /** Marks the running render as unwanted, and says whether there was one. */
@@ -119,12 +110,10 @@ export class Renderer {
   /** Runs `get` once the panes have caught up with the settings. A frame that failed is tried again. */
   async whenCurrent<T>(get: (engine: RemoteEngine, state: State) => Promise<T>): Promise<T> {
     for (;;) {
-      const read = await reported(() =>
-        this.client.inTurn(async (engine) => {
-          const state = useStore.getState();
-          return state.freshness === 'current' ? { value: await get(engine, state) } : undefined;
-        }),
-      );
+      const read = await this.client.inTurn(async (engine) => {
+        const state = useStore.getState();
+        return state.freshness === 'current' ? { value: await get(engine, state) } : undefined;
+      });
       if (read) return read.value;
       await this.refresh();
     }
@@ -172,7 +161,7 @@ export class Renderer {
             output && useStore.setState({ measurement: { ...measured, of: output, isQuick: true } }),
         ),
       );
-      logged(engine.readAhead({ ...settings, frame: nextFrame(state) }, { encodes: true }));
+      logged(engine.readAhead({ ...settings, frame: nextFrame(state) }, true));
     }
     show(await rendering);
     const { output, settings: latest } = useStore.getState();

@@ -94,7 +94,7 @@ describe('scheduling', () => {
 
   test('a failure is shown, and a read tries the frame again', async () => {
     page.hold('render').reject(new Error('It broke.'));
-    await expect(change({ frame: 1 })).rejects.toThrow('It broke.');
+    await expect(evlux.set({ frame: 1 })).rejects.toThrow('It broke.');
     expect(state()).toMatchObject({ freshness: 'stopped', error: 'It broke.' });
     expect(await evlux.metrics()).toEqual({ mean: 0.5 });
     expect(state().input.frame).toBe(1);
@@ -160,7 +160,7 @@ describe('recovery', () => {
     page.hold('degrade').reject(new Error('It broke.'));
     await expect(adjustDegradation({ stops: -2 })).rejects.toThrow('It broke.');
     await Promise.all([adjustDegradation({ stops: -3 }), adjustDegradation({ stops: -4 })]);
-    expect(page.argsOf('degrade').map(([, { stops }]) => stops)).toEqual([-2, -4]);
+    expect(page.argsOf('degrade').map(([, { degradation }]) => degradation.stops)).toEqual([-2, -4]);
   });
 });
 

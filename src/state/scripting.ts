@@ -12,7 +12,7 @@ import { pictureCount } from './pictures';
 import { pause } from './playback';
 import { client, renderer } from './services';
 import { change } from './settings';
-import { reported, showError, useStore } from './store';
+import { showError, useStore } from './store';
 
 type DegradeOptions = Partial<Omit<Degradation, 'sensor' | 'still'> & Degradation['sensor']>;
 
@@ -40,12 +40,12 @@ declare global {
   }
 }
 
-/** A call sees the result of those before it, even if they were not awaited. */
+/** A call sees the result of those before it, even if they were not awaited. Its failure goes on screen too. */
 let latest: Promise<unknown> = Promise.resolve();
 
 function inOrder<T>(call: () => Promise<T>): Promise<T> {
   const result = latest.then(call);
-  latest = result.catch(() => undefined);
+  latest = result.catch(showError);
   return result;
 }
 
@@ -58,7 +58,7 @@ function readRecording<T>(get: (engine: RemoteEngine) => Promise<T>): Promise<T>
   return inOrder(async () => {
     await client.earlierTurns();
     if (useStore.getState().freshness === 'updating') await renderer.refresh().catch(showError);
-    return reported(() => client.inTurn(get));
+    return client.inTurn(get);
   });
 }
 
@@ -96,9 +96,7 @@ export const evlux: Evlux = {
   output: () => readFrame((engine, settings) => engine.output(settings)),
   metrics: () => readFrame((engine, settings) => engine.measure(settings)),
   degrade: (options) =>
-    inOrder(() =>
-      reported(() => (options ? adjustDegradation(degradationOf(options)) : switchDegradation(false))),
-    ),
+    inOrder(() => (options ? adjustDegradation(degradationOf(options)) : switchDegradation(false))),
   recording: () => readRecording((engine) => engine.recording()),
   correct: (id, value) => inOrder(() => correct(id, value)),
   rawOutput: () => readFrame((engine, settings) => engine.planes(settings)),

@@ -9,7 +9,7 @@ import {
 } from '../contract/settings';
 import { noSuchFrame } from '../formats/recording';
 import { renderer } from './services';
-import { reported, updateSettings, useStore } from './store';
+import { updateSettings, useStore } from './store';
 
 function checkModel(model: string): Partial<Settings> {
   const ids = useStore.getState().engine?.models.map(({ id }) => id) ?? [];
@@ -55,24 +55,22 @@ function checkOptions(changes: SettingsPatch): Partial<Settings> {
 }
 
 /** Takes all the changes or none, and resolves once they are on screen. A slider asks for a preview. */
-export function change(changes: SettingsPatch, { isPreview = false } = {}): Promise<void> {
+export async function change(changes: SettingsPatch, { isPreview = false } = {}): Promise<void> {
   const { model, frame, brightness, useEvents } = changes;
-  return reported(() => {
-    const unknown = Object.keys(changes).find((name) => !PATCH_KEYS.includes(name));
-    if (unknown !== undefined)
-      throw new Error(`There is no setting "${unknown}". Choose from ${PATCH_KEYS.join(', ')}.`);
-    updateSettings({
-      ...checkOptions(changes),
-      ...(model !== undefined && checkModel(model)),
-      ...(frame !== undefined && checkFrame(frame)),
-      ...(brightness !== undefined && checkBrightness(brightness)),
-      ...(useEvents !== undefined && { useEvents: parse(settingsSchema.shape.useEvents, useEvents) }),
-    });
-    useStore.setState({ error: undefined });
-    // A new B waits for the encoder at work, whose result it needs. Anything else makes that useless.
-    if (model !== undefined || frame !== undefined || useEvents !== undefined) renderer.abandon();
-    return renderer.refresh({ isPreview });
+  const unknown = Object.keys(changes).find((name) => !PATCH_KEYS.includes(name));
+  if (unknown !== undefined)
+    throw new Error(`There is no setting "${unknown}". Choose from ${PATCH_KEYS.join(', ')}.`);
+  updateSettings({
+    ...checkOptions(changes),
+    ...(model !== undefined && checkModel(model)),
+    ...(frame !== undefined && checkFrame(frame)),
+    ...(brightness !== undefined && checkBrightness(brightness)),
+    ...(useEvents !== undefined && { useEvents: parse(settingsSchema.shape.useEvents, useEvents) }),
   });
+  useStore.setState({ error: undefined });
+  // A new B waits for the encoder at work, whose result it needs. Anything else makes that useless.
+  if (model !== undefined || frame !== undefined || useEvents !== undefined) renderer.abandon();
+  return renderer.refresh({ isPreview });
 }
 
 export function nudgeBrightness(amount: number): Promise<void> {

@@ -10,15 +10,14 @@ import type {
   ModelDraft,
   ModelSummary,
   OutputSummary,
-  Progress,
-  Question,
   RecordingSummary,
   SourceBlob,
 } from '../contract/messages';
 import type { Unreadable } from '../contract/records';
 import { DEFAULT_SETTINGS, type Settings } from '../contract/settings';
-import { isCancellation, messageOf } from '../contract/task';
+import { isCancellation, messageOf, type Progress } from '../contract/task';
 import { DEFAULT_VIEW, type ViewSettings } from '../contract/view-settings';
+import type { Question } from '../formats/report';
 import type { ScoreSheet, Study } from './lab/results';
 import type { Sample } from './samples';
 
@@ -124,16 +123,6 @@ export class Asked extends Error {}
 /** A cancellation is no failure, and a question is on screen already. */
 export function showError(error: unknown): void {
   if (!isCancellation(error) && !(error instanceof Asked)) useStore.setState({ error: messageOf(error) });
-}
-
-/** Puts a failure on screen and passes it on, so that a script gets the same message. */
-export async function reported<T>(work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    showError(error);
-    throw error;
-  }
 }
 
 /** For a control's action, whose failure goes on screen and no further. */

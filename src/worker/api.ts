@@ -1,27 +1,38 @@
 import { type ProxyMarked, proxy, transfer } from 'comlink';
 import { startBackend } from '../backends/choose';
 import type { Pin } from '../contract/case';
-import type { Job, JobSpec, JobUpdate, VariantOptions, VariantPictures } from '../contract/jobs';
-import type * as Message from '../contract/messages';
+import type { Job, JobSpec, VariantOptions } from '../contract/jobs';
+import type {
+  EngineSummary,
+  ModelForm,
+  Notice,
+  PaneView,
+  Source,
+  SourceBlob,
+  StartOptions,
+} from '../contract/messages';
 import type { RestoreSettings, Settings } from '../contract/settings';
 import { sleep, type Task, UNWATCHED } from '../contract/task';
-import { Engine } from '../engine/engine';
+import { type Degrading, Engine } from '../engine/engine';
 import type { ExportSpec } from '../engine/exports/exports';
 import type { FrameInput } from '../engine/frame-input';
-import { analyse, measure } from '../engine/inspection';
+import { analyse, measure, voxelsOf } from '../engine/inspection';
 import { Study } from '../engine/study';
-import { buffersOf, type Events } from '../events/events';
+import { buffersOf } from '../events/events';
 import type { VoxelSpec } from '../events/voxels';
 import type { TimeRange } from '../events/window';
 import { QuestionError } from '../formats/report';
-import { type Frame, type Region, rgbOf, type Size } from '../imaging/frame';
+import { type Frame, rgbOf } from '../imaging/frame';
 import type { Bench } from './bench/bench';
 import { bitmapsOf, toPicture } from './bitmaps';
 import { Panes } from './panes';
 import { browserPlatform } from './platform';
 import { Queue } from './queue';
 
-export type Run = <T>(work: (engine: Engine, task: Task) => T | Promise<T>) => Promise<T>;
+export type Work<T, A extends unknown[] = []> = (
+  on: { engine: Engine; task: Task },
+  ...args: A
+) => T | Promise<T>;
 
 async function jobOf(engine: Engine, spec: JobSpec, task: Task): Promise<Job> {
   if (spec.kind === 'scoring') return (await import('../engine/jobs/scoring')).scoring(engine, spec, task);
@@ -37,17 +48,14 @@ async function letFaultsArrive({ backend }: Engine): Promise<void> {
 
 /** What the page can ask of the engine. A call about a frame names its settings, so none depends on an earlier one. */
 export class WorkerApi {
-  private notify?: (notice: Message.Notice) => void;
+  private notify?: (notice: Notice) => void;
   private readonly queue = new Queue((progress) => this.notify?.({ progress }));
   private readonly panes = new Panes();
   private engine?: Engine;
   private study?: Study;
   private job?: { steps: Job; task: Task };
 
-  start(
-    options: Message.StartOptions,
-    notify: (notice: Message.Notice) => void,
-  ): Promise<Message.EngineSummary> {
+  start(options: StartOptions, notify: (notice: Notice) => void): Promise<EngineSummary> {
     this.notify = notify;
     // A worker dies without a word. The page learns of it when this lock comes free.
     if (isSecureContext)
@@ -71,210 +79,133 @@ export class WorkerApi {
     this.queue.cancel();
   }
 
-  open(id: number, source: Message.Source, settings: Settings): Promise<Message.OpenResult> {
-    return this.run(async (engine, task) => {
-      try {
-        const recording = await engine.open(id, source, settings, task);
-        this.panes.reset();
-        return { recording };
-      } catch (error) {
-        if (error instanceof QuestionError) return { question: error.question };
-        throw error;
-      }
-    });
-  }
-
-  degrade(
-    id: number,
-    degradation: Message.Degradation | undefined,
-    settings: Settings,
-  ): Promise<Message.RecordingSummary> {
-    return this.run((engine, task) =>
-      engine.degrade(id, degradation, settings, task).finally(() => this.panes.reset()),
-    );
-  }
+  readonly open = this.queued(async ({ engine, task }, id: number, source: Source, settings: Settings) => {
+    try {
+      const recording = await engine.open(id, source, settings, task);
+      this.panes.reset();
+      return { recording };
+    } catch (error) {
+      if (error instanceof QuestionError) return { question: error.question };
+      throw error;
+    }
+  });
+  readonly degrade = this.queued(({ engine, task }, id: number, to: Degrading, settings: Settings) =>
+    engine.open(id, to, settings, task).finally(() => this.panes.reset()),
+  );
+  readonly recording = this.queued(({ engine, task }) => engine.summary(task));
+  readonly counters = this.queued(({ engine }) => engine.counters());
 
   /** The one call for a picture. */
-  render(settings: RestoreSettings, view: Message.PaneView): Promise<Message.Pictures> {
-    return this.run(async (engine, task) => {
-      const pictures = await this.panes.render(engine, settings, view, task);
-      if (pictures.failure) await letFaultsArrive(engine);
-      return transfer(pictures, bitmapsOf(Object.values(pictures.changed)));
-    });
-  }
-
+  readonly render = this.queued(async ({ engine, task }, settings: RestoreSettings, view: PaneView) => {
+    const pictures = await this.panes.render(engine, settings, view, task);
+    if (pictures.failure) await letFaultsArrive(engine);
+    return transfer(pictures, bitmapsOf(Object.values(pictures.changed)));
+  });
   /** Resolves once the device has caught up, so that playback cannot run ahead of it. */
-  readAhead(settings: Settings, { encodes = false } = {}): Promise<void> {
-    return this.run(async ({ restorer, recording, backend }, task) => {
-      // Lets the answers before this one leave first.
-      await sleep();
-      await restorer.readAhead(recording, settings, encodes, task);
-      await backend.idle();
-    });
-  }
+  readonly readAhead = this.queued(async ({ engine, task }, settings: Settings, encodes: boolean) => {
+    // Lets the answers before this one leave first.
+    await sleep();
+    await engine.restorer.readAhead(engine.recording, settings, encodes, task);
+    await engine.backend.idle();
+  });
 
-  measure(settings: Settings, isQuick = false): Promise<Message.Measurement> {
-    return this.withOutput(settings, (output, input) => measure(output, input, isQuick));
-  }
-
-  analyse(settings: Settings, region?: Region): Promise<Message.Analysis> {
-    return this.withOutput(settings, (output, input) => analyse(output, input, region));
-  }
-
-  output(settings: Settings): Promise<Size & { rgb: Uint8Array }> {
-    return this.withOutput(settings, (output) => {
-      const rgb = rgbOf(output);
-      return transfer({ width: output.width, height: output.height, rgb }, [rgb.buffer]);
-    });
-  }
-
-  planes(settings: Settings): Promise<Message.Grid> {
-    return this.run(async (engine, task) => {
-      const { input, output } = await engine.restore(settings, task);
-      return {
-        channels: 3,
-        width: input.summary.width,
-        height: input.summary.height,
-        data: (await output.planes()).slice(),
-      };
-    });
-  }
-
-  voxels(settings: Settings, changes: Partial<VoxelSpec>): Promise<Message.Grid> {
-    return this.run(({ restorer, recording }, task) =>
-      restorer.voxels(recording, settings, { changes }, task),
-    ).then((grid) => transfer(grid, [grid.data.buffer]));
-  }
-
-  async events(range: TimeRange, threshold: number): Promise<Events> {
-    const events = await this.run((engine, task) => engine.events(range, threshold, task));
+  readonly measure = this.withOutput(measure);
+  readonly analyse = this.withOutput(analyse);
+  readonly output = this.withOutput((output) => {
+    const rgb = rgbOf(output);
+    return transfer({ width: output.width, height: output.height, rgb }, [rgb.buffer]);
+  });
+  readonly planes = this.queued(async ({ engine, task }, settings: Settings) => {
+    const { input, output } = await engine.restore(settings, task);
+    const { width, height } = input.summary;
+    return { channels: 3, width, height, data: (await output.planes()).slice() };
+  });
+  readonly voxels = this.queued(async ({ engine, task }, settings: Settings, changes: Partial<VoxelSpec>) => {
+    const grid = await voxelsOf(engine, settings, task, { changes });
+    return transfer(grid, [grid.data.buffer]);
+  });
+  readonly events = this.queued(async ({ engine, task }, range: TimeRange, threshold: number) => {
+    const events = await engine.events(range, threshold, task);
     return transfer(events, buffersOf(events));
-  }
+  });
 
-  recording(): Promise<Message.RecordingSummary> {
-    return this.run((engine, task) => engine.summary(task));
-  }
+  readonly models = this.queued(({ engine }) => engine.library.list());
+  readonly addModels = this.queued(({ engine, task }, files: SourceBlob[], form?: ModelForm) =>
+    engine.library.add(files, form, task),
+  );
+  readonly setRepeat = this.queued(({ engine }, id: string, to: number) => engine.library.setRepeat(id, to));
+  readonly removeModel = this.queued(({ engine }, id: string) => engine.library.remove(id));
 
-  counters(): Promise<Message.Counters> {
-    return this.run((engine) => engine.counters());
-  }
-
-  models(): Promise<Message.ModelList> {
-    return this.run(({ library }) => library.list());
-  }
-
-  addModels(files: Message.SourceBlob[], form?: Message.ModelForm): Promise<Message.AddResult> {
-    return this.run(({ library }, task) => library.add(files, form, task));
-  }
-
-  setRepeat(id: string, repeat: number): Promise<void> {
-    return this.run(({ library }) => library.setRepeat(id, repeat));
-  }
-
-  removeModel(id: string): Promise<void> {
-    return this.run(({ library }) => library.remove(id));
-  }
-
-  /** Of a pin that the page could not read, or of the unreadable model with that id. */
-  zipRecord(of: { record: unknown } | { model: string }): Promise<Blob> {
-    return this.run(async ({ library }) =>
-      (await import('../engine/exports/stored-record')).zipRecord(
-        'record' in of ? of.record : library.unreadableRecord(of.model),
-      ),
-    );
-  }
-
-  exportFile(settings: Settings, spec: ExportSpec): Promise<Blob> {
-    return this.run(async (engine, task) =>
-      (await import('../engine/exports/exports')).exportFile(engine, settings, spec, task),
-    );
-  }
-
-  excerpt(settings: Settings): Promise<{ excerpt: Blob; excerptFrame: number }> {
-    return this.run(async (engine, task) =>
-      (await import('../engine/exports/excerpt')).excerptOf(engine, settings, task),
-    );
-  }
-
-  caseFile(pin: Pin): Promise<Blob> {
-    return this.run(async ({ library }) =>
-      (await import('../engine/exports/case-file')).writeCaseFile(
-        pin,
-        library.stored(pin.case.settings.model),
-      ),
-    );
-  }
-
-  openCaseFile(file: Message.SourceBlob): Promise<Pin> {
-    return this.run(async ({ library }, task) => {
-      const { pin, model } = await (await import('../engine/exports/case-file')).readCaseFile(file);
-      if (model) pin.case.settings.model = await library.addFromCase(model, task);
-      return pin;
-    });
-  }
+  readonly exportFile = this.queued(async ({ engine, task }, settings: Settings, spec: ExportSpec) =>
+    (await import('../engine/exports/exports')).exportFile(engine, settings, spec, task),
+  );
+  readonly excerpt = this.queued(async ({ engine, task }, settings: Settings) =>
+    (await import('../engine/exports/excerpt')).excerptOf(engine, settings, task),
+  );
+  readonly caseFile = this.queued(async ({ engine }, pin: Pin) =>
+    (await import('../engine/exports/case-file')).writeCaseFile(
+      pin,
+      engine.library.stored(pin.case.settings.model),
+    ),
+  );
+  readonly openCaseFile = this.queued(async ({ engine, task }, file: SourceBlob) => {
+    const { pin, model } = await (await import('../engine/exports/case-file')).readCaseFile(file);
+    if (model) pin.case.settings.model = await engine.library.addFromCase(model, task);
+    return pin;
+  });
+  readonly zipRecord = async (record: unknown): Promise<Blob> =>
+    (await import('../engine/exports/stored-record')).zipRecord(record);
 
   /** One picture of a study. */
-  variant(settings: RestoreSettings, options: VariantOptions): Promise<VariantPictures> {
-    return this.run(async (engine, task) => {
-      this.study ??= new Study(engine);
-      const made = await this.study.variant(settings, options, task);
-      const [picture, change] = [await toPicture(made.picture), await toPicture(made.change)];
-      return transfer({ variant: made.variant, picture, change }, bitmapsOf([picture, change]));
-    });
-  }
-
-  endStudy(): Promise<void> {
-    return this.run(() => {
-      this.study?.release();
-      this.study = undefined;
-    });
-  }
+  readonly variant = this.queued(async ({ engine, task }, settings: RestoreSettings, how: VariantOptions) => {
+    this.study ??= new Study(engine);
+    const made = await this.study.variant(settings, how, task);
+    const [picture, change] = [await toPicture(made.picture), await toPicture(made.change)];
+    return transfer({ variant: made.variant, picture, change }, bitmapsOf([picture, change]));
+  });
+  readonly endStudy = this.queued(() => {
+    this.study?.release();
+    this.study = undefined;
+  });
 
   /** A job runs a step at a time, as the page asks, so that the panes stay alive beside it. */
-  startJob(spec: JobSpec): Promise<void> {
-    return this.run(async (engine) => {
-      const task: Task = { step: (...step) => (this.job?.task ?? UNWATCHED).step(...step) };
-      await this.job?.steps.return();
-      this.job = { steps: await jobOf(engine, spec, task), task: UNWATCHED };
-    });
-  }
-
+  readonly setJob = this.queued(async ({ engine }, spec: JobSpec | undefined) => {
+    const task: Task = { step: (...step) => (this.job?.task ?? UNWATCHED).step(...step) };
+    await this.job?.steps.return();
+    this.job = spec && { steps: await jobOf(engine, spec, task), task: UNWATCHED };
+  });
   /** Undefined once the job has ended. */
-  advanceJob(): Promise<JobUpdate | undefined> {
-    return this.run(async (_, task) => {
-      if (!this.job) throw new Error('The engine had to restart, which stopped the job. Run it again.');
-      this.job.task = task;
-      return (await this.job.steps.next()).value ?? undefined;
-    });
-  }
-
-  endJob(): Promise<void> {
-    return this.run(async () => {
-      await this.job?.steps.return();
-      this.job = undefined;
-    });
-  }
+  readonly advanceJob = this.queued(async ({ task }) => {
+    if (!this.job) throw new Error('The engine had to restart, which stopped the job. Run it again.');
+    this.job.task = task;
+    return (await this.job.steps.next()).value ?? undefined;
+  });
 
   async bench(): Promise<Bench & ProxyMarked> {
-    return proxy(new (await import('./bench/bench')).Bench(this.run));
+    const { Bench } = await import('./bench/bench');
+    return proxy(new Bench((work) => this.queued(work)()));
   }
 
-  private readonly run: Run = (work) =>
-    this.queue.run(async (task) => {
-      const { engine } = this;
-      if (!engine) throw new Error('The engine has not started.');
-      try {
-        return await work(engine, task);
-      } catch (error) {
-        await letFaultsArrive(engine);
-        throw error;
-      }
-    });
+  private queued<A extends unknown[], T>(work: Work<T, A>): (...args: A) => Promise<T> {
+    return (...args) =>
+      this.queue.run(async (task) => {
+        const { engine } = this;
+        if (!engine) throw new Error('The engine has not started.');
+        try {
+          return await work({ engine, task }, ...args);
+        } catch (error) {
+          await letFaultsArrive(engine);
+          throw error;
+        }
+      });
+  }
 
-  private withOutput<T>(settings: Settings, use: (output: Frame, input: FrameInput) => T): Promise<T> {
-    return this.run(async (engine, task) => {
+  private withOutput<A extends unknown[], T>(
+    use: (output: Frame, input: FrameInput, ...args: A) => T,
+  ): (settings: Settings, ...args: A) => Promise<T> {
+    return this.queued(async ({ engine, task }, settings: Settings, ...args: A) => {
       const { input, output } = await engine.restore(settings, task);
-      return use(await output.read(), input);
+      return use(await output.read(), input, ...args);
     });
   }
 }

@@ -42,7 +42,7 @@ export class Panes {
 
   /** Only a frame that cannot be read rejects. Any later failure comes with the pictures that were made before it. */
   async render(engine: Engine, settings: RestoreSettings, view: PaneView, task: Task): Promise<Pictures> {
-    const { input, events } = await engine.restorer.read(engine.recording, settings, task);
+    const { input, events } = (await engine.restorer.read(engine.recording, settings, task)).frame;
     const pictures: Pictures = { changed: { ...NO_OVERLAYS } };
     const { changed } = pictures;
     const isNew = input !== this.sent.input;

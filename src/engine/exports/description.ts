@@ -1,6 +1,6 @@
-import type { ModelSummary, OutputSummary, Recipe } from '../../contract/messages';
+import type { ModelSummary, OutputSummary } from '../../contract/messages';
 import type { Settings } from '../../contract/settings';
-import { changedRecipe } from '../../models/recipe';
+import { changedRecipe, type Recipe } from '../../models/recipe';
 
 export interface RunDescription {
   model: { id: string; name: string; weights: string };

@@ -28,12 +28,11 @@ async function spanOf(recording: Recording, frame: number, reach: Reach, task: T
   // Synthesis needs every frame that a moved window touches.
   while (!recording.events && times[frame - span.before] > reached.from) span.before++;
   while (!recording.events && times[frame + span.after] < reached.to) span.after++;
-  const { found } = await readFrames(recording, frame, span, task);
+  const { found, first: start } = await readFrames(recording, frame, span, task);
   // An excerpt has no holes, so it ends at a frame that cannot be read.
   const first = found.findLastIndex((each, index) => !each && index < span.before) + 1;
   const end = [...found, undefined].findIndex((each, index) => !each && index > span.before);
   const isMoved = input.windowLength !== 1 || input.windowOffsetMs !== 0;
-  const start = frame - span.before;
   return { first: start + first, last: start + end - 1, surroundings: isMoved ? reached : undefined };
 }
 

@@ -6,6 +6,7 @@ import { encodePng } from '../../formats/image/writer';
 import { eventsNpy, npyBlob } from '../../formats/npy/writer';
 import type { Frame } from '../../imaging/frame';
 import type { Engine } from '../engine';
+import { voxelsOf } from '../inspection';
 
 export type ExportSpec =
   | { kind: 'voxels' | 'events' }
@@ -17,8 +18,7 @@ export async function exportFile(
   spec: ExportSpec,
   task: Task,
 ): Promise<Blob> {
-  const { restorer, recording } = engine;
-  const { input } = await restorer.read(recording, settings, task);
+  const { input } = (await engine.restorer.read(engine.recording, settings, task)).frame;
   if (spec.kind === 'png') {
     const picture =
       spec.picture === 'output' ? await (await engine.restore(settings, task)).output.read() : spec.picture;
@@ -27,7 +27,7 @@ export async function exportFile(
     return new Blob([encodePng(frame, spec.description)], { type: 'image/png' });
   }
   if (spec.kind === 'voxels') {
-    const { channels, height, width, data } = await restorer.voxels(recording, settings, {}, task);
+    const { channels, height, width, data } = await voxelsOf(engine, settings, task);
     return npyBlob(data, [channels, height, width]);
   }
   if ('frames' in input.window)

@@ -5,17 +5,13 @@ import { Archive } from '../../formats/zip/writer';
 export async function zipRecord(record: unknown): Promise<Blob> {
   const archive = new Archive();
   const blobs = new Map<string, Blob>();
-  const json = JSON.stringify(
-    record,
-    (key, value: unknown) => {
-      if (!(value instanceof Blob)) return value;
-      const name = blobs.has(safeName(key)) ? `${blobs.size}-${safeName(key)}` : safeName(key);
-      blobs.set(name, value);
-      return name;
-    },
-    2,
-  );
-  await archive.add('record.json', json ?? 'null');
+  const withNames = (key: string, value: unknown): unknown => {
+    if (!(value instanceof Blob)) return value;
+    const name = blobs.has(safeName(key)) ? `${blobs.size}-${safeName(key)}` : safeName(key);
+    blobs.set(name, value);
+    return name;
+  };
+  await archive.add('record.json', JSON.stringify(record, withNames, 2));
   for (const [name, blob] of blobs) await archive.add(name, blob);
   return archive.finish();
 }

@@ -16,20 +16,7 @@ import {
 } from './measuring';
 import { LongTaskWatch, median } from './timing';
 
-export interface Course {
-  usual: Size;
-  tenfold: Size;
-  wide: Size;
-  /** In a window of the recordings, and in the smaller of the two grids that are timed alone. */
-  events: number;
-  gridEvents: number;
-  rounds: number;
-}
-
-export interface Passes {
-  fullPass: number;
-  move: number;
-}
+type Passes = Record<'fullPass' | 'move', number>;
 
 export interface Results extends Passes {
   engine: EngineSummary;
@@ -42,6 +29,9 @@ export interface Results extends Passes {
   longTasks?: number[];
 }
 
+export type Course = typeof COURSES.full;
+
+/** `events` are in a window of the recordings, and `gridEvents` in the smaller of two grids timed alone. */
 export const COURSES = {
   full: {
     usual: { width: 346, height: 260 },
@@ -59,7 +49,7 @@ export const COURSES = {
     gridEvents: 1000,
     rounds: 2,
   },
-} satisfies Record<string, Course>;
+};
 
 /** Frames that are shown first and not timed, while shaders and scripts are compiled. */
 const WARM_UP = 4;

@@ -6,7 +6,7 @@ import type { SettingsPatch } from '../../contract/settings';
 import { sleep } from '../../contract/task';
 import type { Bench } from '../../worker/bench/bench';
 import type { SceneSpec } from '../../worker/bench/scene';
-import { load, openRecording } from '../opening';
+import { openFiles } from '../dropping';
 import { watchPictures } from '../pictures';
 import { pause, togglePlay } from '../playback';
 import { fetchSample, SAMPLES } from '../samples';
@@ -18,11 +18,8 @@ import { median } from './timing';
 export interface Playback {
   framesPerSecond: number;
   outsideShare: number;
-  /** What the counters rose by, a frame. */
-  work: Record<Counted, number>;
+  risePerFrame(counter: 'buffersCreated' | 'pipelinesCreated' | 'eventsUploaded'): number;
 }
-
-type Counted = 'buffersCreated' | 'pipelinesCreated' | 'eventsUploaded';
 
 /** Ample for the frame after the next, which is decoded meanwhile. */
 const DECODING_MS_A_PIXEL = 0.001;
@@ -32,22 +29,13 @@ function counters(): Promise<Counters> {
   return client.inTurn((engine) => engine.counters());
 }
 
-function workBetween(before: Counters, after: Counters, times: number): Record<Counted, number> {
-  const rise = (name: Counted): number => ((after[name] ?? 0) - (before[name] ?? 0)) / times;
-  return {
-    buffersCreated: rise('buffersCreated'),
-    pipelinesCreated: rise('pipelinesCreated'),
-    eventsUploaded: rise('eventsUploaded'),
-  };
-}
-
 export async function sceneOf(bench: Remote<Bench>, spec: SceneSpec): Promise<SourceBlob[]> {
   const [photo] = await fetchSample(SAMPLES[0]);
   return bench.scene(photo.blob, spec);
 }
 
 export async function openAndIndex(files: SourceBlob[]): Promise<void> {
-  await load((engine) => openRecording(engine, files));
+  await openFiles(files);
   while ((await client.inTurn((engine) => engine.recording())).indexed !== undefined) await sleep(50);
 }
 
@@ -66,7 +54,7 @@ async function timeChange(bench: Remote<Bench>, changes: SettingsPatch): Promise
 
 /** From a frame and its events in memory. */
 export async function timePass(bench: Remote<Bench>, frame: number): Promise<number> {
-  await client.inTurn((engine) => engine.readAhead({ ...useStore.getState().settings, frame }));
+  await client.inTurn((engine) => engine.readAhead({ ...useStore.getState().settings, frame }, false));
   const { width = 0, height = 0 } = useStore.getState().input ?? {};
   await sleep(DECODING_MS_A_PIXEL * width * height);
   return timeChange(bench, { frame });
@@ -98,10 +86,11 @@ export async function timePlayback(bench: Remote<Bench>, frames: number): Promis
   await togglePlay().finally(stop);
   const networkMs = (await bench.settle()) - networkBefore;
   const elapsed = performance.now() - began;
+  const after = await counters();
   return {
     framesPerSecond: (1000 * frames) / elapsed,
     outsideShare: 1 - networkMs / elapsed,
-    work: workBetween(before, await counters(), frames),
+    risePerFrame: (name) => ((after[name] ?? 0) - (before[name] ?? 0)) / frames,
   };
 }
 

@@ -1,6 +1,6 @@
 /** The service worker caches the app and the default model. The other models are cached when used, or all at once. */
 import * as z from 'zod/mini';
-import { reported, useStore } from '../store';
+import { useStore } from '../store';
 import { MODEL_CACHE, MODEL_LIST } from './offline-names';
 
 const modelFiles = z.array(z.object({ url: z.string(), bytes: z.number() }));
@@ -31,25 +31,23 @@ export async function goOffline(): Promise<void> {
   await checkOffline();
 }
 
-export function cacheAllModels(): Promise<void> {
-  return reported(async () => {
-    try {
-      const files = await missingFiles();
-      const missingBytes = files.reduce((sum, { bytes }) => sum + bytes, 0);
-      const cache = await caches.open(MODEL_CACHE);
-      let done = 0;
-      for (const { url, bytes } of files) {
-        useStore.setState({ offline: { isReady: true, missingBytes, progress: done / missingBytes } });
-        await cache.add(url);
-        done += bytes;
-      }
-    } catch (cause) {
-      throw new Error(
-        'The models could not all be cached. Check the network and the free space, then try again.',
-        { cause },
-      );
-    } finally {
-      await checkOffline();
+export async function cacheAllModels(): Promise<void> {
+  try {
+    const files = await missingFiles();
+    const missingBytes = files.reduce((sum, { bytes }) => sum + bytes, 0);
+    const cache = await caches.open(MODEL_CACHE);
+    let done = 0;
+    for (const { url, bytes } of files) {
+      useStore.setState({ offline: { isReady: true, missingBytes, progress: done / missingBytes } });
+      await cache.add(url);
+      done += bytes;
     }
-  });
+  } catch (cause) {
+    throw new Error(
+      'The models could not all be cached. Check the network and the free space, then try again.',
+      { cause },
+    );
+  } finally {
+    await checkOffline();
+  }
 }

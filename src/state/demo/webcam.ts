@@ -4,7 +4,7 @@ import { isCancellation, messageOf } from '../../contract/task';
 import { measure } from '../measuring';
 import { load, open, reopen } from '../opening';
 import { client, renderer } from '../services';
-import { logged, reported, showError, useStore } from '../store';
+import { logged, showError, useStore } from '../store';
 
 /** The restored frame has two on each side, which is what the widest window needs. */
 const BURST_FRAMES = 5;
@@ -120,20 +120,18 @@ async function stream(camera: Camera): Promise<void> {
 
 let isConnected = false;
 
-export function startWebcam(): Promise<void> {
-  return reported(async () => {
-    if (isConnected) return;
-    isConnected = true;
-    let camera: Camera | undefined;
-    try {
-      camera = await connect();
-      await stream(camera);
-    } finally {
-      camera?.stop();
-      isConnected = false;
-      useStore.setState({ isLive: false });
-    }
-  });
+export async function startWebcam(): Promise<void> {
+  if (isConnected) return;
+  isConnected = true;
+  let camera: Camera | undefined;
+  try {
+    camera = await connect();
+    await stream(camera);
+  } finally {
+    camera?.stop();
+    isConnected = false;
+    useStore.setState({ isLive: false });
+  }
 }
 
 /** The last frames stay open, to be looked at or pinned. */

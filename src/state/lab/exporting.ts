@@ -76,17 +76,13 @@ export async function exportVideo(): Promise<void> {
 export async function exportSubmission(list?: File): Promise<void> {
   const { settings } = useStore.getState();
   const skipped: string[] = [];
-  await runJob(
-    'Writing the submission',
-    { kind: 'submission', settings, frameList: await list?.text() },
-    (update) => {
-      if (update.skipped) skipped.push(update.skipped);
-      if (update.file) save(update.file, [settings.model], '.zip', 'submission');
-    },
-  );
-  if (skipped.length > 0 && !list) {
-    useStore.setState({
-      error: `The submission lacks ${skipped.length} of the recordings. ${skipped.slice(0, 3).join(' ')}`,
-    });
-  }
+  const frameList = await list?.text();
+  await runJob('Writing the submission', { kind: 'submission', settings, frameList }, (update) => {
+    if (update.skipped) skipped.push(update.skipped);
+    if (update.file) save(update.file, [settings.model], '.zip', 'submission');
+  });
+  if (skipped.length > 0 && !list)
+    throw new Error(
+      `The submission lacks ${skipped.length} of the recordings. ${skipped.slice(0, 3).join(' ')}`,
+    );
 }

@@ -1,6 +1,7 @@
 import { CASE_EXTENSION, type Case, caseSchema, LONGEST_NOTE, type Pin } from '../../contract/case';
 import type { SourceBlob } from '../../contract/messages';
 import { parseStored } from '../../contract/parse';
+import type { Unreadable } from '../../contract/records';
 import { messageOf } from '../../contract/task';
 import { browserRecords } from '../../worker/records';
 import type { RemoteEngine } from '../engine-worker';
@@ -16,20 +17,19 @@ import {
 } from '../opening';
 import { SAMPLES } from '../samples';
 import { client, renderer } from '../services';
-import { degradationOfInput, frameNumber, reported, selectedModel, useStore } from '../store';
+import { degradationOfInput, frameNumber, selectedModel, useStore } from '../store';
 import { save } from './saving';
 
 const storage = browserRecords<Pin>('evlux-pins', 'pins', 'case.id');
 /** The store holds what the pins say, and this their excerpts too. */
 const pins = new Map<string, Pin & { unsaved?: string }>();
-const unreadable = new Map<string, { record: Pin; reason: string }>();
+const unreadable = new Map<string, Unreadable>();
 
 function list(): void {
   const cases = [...pins.values()].map((pin) => ({ ...pin.case, unsaved: pin.unsaved }));
-  useStore.setState({
-    pins: cases.sort((a, b) => a.pinnedAt - b.pinnedAt),
-    unreadablePins: [...unreadable].map(([id, { reason }]) => ({ id, reason })),
-  });
+  // A case file may have taken an unreadable pin's place.
+  const unreadablePins = [...unreadable.values()].filter(({ id }) => !pins.has(id));
+  useStore.setState({ pins: cases.sort((a, b) => a.pinnedAt - b.pinnedAt), unreadablePins });
 }
 
 /** A pin that the browser cannot store is still good until the page closes. */
@@ -37,19 +37,15 @@ async function keep({ case: described, excerpt }: Pin): Promise<void> {
   const pin = { case: described, excerpt };
   const unsaved = await storage.put(pin).then(() => undefined, messageOf);
   pins.set(described.id, { ...pin, unsaved });
-  if (unsaved === undefined) unreadable.delete(described.id);
   list();
 }
 
 export async function loadPins(): Promise<void> {
   for (const record of await storage.list()) {
     try {
-      pins.set(record.case.id, {
-        case: parseStored(caseSchema, record.case, 'record'),
-        excerpt: record.excerpt,
-      });
+      pins.set(record.case.id, { ...record, case: parseStored(caseSchema, record.case, 'record') });
     } catch (error) {
-      unreadable.set(record.case.id, { record, reason: messageOf(error) });
+      unreadable.set(record.case.id, { id: record.case.id, record, reason: messageOf(error) });
     }
   }
   list();
@@ -90,20 +86,18 @@ export function pinCase(note: string): Promise<void> {
   });
 }
 
-export function editNote(id: string, note: string): Promise<void> {
+export async function editNote(id: string, note: string): Promise<void> {
   const pin = pinWith(id);
   return keep({ ...pin, case: { ...pin.case, note: note.slice(0, LONGEST_NOTE) } });
 }
 
-export function removePin(id: string): Promise<void> {
-  return reported(async () => {
-    await storage.delete(id).catch((error: unknown) => {
-      if (pins.get(id)?.unsaved === undefined) throw error;
-    });
-    pins.delete(id);
-    unreadable.delete(id);
-    list();
+export async function removePin(id: string): Promise<void> {
+  await storage.delete(id).catch((error: unknown) => {
+    if (pins.get(id)?.unsaved === undefined) throw error;
   });
+  pins.delete(id);
+  unreadable.delete(id);
+  list();
 }
 
 /** The whole recording if it is at hand, and otherwise the pin's own excerpt. */
@@ -131,21 +125,10 @@ export function returnToPin(id: string): Promise<void> {
   return load((engine) => show(engine, pinWith(id)));
 }
 
-export function exportCase(id: string): Promise<void> {
-  return reported(async () => {
-    const { case: described, excerpt } = pinWith(id);
-    const file = await client.inTurn((engine) => engine.caseFile({ case: described, excerpt }));
-    save(file, [`frame${described.settings.frame}`], CASE_EXTENSION, described.names.recording);
-  });
-}
-
-export async function saveUnreadablePin(id: string): Promise<void> {
-  save(
-    await client.inTurn((engine) => engine.zipRecord({ record: unreadable.get(id)?.record })),
-    [id],
-    '.zip',
-    'pin',
-  );
+export async function exportCase(id: string): Promise<void> {
+  const { case: described, excerpt } = pinWith(id);
+  const file = await client.inTurn((engine) => engine.caseFile({ case: described, excerpt }));
+  save(file, [`frame${described.settings.frame}`], CASE_EXTENSION, described.names.recording);
 }
 
 /** Pins the cases, and shows the last. */

@@ -1,4 +1,6 @@
+import type { Unreadable } from '../../contract/records';
 import { safeName } from '../../formats/paths';
+import { client } from '../services';
 import { useStore } from '../store';
 
 /** A large download may still be reading its Blob long after the click. */
@@ -20,4 +22,8 @@ export function save(
   });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_URL_MS);
+}
+
+export async function saveUnreadable({ id, record }: Unreadable): Promise<void> {
+  save(await client.inTurn((engine) => engine.zipRecord(record)), [id], '.zip', 'unreadable');
 }

@@ -1,6 +1,5 @@
 import type { Scope, ScoreRow } from '../../contract/jobs';
 import { currentChoices, load, open, reopening } from '../opening';
-
 import { type State, useStore } from '../store';
 import { describeSettings, describeSource } from './description';
 import { runJob } from './jobs';

@@ -4,7 +4,7 @@ import { Cancelled, isCancellation, messageOf } from '../../contract/task';
 import { showPicture } from '../pictures';
 import { pause } from '../playback';
 import { client } from '../services';
-import { detach, modelNamed, type State, selectedModel, useStore } from '../store';
+import { detach, modelNamed, type State, selectedModel, showError, useStore } from '../store';
 import type { StudyCell, StudySpec } from './results';
 
 export const SWEEP = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
@@ -132,12 +132,10 @@ async function run(spec: StudySpec): Promise<void> {
 
 export function startStudy(spec: StudySpec): void {
   const state = useStore.getState();
-  if (!state.recording?.frames) return useStore.setState({ error: 'A comparison needs frames.' });
-  if (spec.kind === 'ablation' && !selectedModel(state)?.events) {
-    return useStore.setState({
-      error: `${selectedModel(state)?.name} takes no events, so there is nothing to ablate.`,
-    });
-  }
+  const model = selectedModel(state);
+  if (!state.recording?.frames) return showError('A comparison needs frames.');
+  if (spec.kind === 'ablation' && !model?.events)
+    return showError(`${model?.name} takes no events, so there is nothing to ablate.`);
   pause();
   clearCells();
   served = undefined;

@@ -25,10 +25,12 @@ function row(measure: string, value: number, unit: string, { most, least }: Limi
 
 function pathRows({ fullPass, move, engine, playback, course }: Results): Row[] {
   if (engine.backend === 'webgpu') {
-    const { buffersCreated, pipelinesCreated, eventsUploaded } = playback.work;
+    const built = playback.risePerFrame('buffersCreated') + playback.risePerFrame('pipelinesCreated');
     return [
-      row('New buffers and pipelines, a frame', buffersCreated + pipelinesCreated, '', { most: 0 }),
-      row('Uploads of each event', eventsUploaded / (course.events / 2), '', { most: 1 }),
+      row('New buffers and pipelines, a frame', built, '', { most: 0 }),
+      row('Uploads of each event', playback.risePerFrame('eventsUploaded') / (course.events / 2), '', {
+        most: 1,
+      }),
     ];
   }
   return [

@@ -2,14 +2,7 @@ import { Download, Trash2 } from 'lucide-react';
 import { type ChangeEvent, type ReactElement, useRef, useState } from 'react';
 import { LONGEST_NOTE } from '../../contract/case';
 import { exportSubmission } from '../../state/lab/exporting';
-import {
-  editNote,
-  exportCase,
-  pinCase,
-  removePin,
-  returnToPin,
-  saveUnreadablePin,
-} from '../../state/lab/pinning';
+import { editNote, exportCase, pinCase, removePin, returnToPin } from '../../state/lab/pinning';
 import { detach, type State, useStore } from '../../state/store';
 import { CommandButtons } from '../commands/CommandButtons';
 import { UnreadableList } from '../widgets/UnreadableList';
@@ -93,12 +86,7 @@ export function KeepTab(): ReactElement {
         A pin, and its case file, holds the few frames and events that it needs. The file also holds the
         model, if that is your own.
       </p>
-      <UnreadableList
-        title="Pins that do not open"
-        records={unreadable}
-        onSave={saveUnreadablePin}
-        onRemove={removePin}
-      />
+      <UnreadableList title="Pins that do not open" records={unreadable} onRemove={removePin} />
       <h3>Export</h3>
       <CommandButtons
         ids={[

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { ModelSummary, Publication } from '../../contract/messages';
-import { removeModel, saveUnreadableModel } from '../../state/models';
+import { removeModel } from '../../state/models';
 
 import { detach, selectedModel, useStore } from '../../state/store';
 import { Facts } from '../widgets/Fields';
@@ -81,7 +81,6 @@ export function ModelPanel(): ReactElement {
       <UnreadableList
         title="Models that do not open"
         records={engine?.unreadable ?? []}
-        onSave={saveUnreadableModel}
         onRemove={removeModel}
       />
       <h3>Published checkpoints</h3>

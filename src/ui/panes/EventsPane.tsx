@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { useShallow } from 'zustand/shallow';
-import { OFF_COLOUR, ON_COLOUR } from '../../contract/messages';
 import { MOST_COUNTED } from '../../contract/view-settings';
+import { OFF_COLOUR, ON_COLOUR } from '../../events/picture';
 import { HEAT } from '../../imaging/inspection';
 import { type State, selectedModel, useStore } from '../../state/store';
 import { changeView, eventView } from '../../state/view';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Progress } from '../../contract/messages';
+import type { Progress } from '../../contract/task';
 import { renderer } from '../../state/services';
 import { selectedModel, useStore } from '../../state/store';
 import { describeBackend, formatWait } from '../format';

@@ -1,7 +1,7 @@
 import { fromEvent } from 'file-selector';
 import { useEffect, useState } from 'react';
 import { openFiles } from '../../state/dropping';
-import { detach, reported } from '../../state/store';
+import { detach } from '../../state/store';
 
 async function openDropped(event: DragEvent): Promise<void> {
   const items = await fromEvent(event);
@@ -25,7 +25,7 @@ export function useFileDrop(): boolean {
     onFiles('dragleave', (event) => setIsOver(event.relatedTarget !== null));
     onFiles('drop', (event) => {
       setIsOver(false);
-      detach(reported(() => openDropped(event)));
+      detach(openDropped(event));
     });
     return () => mounted.abort();
   }, []);

@@ -1,8 +1,7 @@
 import type { SourceBlob } from '../../contract/messages';
-import { allocateEvents, type Events } from '../../events/events';
+import { randomEvents } from '../../engine/smoke-test';
 import { eventsNpy } from '../../formats/npy/writer';
 import type { Size } from '../../imaging/frame';
-import { hash } from '../../imaging/random';
 
 export interface SceneSpec extends Size {
   frames: number;
@@ -14,19 +13,6 @@ const START_US = 1_700_000_000_000_000;
 /** So short that the recording's own rate never holds playback back. */
 const INTERVAL_US = 2000;
 
-/** Scattered evenly, which is the worst case for the caches. */
-export function randomEvents(count: number, { width, height }: Size, spanUs: number): Events {
-  const events = allocateEvents(count);
-  for (let i = 0; i < count; i++) {
-    const bits = hash(i);
-    events.t[i] = START_US + Math.floor((i / count) * spanUs);
-    events.x[i] = bits % width;
-    events.y[i] = hash(bits) % height;
-    events.p[i] = bits >>> 31;
-  }
-  return events;
-}
-
 /** The files of a recording: a pan across the photo as dark and normal PNG frames, and random events. */
 export async function sceneFiles(photo: Blob, spec: SceneSpec): Promise<SourceBlob[]> {
   const { width, height, frames } = spec;
@@ -34,7 +20,7 @@ export async function sceneFiles(photo: Blob, spec: SceneSpec): Promise<SourceBl
   const canvas = new OffscreenCanvas(width, height);
   const context = canvas.getContext('2d', { alpha: false, willReadFrequently: true });
   if (!context) throw new Error('This browser has no canvas to draw the scene on.');
-  const events = randomEvents((spec.events * frames) / 2, spec, frames * INTERVAL_US);
+  const events = randomEvents((spec.events * frames) / 2, spec, frames * INTERVAL_US, START_US);
   const files = [{ path: 'Benchmark/low/events.npy', blob: eventsNpy(events) }];
   for (let frame = 0; frame < frames; frame++) {
     for (const [folder, globalAlpha] of [
