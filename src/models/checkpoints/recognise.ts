@@ -1,5 +1,5 @@
-import { describeShape, readOnnxInfo } from '../../backends/onnx/info';
-import { UNWATCHED } from '../../contract/task';
+import { describeShape, type OnnxInfo, readOnnxInfo } from '../../backends/onnx/info';
+import type { Task } from '../../contract/task';
 import { stepsOf } from '../manifest';
 import type { Model } from '../model';
 import type { StateDict } from './tensors';
@@ -14,15 +14,14 @@ export interface Match {
   weights: StateDict;
 }
 
+type Shapes = Map<string, number[]>;
+
 /** The graphs themselves say which keys and shapes they need. */
-async function neededShapes({ manifest, files }: Model): Promise<Map<string, number[]>> {
+async function neededShapes({ manifest, files }: Model, task: Task): Promise<Shapes> {
   const steps = stepsOf(manifest);
-  const graphs = [...new Set(steps.map(({ graph }) => graph))];
-  const infos = new Map(
-    await Promise.all(
-      graphs.map(async (graph) => [graph, readOnnxInfo(await files.graph(graph, UNWATCHED))] as const),
-    ),
-  );
+  const infos = new Map<string, OnnxInfo>();
+  for (const graph of new Set(steps.map((step) => step.graph)))
+    infos.set(graph, readOnnxInfo(await files.graph(graph, task)));
   return new Map(
     steps.flatMap(({ graph, weights }) =>
       (infos.get(graph)?.initializers ?? []).flatMap(({ location, shape }) =>
@@ -37,8 +36,7 @@ function listed(items: string[], what: string): string[] {
   return items.length > 0 ? [`${what} ${items.slice(0, EXAMPLES).join(', ')}${more}`] : [];
 }
 
-async function compare(architecture: Model, found: StateDict): Promise<Match & { differences: string[] }> {
-  const needed = await neededShapes(architecture);
+function compare(architecture: Model, needed: Shapes, found: StateDict): Match & { differences: string[] } {
   const unused = new RegExp(architecture.manifest.checkpoint?.unused ?? '^$');
   const weights: StateDict = new Map(
     [...found].filter(([key, { shape }]) => needed.get(key)?.join() === shape.join()),
@@ -64,11 +62,13 @@ async function compare(architecture: Model, found: StateDict): Promise<Match & {
 }
 
 /** The architecture whose keys and shapes the checkpoint has exactly. */
-export async function recognise(checkpoint: StateDict, architectures: Model[]): Promise<Match> {
+export async function recognise(checkpoint: StateDict, architectures: Model[], task: Task): Promise<Match> {
   const found: StateDict = new Map(
     [...checkpoint].map(([key, tensor]) => [key.replace(WRAPPER_PREFIX, ''), tensor]),
   );
-  const comparisons = await Promise.all(architectures.map((architecture) => compare(architecture, found)));
+  const comparisons = await Promise.all(
+    architectures.map(async (each) => compare(each, await neededShapes(each, task), found)),
+  );
   const [nearest] = comparisons.sort((a, b) => b.weights.size - a.weights.size);
   if (nearest.differences.length === 0) return nearest;
   const names = architectures.map(({ manifest }) => manifest.name).join('; ');

@@ -30,7 +30,7 @@ export function readCheckpoint(
   task: Task,
 ): Promise<StoredCheckpoint> {
   return reading(file.path, async () => {
-    const { architecture, weights } = await recognise(await readStateDict(file), architectures);
+    const { architecture, weights } = await recognise(await readStateDict(file), architectures, task);
     const parts: Float32Array<ArrayBuffer>[] = [];
     const byteRanges: StoredCheckpoint['byteRanges'] = {};
     let end = 0;

@@ -40,7 +40,7 @@ export function savePreferences({ settings, view, degradeControls }: Preferences
   };
   try {
     localStorage.setItem(KEY, JSON.stringify({ formatVersion: 1, ...kept }));
-  } catch {
-    // Without a store the settings last as long as the page.
+  } catch (error) {
+    console.warn('The settings will last only as long as the page.', error);
   }
 }
