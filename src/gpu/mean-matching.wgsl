@@ -15,7 +15,7 @@ const UNCHANGED = Tone(LARGEST_VALUE, 1, 1, 0, 0, 0);
 
 var<workgroup> sums: array<f32, WORKGROUP>;
 var<workgroup> total: f32;
-var<workgroup> blockCounts: array<u32, WORKGROUP>;
+var<workgroup> groupCounts: array<u32, WORKGROUP>;
 
 fn meanOfBin(bin: u32) -> f32 {
   return (f32(bin * FINE_STEPS) + f32(counts[bin].y) / max(f32(counts[bin].x), 1)) / STEPS_PER_UNIT;
@@ -35,19 +35,19 @@ fn shortfall(tone: Tone, thread: u32) -> f32 {
   return params.brightness - workgroupUniformLoad(&total) / f32(params.count);
 }
 
-// Searches down from white, first by blocks of bins.
+// Searches down from white, first by groups of bins.
 fn whiteOf(thread: u32) -> f32 {
-  var inBlock = 0u;
-  for (var i = 0u; i < BINS_PER_THREAD; i++) { inBlock += counts[thread * BINS_PER_THREAD + i].x; }
-  blockCounts[thread] = inBlock;
+  var inGroup = 0u;
+  for (var i = 0u; i < BINS_PER_THREAD; i++) { inGroup += counts[thread * BINS_PER_THREAD + i].x; }
+  groupCounts[thread] = inGroup;
   workgroupBarrier();
   var spare = params.count / VALUES_PER_CLIPPED;
-  var block = WORKGROUP - 1u;
-  while (block > 0 && blockCounts[block] <= spare) {
-    spare -= blockCounts[block];
-    block--;
+  var group = WORKGROUP - 1u;
+  while (group > 0 && groupCounts[group] <= spare) {
+    spare -= groupCounts[group];
+    group--;
   }
-  var bin = (block + 1) * BINS_PER_THREAD - 1;
+  var bin = (group + 1) * BINS_PER_THREAD - 1;
   while (bin > 0 && counts[bin].x <= spare) {
     spare -= counts[bin].x;
     bin--;
