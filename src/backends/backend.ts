@@ -1,5 +1,6 @@
 import type { FrameWindow } from '../events/colour-events';
 import type { Events } from '../events/events';
+import { type Filter, sizeOfFilter } from '../events/filters';
 import type { Interval, Sensor, Simulated } from '../events/sensor';
 import { type FrameDifference, synthesiseAll } from '../events/synthesis';
 import type { VoxelSpec } from '../events/voxels';
@@ -63,6 +64,8 @@ export interface Backend {
   /** Releases the planes that it is given. */
   view(planes: Value, tile: Tile, size: Size, viewing: Viewing): Value;
   loadEvents(window: EventWindow): LoadedEvents;
+  /** A filter's picture of the whole frame. */
+  filter(filter: Filter): Value;
   createOutput(size: Size): Output;
   simulate(interval: Interval, sensor: Sensor): Promise<Simulated>;
   /** Resolves when the device has caught up, so that progress and cancel keep their meaning. */
@@ -73,6 +76,11 @@ export interface StartListeners {
   onFault: (message: string) => void;
   /** The share of the runtime that has arrived. */
   onDownload: (fraction: number) => void;
+}
+
+export function dimsOfFilter(filter: Filter): number[] {
+  const { width, height } = sizeOfFilter(filter);
+  return [1, 3, height, width];
 }
 
 export function dimsInView(planes: Value, { padded }: Tile, viewing: Viewing): number[] {

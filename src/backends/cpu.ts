@@ -1,6 +1,7 @@
 import { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import { colourGrid, type FrameWindow, sumColours } from '../events/colour-events';
 import type { Events } from '../events/events';
+import { runFilter } from '../events/filters';
 import { drawNet, sumEvents } from '../events/picture';
 import { simulate } from '../events/simulation';
 import { voxelise } from '../events/voxels';
@@ -11,6 +12,7 @@ import { blendTile, changesNothing, viewTile } from '../imaging/views';
 import {
   type Backend,
   dimsInView,
+  dimsOfFilter,
   type EventWindow,
   eventsOf,
   type LoadedEvents,
@@ -115,6 +117,7 @@ export function cpuBackend(reason: string, threads: number): Backend {
       return seen;
     },
     loadEvents,
+    filter: (filter) => tensor(runFilter(filter), dimsOfFilter(filter)),
     createOutput,
     simulate: (interval, sensor) => Promise.resolve(simulate(interval, sensor)),
     idle: () => Promise.resolve(),

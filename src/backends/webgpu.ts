@@ -3,6 +3,7 @@ import type { VoxelSpec } from '../events/voxels';
 import { adapterName, isSoftware } from '../gpu/adapter';
 import { GpuColourEvents } from '../gpu/colour-events';
 import { EventUploader, releaseEvents } from '../gpu/events';
+import { runFilter } from '../gpu/filters';
 import { Gpu } from '../gpu/gpu';
 import { quantise, solveTone } from '../gpu/mean-matching';
 import { colourPolarities } from '../gpu/polarity';
@@ -15,6 +16,7 @@ import { planesOf, type Region, type Size, wholeOf } from '../imaging/frame';
 import {
   type Backend,
   dimsInView,
+  dimsOfFilter,
   type EventWindow,
   type LoadedEvents,
   type Output,
@@ -136,6 +138,7 @@ export async function startWebGpuBackend({ onFault, onDownload }: StartListeners
       return seen;
     },
     loadEvents: (window) => loadEvents(gpu, presenter, onDevice(gpu, uploader, window)),
+    filter: (filter) => ownBuffer(gpu, runFilter(gpu, uploader, filter), dimsOfFilter(filter)),
     createOutput: (size) => createOutput(gpu, presenter, size),
     simulate: (interval, sensor) => simulate(gpu, interval, sensor),
     idle: () => device.queue.onSubmittedWorkDone(),

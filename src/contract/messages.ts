@@ -1,4 +1,6 @@
 /** What crosses between the page and the engine's worker. */
+import type { Contrast } from '../events/contrast';
+import type { FilterKind } from '../events/filters';
 import type { Census } from '../formats/recording';
 import type { Choices, Decision } from '../formats/report';
 import type { SourceBlob } from '../formats/source-file';
@@ -30,7 +32,10 @@ export interface StartOptions {
 export type EventOrigin = 'recorded' | 'simulated' | 'synthesised' | 'none';
 
 export interface ModelSummary
-  extends Pick<Manifest, 'id' | 'name' | 'provenance' | 'events' | 'fixedSize' | 'cascade' | 'shows'> {
+  extends Pick<
+    Manifest,
+    'id' | 'name' | 'provenance' | 'events' | 'filter' | 'fixedSize' | 'cascade' | 'shows'
+  > {
   /** Its own, before any change. */
   recipe: Recipe;
   /** What its repeated stage's runs are called. */
@@ -38,6 +43,7 @@ export interface ModelSummary
   /** Whether it holds one network for brightening and one for darkening. */
   hasBranches: boolean;
   isNetwork: boolean;
+  needsFrames: boolean;
   takesB: boolean;
   /** A number of rounds that the checkpoint does not hold. */
   repeat?: { label: string; count: number };
@@ -101,6 +107,16 @@ export interface RecordingSummary {
   notes: string[];
 }
 
+/** What a filter has to work with. */
+export interface FilterSummary {
+  kind: FilterKind;
+  contrast: Contrast;
+  /** The time over which it integrates, and the events and frames within that. */
+  spanUs: number;
+  eventCount: number;
+  frames: number;
+}
+
 /** One position of the timeline, before restoration. */
 export interface InputSummary extends Size {
   frame: number;
@@ -123,6 +139,7 @@ export interface InputSummary extends Size {
   colourEvents?: { frames: number; threshold: number };
   /** A model that makes its events from neighbouring frames has none. */
   hasEmptyGrid?: boolean;
+  filter?: FilterSummary;
 }
 
 /** The view settings, and what else decides which pictures the panes need. */
@@ -168,6 +185,7 @@ export interface OutputSummary {
   direction?: Direction;
   /** Above 1 only where a fixed size forced tiles, whose joins may show. */
   fixedTiles?: number;
+  filter?: FilterSummary;
 }
 
 export interface Grid extends Size {
@@ -187,6 +205,7 @@ export interface Analysis {
 
 export interface Counters extends Partial<GpuCounters> {
   voxelGrids: number;
+  filterRuns: number;
   openGraphs: number;
   /** By graph file. */
   graphRuns: Record<string, number>;

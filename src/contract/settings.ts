@@ -12,6 +12,7 @@ export const WINDOW_BOUNDS = {
   windowLength: { min: 0.05, max: 4, step: 0.05 },
   windowOffsetMs: { min: -200, max: 200, step: 1 },
   threshold: { min: 0, max: 30, step: 1 },
+  contrast: { min: 0, max: 1, step: 0.01 },
 };
 
 const bounded = boundedNumbers(WINDOW_BOUNDS);
@@ -42,6 +43,8 @@ export const eventOptions = z.object({
   windowOffsetMs: bounded.windowOffsetMs,
   /** Of synthesis, in 8-bit levels. At 0 the frame's brightness chooses it. */
   threshold: bounded.threshold.check(z.multipleOf(1, 'threshold must be a whole number.')),
+  /** The change in log light that one event stands for, under a filter. At 0 it is estimated. */
+  contrast: z._default(bounded.contrast, 0),
 });
 
 export const settingsSchema = z.object({
@@ -66,7 +69,7 @@ export const DEFAULT_SETTINGS: Settings = {
   fromReference: true,
   useEvents: true,
   recipe: {},
-  events: { windowLength: 1, windowOffsetMs: 0, threshold: 0 },
+  events: { windowLength: 1, windowOffsetMs: 0, threshold: 0, contrast: 0 },
 };
 
 /** What a control or a script changes. For a part of the recipe, null goes back to the model's own. */

@@ -5,11 +5,10 @@ import { UNWATCHED } from '../contract/task';
 import { openExcerpt } from '../formats/excerpt/reader';
 import { nominalTimes } from '../formats/recording';
 import { meanOf } from '../imaging/frame';
+import { openEngine } from '../testing/engine';
 import { frame, moving } from '../testing/folder-files';
-import { nodePlatform } from '../testing/node-platform';
 import { largestDifference, scene } from '../testing/synthetic';
 import { degrade } from './degrade/degrade';
-import { Engine } from './engine';
 import { describeRun } from './exports/description';
 import { excerptOf } from './exports/excerpt';
 import { measure } from './inspection';
@@ -17,21 +16,10 @@ import { measure } from './inspection';
 const NAMES = Array.from({ length: 12 }, (_, index) => `${String(index).padStart(2, '0')}.png`);
 const settings = (changes) => ({ ...DEFAULT_SETTINGS, ...changes });
 
-async function engineWith(files, choices = {}) {
-  const engine = new Engine(await nodePlatform());
-  const blobs = Object.entries(files).map(([path, data]) => ({ path, blob: new Blob([data]) }));
-  await engine.open(1, { files: blobs, choices }, DEFAULT_SETTINGS, UNWATCHED);
-  const restore = async (changes) => {
-    const result = await engine.restore(settings(changes), UNWATCHED);
-    return { ...result, picture: await result.output.read() };
-  };
-  return { engine, restore };
-}
-
-const sequence = (files = moving(NAMES, 0.1)) => engineWith(files, { kind: 'sequence' });
+const sequence = (files = moving(NAMES, 0.1)) => openEngine(files, { kind: 'sequence' });
 
 test('the default model restores a dark PNG in Node, and a move of B runs no encoder', async () => {
-  const { engine, restore } = await engineWith({ 'low/a.png': frame({ gain: 0.1 }), 'high/a.png': frame() });
+  const { engine, restore } = await openEngine({ 'low/a.png': frame({ gain: 0.1 }), 'high/a.png': frame() });
   const { input, picture, summary } = await restore();
   expect(summary).toMatchObject({ model: 'evlux', fromReference: true, passes: 1 });
   expect(meanOf(picture)).toBeCloseTo(input.summary.referenceMean, 2);
@@ -116,7 +104,7 @@ test('Degrade waits for the frames that indexing has yet to find', async () => {
 });
 
 test('an export describes the recipe that ran, not the one that was asked for', async () => {
-  const { engine, restore } = await engineWith({ 'a.png': frame({ gain: 0.1 }) });
+  const { engine, restore } = await openEngine({ 'a.png': frame({ gain: 0.1 }) });
   const described = async (changes, isOfOutput) =>
     describeRun(
       engine.library.summary(changes.model),

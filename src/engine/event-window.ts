@@ -31,7 +31,7 @@ interface Fit {
 }
 
 /** The frame farthest from this one, on a timeline that wraps round. */
-function foreignPosition(position: number, count: number): number {
+export function foreignPosition(position: number, count: number): number {
   return (position + Math.floor(count / 2)) % count;
 }
 

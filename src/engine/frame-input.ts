@@ -3,11 +3,13 @@ import type { EventOrigin, InputSummary } from '../contract/messages';
 import type { Task } from '../contract/task';
 import { COLOUR } from '../events/colour-events';
 import { BYTES_PER_EVENT } from '../events/events';
+import { type Filter, filterNeedsFrames } from '../events/filters';
 import { extentOfDifferences } from '../events/synthesis';
 import { adjustRange } from '../events/window';
 import type { Recording } from '../formats/recording';
 import { bytesOf, describeSize, type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
 import { NO_EVENTS, readWindow, type WindowSpec } from './event-window';
+import { readFilter } from './filter-input';
 import { readFrames } from './neighbours';
 import { eventOrigin, hasNeighbours, sliceRange, waitForPosition } from './timeline';
 import { fitFrame } from './working-size';
@@ -18,6 +20,7 @@ export interface FrameInput {
   frame?: Frame;
   reference?: Frame;
   window: EventWindow;
+  filter?: Filter;
 }
 
 /** The size at which a frame of that size is restored. */
@@ -51,9 +54,13 @@ function extentOf(window: EventWindow): Pick<InputSummary, 'eventCount' | 'event
 async function readSlice(recording: Recording, spec: WindowSpec, task: Task): Promise<FrameInput> {
   const { position } = spec;
   const range = sliceRange(recording, position);
-  const events = await recording.events?.between(adjustRange(range, spec), task);
-  const window = events ? { events } : NO_EVENTS;
   const { width, height } = recording.events?.sensor ?? { width: 1, height: 1 };
+  const filtered =
+    spec.filter && !filterNeedsFrames(spec.filter)
+      ? await readFilter(recording, spec, spec.filter, { width, height }, task)
+      : undefined;
+  const events = filtered?.filter.events ?? (await recording.events?.between(adjustRange(range, spec), task));
+  const window = events ? { events } : NO_EVENTS;
   const summary = {
     width,
     height,
@@ -62,9 +69,10 @@ async function readSlice(recording: Recording, spec: WindowSpec, task: Task): Pr
     timeUs: range.from - sliceRange(recording, 0).from,
     intervalUs: range.to - range.from,
     eventOrigin: eventOrigin(recording),
+    filter: filtered?.summary,
     ...extentOf(window),
   };
-  return { summary, window };
+  return { summary, window, filter: filtered?.filter };
 }
 
 function originFor(recording: Recording, { window }: WindowSpec): EventOrigin {
@@ -83,7 +91,11 @@ async function readFrame(recording: Recording, spec: WindowSpec, fit: Fit, task:
   const size = fit(original);
   const frame = fitFrame(original, size);
   await task.step('Reading events');
-  const window = await readWindow(recording, spec, { original, size }, task);
+  const filtered = spec.filter && (await readFilter(recording, spec, spec.filter, size, task));
+  const window =
+    filtered && recording.events
+      ? { events: filtered.filter.events }
+      : await readWindow(recording, spec, { original, size }, task);
   const reference = await recording.reference?.read(position);
   const next = Math.min(position + 1, times.length - 1);
   const summary = {
@@ -100,9 +112,16 @@ async function readFrame(recording: Recording, spec: WindowSpec, fit: Fit, task:
     referenceMean: reference ? meanOf(reference) : recording.prompts?.[position],
     eventOrigin: origin,
     hasEmptyGrid: !spec.window && origin === 'none',
+    filter: filtered?.summary,
     ...extentOf(window),
   };
-  return { summary, frame, window, reference: reference && fitFrame(reference, fit(reference)) };
+  return {
+    summary,
+    frame,
+    window,
+    filter: filtered?.filter,
+    reference: reference && fitFrame(reference, fit(reference)),
+  };
 }
 
 export async function readFrameInput(

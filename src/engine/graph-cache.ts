@@ -8,7 +8,11 @@ import { NO_EVENTS } from './event-window';
 
 /** What every run of a model shares: the back end, its open graphs, and the counts of their work. */
 export class GraphCache {
-  readonly counters: Pick<Counters, 'voxelGrids' | 'graphRuns'> = { voxelGrids: 0, graphRuns: {} };
+  readonly counters: Pick<Counters, 'filterRuns' | 'voxelGrids' | 'graphRuns'> = {
+    voxelGrids: 0,
+    filterRuns: 0,
+    graphRuns: {},
+  };
   /** Whatever holds a graph's outputs, which must not outlive the graph. */
   readonly holders = new Set<{ model: Model; release(): void }>();
   readonly noEvents: LoadedEvents;

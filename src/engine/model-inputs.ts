@@ -1,5 +1,7 @@
 import type { LoadedEvents } from '../backends/backend';
 import { bytesOfValues, releaseAll, type Value } from '../backends/value';
+import { allocateEvents } from '../events/events';
+import type { Filter } from '../events/filters';
 import type { Frame } from '../imaging/frame';
 import { filledPart, type Tile } from '../imaging/tiles';
 import { changesNothing, sizeInView, type View } from '../imaging/views';
@@ -28,6 +30,7 @@ export class ModelInputs {
     private readonly manifest: Manifest,
     private readonly frame: Frame,
     private readonly events: LoadedEvents,
+    private readonly filter?: Filter,
   ) {}
 
   get bytes(): number {
@@ -47,6 +50,12 @@ export class ModelInputs {
       ['brightness', keptIn(this.transient, `B ${brightness}`, prompt)],
       ['size', keptIn(this.transient, `size ${place}`, size)],
     ]);
+    const { filter } = this;
+    if (filter)
+      values.set(
+        'filtered',
+        keptIn(this.images, `filtered ${place}`, () => this.filtered(filter, tile, view)),
+      );
     return spec
       ? values.set(
           'voxels',
@@ -66,8 +75,18 @@ export class ModelInputs {
   }
 
   private image(tile: Tile, view: View): Value {
+    return this.inView(this.graphs.backend.image(this.frame, tile.padded), tile, view);
+  }
+
+  private filtered(filter: Filter, tile: Tile, view: View): Value {
+    const { backend, counters, noEvents } = this.graphs;
+    counters.filterRuns++;
+    const events = this.events === noEvents ? allocateEvents(0) : filter.events;
+    return this.inView(backend.filter({ ...filter, events }), tile, view);
+  }
+
+  private inView(planes: Value, tile: Tile, view: View): Value {
     const [black, white] = this.manifest.range;
-    const planes = this.graphs.backend.image(this.frame, tile.padded);
     const viewing = { ...view, scale: white - black, offset: black, mirrorsPadding: true };
     return changesNothing(viewing) ? planes : this.graphs.backend.view(planes, tile, this.frame, viewing);
   }

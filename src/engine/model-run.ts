@@ -2,7 +2,8 @@ import type { LoadedEvents, Output } from '../backends/backend';
 import { describeShape } from '../backends/onnx/info';
 import type { Value } from '../backends/value';
 import { type Task, UNWATCHED } from '../contract/task';
-import type { Frame } from '../imaging/frame';
+import { sizeOfFilter } from '../events/filters';
+import { blankFrame, type Frame } from '../imaging/frame';
 import { pasteTile, type Tile, tilesOf } from '../imaging/tiles';
 import { sizeInView, VIEWS, type View } from '../imaging/views';
 import type { Step } from '../models/manifest';
@@ -28,7 +29,7 @@ interface Pass {
 type Run = Pass & { values: Values };
 
 /** What a run reads of a frame's input. */
-type RunInput = Pick<FrameInput, 'frame'> & { summary: Pick<FrameInput['summary'], 'inputMean'> };
+type RunInput = Pick<FrameInput, 'frame' | 'filter'> & { summary: Pick<FrameInput['summary'], 'inputMean'> };
 
 /** Where a result goes, as one of several that are averaged. */
 export interface Share {
@@ -49,7 +50,7 @@ export class ModelRun {
   constructor(
     private readonly graphs: GraphCache,
     readonly model: Model,
-    { frame, summary }: RunInput,
+    { filter, frame = filter && blankFrame(sizeOfFilter(filter)), summary }: RunInput,
     readonly events: LoadedEvents,
   ) {
     if (!frame) throw new Error('Restoration needs frames, and this recording holds events alone.');
@@ -64,7 +65,7 @@ export class ModelRun {
     const tiles = tilesFor(frame, model.manifest, graphs.backend.largestUntiled);
     this.whole = pass(tilesOf(frame, model.manifest.sizeMultiple, undefined)[0], VIEWS[0]);
     this.passes = VIEWS.flatMap((view) => tiles.map((tile) => pass(tile, view)));
-    this.inputs = new ModelInputs(graphs, model.manifest, frame, events);
+    this.inputs = new ModelInputs(graphs, model.manifest, frame, events, filter);
     graphs.holders.add(this);
   }
 

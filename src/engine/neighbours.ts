@@ -3,7 +3,7 @@ import { isCancellation, messageOf, type Task } from '../contract/task';
 import type { Recording } from '../formats/recording';
 import type { Frame } from '../imaging/frame';
 import type { Span } from '../models/reach';
-import { waitForPosition } from './timeline';
+import { hasNeighbours, waitForPosition } from './timeline';
 
 export interface Neighbours<T> {
   /** In order of time, the frame's own included. Undefined past the ends, beside a still, and where reading failed. */
@@ -26,7 +26,7 @@ export async function readNeighbours<T>(
   const neighbours: Neighbours<T> = { found: [], first: position - before };
   for (let frame = neighbours.first; frame <= position + after; frame++) {
     const exists =
-      (recording.isSequence || frame === position) && frame >= 0 && frame < recording.frames.count;
+      frame === position || (hasNeighbours(recording) && frame >= 0 && frame < recording.frames.count);
     try {
       neighbours.found.push(exists ? await read(frame) : undefined);
     } catch (error) {

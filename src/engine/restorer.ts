@@ -110,6 +110,7 @@ export class Restorer {
       passes: manifest.stages.length > 0 ? manifest.cascade * recipe.views * frames.length : 0,
       direction: hasBranches(manifest) ? own.direction(plan.brightness, recipe) : undefined,
       fixedTiles: manifest.fixedSize && own.tileCount,
+      filter: input.summary.filter,
     };
     const result = { input, summary, output };
     this.lastResult = { model, key, result };
@@ -138,7 +139,9 @@ export class Restorer {
       frame,
       brightness: prompt ?? settings.brightness,
       fromReference: prompt !== undefined,
-      usedEvents: settings.useEvents && model.manifest.events !== undefined,
+      usedEvents:
+        settings.useEvents &&
+        (model.manifest.filter ? recording.events : model.manifest.events) !== undefined,
       recipe: recipeOf(model.manifest, settings.recipe),
     };
   }

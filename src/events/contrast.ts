@@ -9,18 +9,22 @@ import { type Events, lowerBound } from './events';
 import { sumEvents } from './picture';
 import { middleOf, type TimeRange } from './window';
 
+export const CONTRAST_METHODS = ['frames', 'blur', 'default', 'simulator', 'user'] as const;
+
 export interface Contrast {
   /** The mean of the two polarities' thresholds. */
   threshold: number;
   /** From -1 to 1: how much larger an OFF event's threshold is than that, and an ON event's smaller. */
   imbalance: number;
-  method: 'frames' | 'blur' | 'default';
+  method: (typeof CONTRAST_METHODS)[number];
 }
 
 export const CONTRAST_LABELS: Record<Contrast['method'], string> = {
-  frames: 'estimated from consecutive frames',
-  blur: "estimated from the frames' blur",
-  default: 'a default: the recording does not show it',
+  frames: 'Estimated from consecutive frames',
+  blur: "Estimated from the frames' blur",
+  default: 'A default: the recording does not show it',
+  simulator: "The simulator's own",
+  user: 'Set by you',
 };
 export const DEFAULT_CONTRAST: Contrast = { threshold: 0.3, imbalance: 0, method: 'default' };
 export const THRESHOLD_BOUNDS = { min: 0.05, max: 1, step: 0.01 };

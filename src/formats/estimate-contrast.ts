@@ -80,6 +80,7 @@ async function contrastOfEvents({ events: track, index }: Recording, task: Task)
 
 async function estimate(recording: Recording, task: Task): Promise<Contrast> {
   if (!recording.events) return DEFAULT_CONTRAST;
+  if (recording.events.contrast) return recording.events.contrast;
   if (recording.frames.count === 0) return contrastOfEvents(recording, task);
   const samples = await readSamples(recording, task);
   const imbalance = imbalanceOf(samples);

@@ -1,4 +1,5 @@
 import type { Task } from '../contract/task';
+import type { Contrast } from '../events/contrast';
 import type { Events } from '../events/events';
 import type { TimeRange, WindowKind } from '../events/window';
 import type { Frame, Size } from '../imaging/frame';
@@ -23,6 +24,8 @@ export interface EventTrack {
   readonly clock: 'shared' | 'own';
   /** The events' own size, before any scaling to the frames. */
   readonly sensor?: Size;
+  /** Where it is known, and need not be estimated. */
+  readonly contrast?: Contrast;
   between(range: TimeRange, task: Task): Promise<Events>;
   ofFrame(frame: number, window: WindowKind, task: Task): Promise<Events>;
 }

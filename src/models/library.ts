@@ -19,6 +19,8 @@ const ORDER = [
   'refm',
   'see-splitnet',
   'llve-seg',
+  'edi',
+  'complementary',
 ];
 
 interface Entry {

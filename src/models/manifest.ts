@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { parse } from '../contract/parse';
 import { COLOUR } from '../events/colour-events';
+import { FILTER_KINDS } from '../events/filters';
 import { VOXEL_RULES } from '../events/voxels';
 import { WINDOW_KINDS } from '../events/window';
 import { MATCH_METHODS } from '../imaging/mean-matching';
@@ -96,6 +97,8 @@ const manifest = z
     cascade: z._default(z.int().check(z.gte(1)), 1),
     shows: z._default(z.array(shown), []),
     events: z.optional(eventSpec),
+    /** In place of a network. It provides the value `filtered`. */
+    filter: z.optional(z.enum(FILTER_KINDS)),
     range: z._default(
       z.tuple([z.number(), z.number()]).check(z.refine(([black, white]) => black < white)),
       [0, 1],
@@ -111,24 +114,32 @@ const manifest = z
     recipe,
   })
   .check(
-    z.superRefine(({ events, stages, output, shows }, context) => {
-      const known = new Set(SOURCE_VALUES.filter((name) => events !== undefined || name !== 'voxels'));
-      const require = (value: string, reader: string, among: Set<string>): void => {
-        if (!among.has(value)) context.addIssue(`${reader} reads "${value}", which nothing provides`);
-      };
-      for (const { steps, keeps } of stages) {
-        const made = new Set<string>();
-        for (const { graph, inputs, outputs } of steps) {
-          for (const { value } of inputs)
-            require(value, graph, new Set([...known, ...made, ...CLOCK_VALUES]));
-          for (const { value } of outputs) made.add(value);
+    z.superRefine(
+      ({ events, filter, stages, output, shows, sizeMultiple, fixedSize, tileMargin }, context) => {
+        const known = new Set(SOURCE_VALUES.filter((name) => events !== undefined || name !== 'voxels'));
+        if (
+          filter &&
+          (events || stages.length > 0 || sizeMultiple > 1 || fixedSize || tileMargin !== undefined)
+        )
+          context.addIssue('A filter takes the whole frame, with no stages and no "events"');
+        if (filter) known.add('filtered');
+        const require = (value: string, reader: string, among: Set<string>): void => {
+          if (!among.has(value)) context.addIssue(`${reader} reads "${value}", which nothing provides`);
+        };
+        for (const { steps, keeps } of stages) {
+          const made = new Set<string>();
+          for (const { graph, inputs, outputs } of steps) {
+            for (const { value } of inputs)
+              require(value, graph, new Set([...known, ...made, ...CLOCK_VALUES]));
+            for (const { value } of outputs) made.add(value);
+          }
+          for (const value of keeps) require(value, '"keeps"', made);
+          for (const value of keeps) known.add(value);
         }
-        for (const value of keeps) require(value, '"keeps"', made);
-        for (const value of keeps) known.add(value);
-      }
-      require(output, 'the output', known);
-      for (const { value, label } of shows) require(value, label, known);
-    }),
+        require(output, 'the output', known);
+        for (const { value, label } of shows) require(value, label, known);
+      },
+    ),
   );
 
 export type Manifest = z.output<typeof manifest>;

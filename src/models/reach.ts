@@ -1,7 +1,9 @@
 /** The one statement of which frames and events an output depends on. */
-import type { EventOptions, Settings } from '../contract/settings';
+import { DEFAULT_SETTINGS, type EventOptions, type Settings } from '../contract/settings';
 import { COLOUR } from '../events/colour-events';
+import type { FilterKind } from '../events/filters';
 import { type WindowKind, windowFrames } from '../events/window';
+import { FILTER_REACH } from '../formats/filter-steps';
 import { type Manifest, SEE_NET_EVENTS } from './manifest';
 import { recipeOf } from './recipe';
 
@@ -17,6 +19,7 @@ export interface InputReach extends EventOptions {
   eventFrames: Span;
   /** Undefined for a model that makes its own events from those frames, whatever a camera recorded. */
   window?: WindowKind;
+  filter?: FilterKind;
 }
 
 export interface Reach {
@@ -37,6 +40,12 @@ export function spanOfWindow(window: WindowKind): Span {
   return { before: Math.abs(first), after: last };
 }
 
+/** A filter's times are its own, so of the event options only the contrast threshold counts. */
+function filterReach(filter: FilterKind, { contrast }: EventOptions): InputReach {
+  const eventFrames = { before: filter === 'complementary' ? FILTER_REACH : 1, after: 1 };
+  return { ...DEFAULT_SETTINGS.events, contrast, filter, window: 'around', eventFrames };
+}
+
 export function reachOf(manifest: Manifest, { recipe, events }: Pick<Settings, 'recipe' | 'events'>): Reach {
   const { window } = manifest.events ?? SEE_NET_EVENTS;
   const source =
@@ -44,7 +53,7 @@ export function reachOf(manifest: Manifest, { recipe, events }: Pick<Settings, '
       ? { eventFrames: around((COLOUR.FRAMES - 1) / 2) }
       : { eventFrames: spanOfWindow(window), window };
   return {
-    input: { ...source, ...events },
+    input: manifest.filter ? filterReach(manifest.filter, events) : { ...source, ...events },
     averaged: around(recipeOf(manifest, recipe).temporal ? AVERAGED : 0),
   };
 }

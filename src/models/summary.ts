@@ -1,4 +1,5 @@
 import type { ModelSummary } from '../contract/messages';
+import { filterNeedsFrames } from '../events/filters';
 import { type Manifest, stepsOf } from './manifest';
 import { hasBranches, recipeOf } from './recipe';
 import type { StoredModel } from './stored-model';
@@ -20,6 +21,8 @@ export function summariseModel(manifest: Manifest, stored?: StoredModel, unsaved
     stepsLabel: recipe.steps > 1 ? (repeatLabel ?? 'Steps') : undefined,
     hasBranches: hasBranches(manifest),
     isNetwork: stages.length > 0,
+    filter: manifest.filter,
+    needsFrames: filterNeedsFrames(manifest.filter),
     takesB: stepsOf(manifest).some(({ inputs }) => inputs.some(({ value }) => value === 'brightness')),
     repeat: setsRepeat ? { label: repeatLabel, count: recipe.steps } : undefined,
     json: stored?.kind === 'graphs' ? JSON.stringify(stored.manifest, undefined, 2) : undefined,

@@ -56,7 +56,8 @@ export class Panes {
     }
     let isRestored = false;
     try {
-      const result = view.withOutput && input.frame ? await engine.restore(settings, task) : undefined;
+      const result =
+        view.withOutput && (input.frame ?? input.filter) ? await engine.restore(settings, task) : undefined;
       if (result && result !== sent.result) {
         changed.output = await toPicture(result.output.draw());
         pictures.output = result.summary;

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Backend } from '../../backends/backend';
 import type { Task } from '../../contract/task';
+import type { Contrast } from '../../events/contrast';
 import { BYTES_PER_EVENT, type Events } from '../../events/events';
 import type { Sensor, Simulated } from '../../events/sensor';
 import { type TimeRange, type WindowKind, windowRange } from '../../events/window';
@@ -29,6 +30,11 @@ export class SimulatedEvents implements EventTrack {
     private readonly camera: Sensor,
     private readonly backend: Pick<Backend, 'simulate'>,
   ) {}
+
+  get contrast(): Contrast {
+    const { pos_thres: on, neg_thres: off } = this.camera;
+    return { threshold: (on + off) / 2, imbalance: (off - on) / (on + off), method: 'simulator' };
+  }
 
   between(range: TimeRange, task: Task): Promise<Events> {
     const { scene } = this;

@@ -28,12 +28,14 @@ export function describeRun(
       temporal: output ? output.frames > 1 : recipe.temporal,
       branch: model.hasBranches ? (output?.direction ?? recipe.branch) : 'auto',
     },
-    usesEvents: settings.useEvents && model.events !== undefined,
-    eventWindow: { ...model.events, ...settings.events },
+    usesEvents: output?.usedEvents ?? (settings.useEvents && (model.events ?? model.filter) !== undefined),
+    eventWindow: model.filter
+      ? { filter: model.filter, contrast: settings.events.contrast }
+      : { ...model.events, ...settings.events },
     backend,
   };
 }
 
-export function describeOutput({ brightness, fromReference, passes, frames }: OutputSummary): object {
-  return { brightness, brightnessFromReference: fromReference, passes, framesAveraged: frames };
+export function describeOutput({ brightness, fromReference, passes, frames, filter }: OutputSummary): object {
+  return { brightness, brightnessFromReference: fromReference, passes, framesAveraged: frames, filter };
 }

@@ -1,7 +1,9 @@
 import type { Settings } from '../../contract/settings';
 import type { Task } from '../../contract/task';
-import { adjustRange, type TimeRange, windowRange } from '../../events/window';
+import { adjustRange, includingEnd, type TimeRange, windowRange } from '../../events/window';
+import { estimateContrast } from '../../formats/estimate-contrast';
 import { type ExcerptSpan, writeExcerpt } from '../../formats/excerpt/writer';
+import { exposureOf } from '../../formats/exposures';
 import type { Recording } from '../../formats/recording';
 import { framesReached, type Reach, reachOf } from '../../models/reach';
 import type { Engine } from '../engine';
@@ -32,8 +34,26 @@ async function spanOf(recording: Recording, frame: number, reach: Reach, task: T
   // An excerpt has no holes, so it ends at a frame that cannot be read.
   const first = found.findLastIndex((each, index) => !each && index < span.before) + 1;
   const end = [...found, undefined].findIndex((each, index) => !each && index > span.before);
+  const kept = { first: start + first, last: start + end - 1 };
+  const held = {
+    from: windowRange(times, kept.first, 'around').from,
+    to: windowRange(times, kept.last, 'around').to,
+  };
+  const exposed = includingEnd({
+    from: (await exposureOf(recording, Math.max(frame - averaged.before, 0), task)).from,
+    to: (await exposureOf(recording, Math.min(frame + averaged.after, frames.count - 1), task)).to,
+  });
   const isMoved = input.windowLength !== 1 || input.windowOffsetMs !== 0;
-  return { first: start + first, last: start + end - 1, surroundings: isMoved ? reached : undefined };
+  const isLong = recording.events?.clock === 'shared' && (exposed.from < held.from || exposed.to > held.to);
+  if (!isMoved && !isLong) return kept;
+  const ranges = [reached, exposed, held];
+  return {
+    ...kept,
+    surroundings: {
+      from: Math.min(...ranges.map(({ from }) => from)),
+      to: Math.max(...ranges.map(({ to }) => to)),
+    },
+  };
 }
 
 /** As much of the recording as the frame's output depends on. */
@@ -42,11 +62,8 @@ export async function excerptOf(
   settings: Settings,
   task: Task,
 ): Promise<{ excerpt: Blob; excerptFrame: number }> {
-  const span = await spanOf(
-    recording,
-    settings.frame,
-    reachOf(library.get(settings.model).manifest, settings),
-    task,
-  );
+  const reach = reachOf(library.get(settings.model).manifest, settings);
+  const span = await spanOf(recording, settings.frame, reach, task);
+  if (reach.input.filter) span.contrast = await estimateContrast(recording, task);
   return { excerpt: await writeExcerpt(recording, span, task), excerptFrame: settings.frame - span.first };
 }

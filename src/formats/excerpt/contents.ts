@@ -1,6 +1,7 @@
 /** An excerpt is a zip of a few frames, their references and their events, as the app had read them. */
 
 import * as z from 'zod/mini';
+import { CONTRAST_METHODS } from '../../events/contrast';
 import { EXPOSURE_SOURCES } from '../recording';
 
 export const CONTENTS = 'excerpt.json';
@@ -16,6 +17,14 @@ export const contents = z.object({
   /** Release 0.4.1 stored neither this nor exposures. */
   eventClock: z.optional(z.enum(['shared', 'own'])),
   exposureSource: z.optional(z.enum(EXPOSURE_SOURCES)),
+  /** The whole recording's, which these few frames would not give again. */
+  contrast: z.optional(
+    z.object({
+      threshold: z.number().check(z.gt(0), z.lte(1)),
+      imbalance: z.number().check(z.gt(-1), z.lt(1)),
+      method: z.enum(CONTRAST_METHODS),
+    }),
+  ),
   frames: z
     .array(
       z.object({

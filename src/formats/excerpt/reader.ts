@@ -46,7 +46,7 @@ function exposuresOf({ frames, exposureSource }: Contents, events?: EventTrack):
 }
 
 async function eventTrack(described: Contents, members: MemberFinder): Promise<EventTrack | undefined> {
-  const { frames, eventOrigin, eventClock } = described;
+  const { frames, eventOrigin, eventClock, contrast } = described;
   if (!eventOrigin) return undefined;
   const ofFrame = async (frame: number, window: WindowKind): Promise<Events> => {
     const around = await readColumns(members.require(pathOf('events', frame)));
@@ -63,7 +63,13 @@ async function eventTrack(described: Contents, members: MemberFinder): Promise<E
     ? [() => readColumns(surroundings)]
     : frames.map((_, frame) => () => ofFrame(frame, frame === 0 ? 'around' : 'after'));
   const clock = eventClock ?? (await inferClock(described, members));
-  return { origin: eventOrigin, clock, ofFrame, between: (range, task) => gatherEvents(parts, range, task) };
+  return {
+    origin: eventOrigin,
+    clock,
+    contrast,
+    ofFrame,
+    between: (range, task) => gatherEvents(parts, range, task),
+  };
 }
 
 export async function openExcerpt(zip: Blob): Promise<Recording> {

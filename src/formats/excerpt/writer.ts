@@ -1,4 +1,5 @@
 import type { Task } from '../../contract/task';
+import type { Contrast } from '../../events/contrast';
 import type { Events } from '../../events/events';
 import type { TimeRange } from '../../events/window';
 import { encodePng } from '../image/writer';
@@ -15,11 +16,12 @@ export interface ExcerptSpan {
   last: number;
   /** The events that moved windows reach. */
   surroundings?: TimeRange;
+  contrast?: Contrast;
 }
 
 export async function writeExcerpt(
   recording: Recording,
-  { first, last, surroundings }: ExcerptSpan,
+  { first, last, surroundings, contrast }: ExcerptSpan,
   task: Task,
 ): Promise<Blob> {
   const { name, isSequence, frames, times, exposures, reference, prompts, events } = recording;
@@ -52,6 +54,7 @@ export async function writeExcerpt(
     eventOrigin: events?.origin,
     eventClock: events?.clock,
     exposureSource: exposures?.source ?? 'unknown',
+    contrast: contrast ?? events?.contrast,
     frames: listed,
   };
   await archive.add(CONTENTS, JSON.stringify(described));

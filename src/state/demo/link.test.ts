@@ -83,5 +83,7 @@ test('a link and stored settings of format 1 open', () => {
   const stored = JSON.parse(
     '{"formatVersion":1,"settings":{"model":"evlcd","frame":0,"brightness":0.3,"fromReference":false,"useEvents":true,"recipe":{"views":1},"events":{"windowLength":1,"windowOffsetMs":5,"threshold":0}},"look":{"zoom":1,"x":0.5,"y":0.5,"output":"signed","wipe":0.5,"against":"reference","errorGain":4,"clipping":true,"exposure":0,"events":"bin","bin":3,"shown":0,"overlay":false},"degradeControls":{"stops":-7,"noise":1,"motion":3,"sensor":{"pos_thres":0.25,"neg_thres":0.25,"sigma_thres":0.025,"shot_noise_rate_hz":2,"leak_rate_hz":0.1,"dvs_emulator_seed":1,"bayer":true}}}',
   );
-  expect(preferences.parse(stored)).toEqual(stored);
+  const opened = preferences.parse(stored);
+  expect(opened).toMatchObject(stored);
+  expect(opened.settings.events.contrast).toBe(0);
 });

@@ -134,7 +134,7 @@ export function startStudy(spec: StudySpec): void {
   const state = useStore.getState();
   const model = selectedModel(state);
   if (!state.recording?.frames) return showError('A comparison needs frames.');
-  if (spec.kind === 'ablation' && !model?.events)
+  if (spec.kind === 'ablation' && !(model?.events ?? model?.filter))
     return showError(`${model?.name} takes no events, so there is nothing to ablate.`);
   pause();
   clearCells();

@@ -4,6 +4,7 @@ import { change } from '../../state/settings';
 import { detach, selectedModel, useStore } from '../../state/store';
 import { changeView, eventView } from '../../state/view';
 import { CommandButtons } from '../commands/CommandButtons';
+import { ContrastField } from '../controls/ContrastField';
 import { ChoiceField, Fields } from '../widgets/Fields';
 import { SliderField } from '../widgets/SliderField';
 import { Switch } from '../widgets/Switch';
@@ -38,7 +39,7 @@ export function EventsTab(): ReactElement {
   const model = useStore(selectedModel);
   const origin = useStore((state) => state.input?.eventOrigin);
   const lastBin = (model?.events?.bins ?? 64) - 1;
-  const hasWindow = origin !== 'none' && model?.events?.window !== 'five';
+  const hasWindow = origin !== 'none' && !model?.filter && model?.events?.window !== 'five';
   return (
     <>
       <Fields>
@@ -70,8 +71,9 @@ export function EventsTab(): ReactElement {
       <OptionSlider
         name="threshold"
         label="Synthesis threshold (levels; 0 is automatic)"
-        disabled={origin !== 'synthesised'}
+        disabled={origin !== 'synthesised' || Boolean(model?.filter)}
       />
+      <ContrastField />
       <CommandButtons ids={['reset-events', 'panel-degrade']} />
     </>
   );

@@ -3,6 +3,7 @@ import type { ModelSummary, Publication } from '../../contract/messages';
 import { removeModel } from '../../state/models';
 
 import { detach, selectedModel, useStore } from '../../state/store';
+import { ContrastField } from '../controls/ContrastField';
 import { Facts } from '../widgets/Fields';
 import { SidePanel } from '../widgets/SidePanel';
 import { UnreadableList } from '../widgets/UnreadableList';
@@ -19,7 +20,9 @@ function SelectedModel(model: ModelSummary): ReactElement {
       'Voxels',
       events
         ? `${rule}${events.scale === 1 ? '' : ` × ${events.scale}`}, ${events.bins} bins`
-        : 'Takes no events',
+        : model.filter
+          ? undefined
+          : 'Takes no events',
     ],
     ['Event window', [...WINDOW_OPTIONS, FIVE_FRAMES].find(({ value }) => value === events?.window)?.label],
   ];
@@ -27,6 +30,7 @@ function SelectedModel(model: ModelSummary): ReactElement {
     <>
       <Facts facts={facts} />
       <p>{provenance.description}</p>
+      <ContrastField />
       <RecipeFields {...model} />
       {repeat && (
         <p>

@@ -1,7 +1,8 @@
 import type { ReactElement, ReactNode } from 'react';
 import { CLIPPED_BLACK, CLIPPED_WHITE, HEAT, SIGNED } from '../../imaging/inspection';
 import { renderer } from '../../state/services';
-import { detach, type State, useStore } from '../../state/store';
+import { change } from '../../state/settings';
+import { detach, type State, selectedModel, useStore } from '../../state/store';
 import { changeView } from '../../state/view';
 import { comparand, errorCaption, outputCaption } from './captions';
 import { Key, Ramp } from './Legend';
@@ -9,7 +10,8 @@ import { Pane } from './Pane';
 import styles from './Panes.module.css';
 import { Picture } from './Picture';
 
-function messageFor({ engine, runtimeShare, recording, output, freshness, error }: State): ReactNode {
+function messageFor(state: State): ReactNode {
+  const { engine, runtimeShare, recording, output, freshness, error } = state;
   if (!engine) {
     return (
       !error && (
@@ -20,7 +22,20 @@ function messageFor({ engine, runtimeShare, recording, output, freshness, error 
       )
     );
   }
-  if (recording?.frames === 0) return 'Restoration needs frames. Drop them together with the events.';
+  if (recording?.frames === 0 && selectedModel(state)?.needsFrames) {
+    return (
+      <>
+        Restoration needs frames. Drop them together with the events, or choose a model that needs none.
+        {engine.models
+          .filter(({ needsFrames }) => !needsFrames)
+          .map(({ id, name }) => (
+            <button key={id} type="button" onClick={() => detach(change({ model: id }))}>
+              {name}
+            </button>
+          ))}
+      </>
+    );
+  }
   if (freshness !== 'stopped') return !output && 'Restoring…';
   return (
     <>

@@ -1,5 +1,5 @@
 /** What each picture is, in words. The panes and the exported figure share them. */
-import type { EventOrigin, Measurement, OutputSummary } from '../../contract/messages';
+import type { EventOrigin, FilterSummary, Measurement, OutputSummary } from '../../contract/messages';
 import { describeSize } from '../../imaging/frame';
 import type { StudyCell } from '../../state/lab/results';
 import { degradationOfInput, modelNamed, type State, selectedModel } from '../../state/store';
@@ -79,9 +79,32 @@ export function eventsCaption(state: State): Caption {
       views[eventView(state)],
       eventCount && `${formatCount(eventCount)} in ${formatDuration(eventSpanUs)}`,
       colourEvents && `${colourEvents.frames} frames, threshold ${colourEvents.threshold}`,
-      !colourEvents && (windowLength !== 1 || windowOffsetMs !== 0) && 'window changed',
+      !colourEvents && !input.filter && (windowLength !== 1 || windowOffsetMs !== 0) && 'window changed',
     ]),
   };
+}
+
+const CONTRASTS = {
+  frames: 'estimated',
+  blur: 'estimated',
+  default: 'a default',
+  simulator: 'as simulated',
+  user: 'yours',
+};
+
+function filterFacts(
+  { kind, contrast, spanUs, eventCount, frames }: FilterSummary,
+  usedEvents: boolean,
+): string[] {
+  const hasEvents = usedEvents && eventCount > 0 && spanUs > 0;
+  const threshold = `threshold ${contrast.threshold.toFixed(2)}, ${CONTRASTS[contrast.method]}`;
+  if (kind === 'edi') {
+    if (hasEvents) return [`sharpened over ${formatDuration(spanUs)}`, threshold];
+    return [`not sharpened: ${spanUs > 0 ? 'no events in the exposure' : 'the frame has no exposure'}`];
+  }
+  const read = frames > 0 && `${frames} frame${frames > 1 ? 's' : ''}`;
+  if (!hasEvents) return [joined(['no events', read && `${read} alone`], ', ')];
+  return [`${formatDuration(spanUs)} of events ${read ? `and ${read}` : 'alone'}`, threshold];
 }
 
 function recipeFacts(state: State, output: OutputSummary): unknown[] {
@@ -98,6 +121,7 @@ function recipeFacts(state: State, output: OutputSummary): unknown[] {
   const stop = recipe.stopAfter < recipe.steps ? `${recipe.stopAfter} of ` : '';
   return [
     isPreview && 'preview',
+    ...(output.filter ? filterFacts(output.filter, output.usedEvents) : []),
     passes > 1 ? `${passes} passes (${factors})` : recipe.temporal && !isPreview && '1 pass',
     stepsLabel &&
       `${stop}${recipe.steps} ${stepsLabel.replace(/^(?!Euler)./, (letter) => letter.toLowerCase())}`,
