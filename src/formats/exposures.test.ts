@@ -120,6 +120,27 @@ describe('frames with event files of their own and no times', () => {
   });
 });
 
+test.each(['0', '55'])(
+  'timed frames with a file each read any window, shifted by %s ms',
+  async (timeShift) => {
+    const times = [0, 1, 2, 3, 4, 5].map((index) => 20_000 * index);
+    const rowsFrom = (index) => ROWS.filter(([t]) => t >= times[index] && t < times[index] + 20_000);
+    const files = {
+      ...moving(times.map((_, index) => `${index}.png`)),
+      ...named(
+        times.map((_, index) => `${index}.npy`),
+        (index) => npy(rowsFrom(index)),
+      ),
+      'timestamps.txt': times.join('\n'),
+    };
+    const { recording, rows } = await drop(files, { timeShift, window: 'time' });
+    expect(recording.events.clock).toBe('shared');
+    const all = await rows();
+    for (const { from, to } of [range(0, 61_000), range(59_000, 101_000), range(110_000, 200_000)])
+      expect(await rows({ from, to })).toEqual(all.filter(([t]) => t >= from && t < to));
+  },
+);
+
 test('a correction keeps the instant', async () => {
   const corrected = async (choices) => (await (await drop(listed(THREE), choices)).exposures())[1];
   expect(await corrected({ exposure: 'none' })).toEqual(range(55_000));

@@ -1,4 +1,5 @@
 import type { Task } from '../../contract/task';
+import { lowerBound } from '../../events/events';
 import { type TimeRange, windowRange } from '../../events/window';
 import { exposuresAmongEvents } from '../exposures';
 import type { EventTrack, ExposureTrack, Recording } from '../recording';
@@ -38,10 +39,18 @@ async function trackOf(pairing: Pairing, parts: Parts, report: Report, task: Tas
     };
   }
   if (pairing.by !== 'frame') return timed;
+  const own = await ownEvents(pairing, eventFiles, times, report, task);
   return {
     ...timed,
-    ...(await ownEvents(pairing, eventFiles, times, report, task)),
+    ...own,
     async between(range, reading) {
+      if (own.clock === 'shared' && Number.isFinite(range.to - range.from)) {
+        // A file lies within an interval of its frame, so a window need not wait for the index.
+        const [first, end] = [range.from, range.to].map((time) =>
+          lowerBound(times, time - aligner.timeShiftUs),
+        );
+        return eventFiles.read(pairing.own.slice(Math.max(first - 1, 0), end + 1).flat(), reading, range);
+      }
       // Each file may have a clock of its own, so any of them can hold events in the range.
       await index.until(() => false, reading);
       return index.between(range, reading);
