@@ -173,6 +173,9 @@ test('a video pairs with one event file by time, and Degrade keeps its frame and
   await expect(app.call('correct', 'flip', 'horizontal')).rejects.toThrow('Choose from: none, x, y, xy');
   await app.call('degrade', { stops: -2 });
   await app.call('correct', 'flip', 'x');
+  await expect(app.pane('Input')).toContainText('degraded');
+  await expect(app.pane('Events')).toContainText('recorded');
+  await app.call('degrade', { keepsEvents: false });
   await expect(app.pane('Events')).toContainText('simulated');
   await app.call('degrade', null);
   await expect(app.pane('Events')).toContainText('recorded');

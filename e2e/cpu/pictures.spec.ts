@@ -150,7 +150,7 @@ test('Degrade turns a photo into a test case, and gives the photo back', async (
   expect(await eventsWith({ dvs_emulator_seed: 6 })).not.toEqual(seeded);
   expect(await eventsWith({ dvs_emulator_seed: 5 })).toEqual(seeded);
   expect((await eventsWith({ motion: 0, shot_noise_rate_hz: 0, leak_rate_hz: 0 })).t).toHaveLength(0);
-  await expect(app.call('degrade', { stops: -11 })).rejects.toThrow('stops must be a number from -10 to 5');
+  await expect(app.call('degrade', { stops: -13 })).rejects.toThrow('stops must be a number from -12 to 7');
 
   await page.getByRole('switch', { name: 'Degrade this recording' }).click();
   await expect(app.pane('Reference')).toBeHidden();

@@ -221,11 +221,13 @@ export const BUILT_IN_MODELS = [
   'refm',
   'see-splitnet',
   'llve-seg',
+  'edi',
+  'complementary',
   'curve',
   'gain',
   'gamma',
 ];
-export const PAPER_SYSTEMS = BUILT_IN_MODELS.slice(1, -3);
+export const PAPER_SYSTEMS = BUILT_IN_MODELS.slice(1, -5);
 
 /** The latest engine, among the helpers that it starts. */
 export async function engineWorker(page) {

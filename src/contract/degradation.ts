@@ -3,7 +3,11 @@ import type { Sensor } from '../events/sensor';
 import type { Exposure } from '../imaging/exposure';
 import { type Bounds, boundedNumbers } from './parse';
 
-export interface Degradation extends Exposure {
+export interface Degradation extends Required<Exposure> {
+  /** How many frames the shutter is open over. At 1 nothing is blurred. */
+  shutter: number;
+  /** Whether a recording's own events stay, where it has any. Otherwise events are simulated. */
+  keepsEvents: boolean;
   /** The camera's top speed over a still, in pixels a frame. A clip keeps its own motion. */
   motion: number;
   /** Which frame to use, among unrelated stills. */
@@ -14,8 +18,10 @@ export interface Degradation extends Exposure {
 export const DEFAULT_DEGRADATION: Degradation = {
   stops: -6,
   noise: 1,
+  photonNoise: 1,
+  shutter: 1,
+  keepsEvents: true,
   motion: 3,
-
   sensor: {
     pos_thres: 0.25,
     neg_thres: 0.25,
@@ -28,8 +34,10 @@ export const DEFAULT_DEGRADATION: Degradation = {
 };
 
 export const DEGRADATION_BOUNDS = {
-  stops: { min: -10, max: 5, step: 0.1 },
+  stops: { min: -12, max: 7, step: 0.1 },
   noise: { min: 0, max: 4, step: 0.1 },
+  photonNoise: { min: 0, max: 4, step: 0.1 },
+  shutter: { min: 1, max: 15, step: 2 },
   motion: { min: 0, max: 10, step: 0.5 },
   pos_thres: { min: 0.1, max: 1, step: 0.01 },
   neg_thres: { min: 0.1, max: 1, step: 0.01 },
@@ -39,11 +47,18 @@ export const DEGRADATION_BOUNDS = {
   dvs_emulator_seed: { min: 0, max: 2 ** 31 - 1, step: 1 },
 } satisfies Record<string, Bounds>;
 
-const { stops, noise, motion, ...sensor } = boundedNumbers(DEGRADATION_BOUNDS);
+const { stops, noise, photonNoise, shutter, motion, ...sensor } = boundedNumbers(DEGRADATION_BOUNDS);
 
+/** The defaults here are what release 0.4.1 did, which stored none of the three. */
 export const degradation: z.ZodMiniType<Degradation> = z.object({
   stops,
   noise,
+  photonNoise: z._default(photonNoise, 1),
+  shutter: z._default(
+    shutter.check(z.refine((frames) => frames % 2 === 1, 'shutter must be an odd number of frames.')),
+    1,
+  ),
+  keepsEvents: z._default(z.boolean('keepsEvents must be true or false.'), false),
   motion,
   still: z.optional(z.int().check(z.gte(0))),
   sensor: z.object({ ...sensor, bayer: z.boolean('bayer must be true or false.') }),

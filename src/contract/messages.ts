@@ -1,7 +1,7 @@
 /** What crosses between the page and the engine's worker. */
 import type { Contrast } from '../events/contrast';
 import type { FilterKind } from '../events/filters';
-import type { Census } from '../formats/recording';
+import type { Census, ExposureSource } from '../formats/recording';
 import type { Choices, Decision } from '../formats/report';
 import type { SourceBlob } from '../formats/source-file';
 import type { GpuCounters } from '../gpu/counters';
@@ -100,6 +100,8 @@ export interface RecordingSummary {
   /** Whether it is a pair from SEE-600K. */
   isSee: boolean;
   eventOrigin: EventOrigin;
+  /** What it is without Degrade. */
+  original: { isClip: boolean; hasEvents: boolean };
   census?: Census;
   /** The share indexed so far, until all is. */
   indexed?: number;
@@ -124,6 +126,7 @@ export interface InputSummary extends Size {
   /** Since the first frame, and until the next. Undefined for stills. */
   timeUs?: number;
   intervalUs?: number;
+  exposure?: { lengthUs: number; source: ExposureSource };
   /** The frame's own size, if it had to be reduced. */
   reducedFrom?: Size;
   inputMean?: number;

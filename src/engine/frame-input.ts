@@ -6,6 +6,7 @@ import { BYTES_PER_EVENT } from '../events/events';
 import { type Filter, filterNeedsFrames } from '../events/filters';
 import { extentOfDifferences } from '../events/synthesis';
 import { adjustRange } from '../events/window';
+import { exposureOf } from '../formats/exposures';
 import type { Recording } from '../formats/recording';
 import { bytesOf, describeSize, type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
 import { NO_EVENTS, readWindow, type WindowSpec } from './event-window';
@@ -97,6 +98,7 @@ async function readFrame(recording: Recording, spec: WindowSpec, fit: Fit, task:
       ? { events: filtered.filter.events }
       : await readWindow(recording, spec, { original, size }, task);
   const reference = await recording.reference?.read(position);
+  const { from, to } = await exposureOf(recording, position, task);
   const next = Math.min(position + 1, times.length - 1);
   const summary = {
     width: size.width,
@@ -105,6 +107,7 @@ async function readFrame(recording: Recording, spec: WindowSpec, fit: Fit, task:
     name: frames.name(position),
     timeUs: isSequence ? times[position] - times[0] : undefined,
     intervalUs: isSequence && next > 0 ? times[next] - times[next - 1] : undefined,
+    exposure: { lengthUs: to - from, source: recording.exposures?.source ?? 'unknown' },
     reducedFrom: sameSize(original, size) ? undefined : { width: original.width, height: original.height },
     inputMean: meanOf(frame),
     referenceSize: reference && !sameSize(reference, original) ? describeSize(reference) : undefined,

@@ -3,7 +3,7 @@ import type { Task } from '../contract/task';
 import { type Opened, openFiles } from '../formats/open';
 import type { Recording } from '../formats/recording';
 import { Report } from '../formats/report';
-import { durationOf, eventOrigin, positionCount } from './timeline';
+import { durationOf, eventOrigin, hasNeighbours, positionCount } from './timeline';
 
 export interface OpenRecording {
   id: number;
@@ -32,7 +32,11 @@ export async function openSource(source: Source, task: Task): Promise<Opened> {
   return { recording, report: new Report(), close: () => undefined };
 }
 
-export function summariseRecording({ id, recording, opened: { report } }: OpenRecording): RecordingSummary {
+export function summariseRecording({
+  id,
+  recording,
+  opened: { report, recording: original },
+}: OpenRecording): RecordingSummary {
   const { name, format, isSequence, frames, events, index, reference, prompts } = recording;
   return {
     id,
@@ -47,6 +51,7 @@ export function summariseRecording({ id, recording, opened: { report } }: OpenRe
     hasReference: reference !== undefined,
     isSee: recording.see !== undefined,
     eventOrigin: eventOrigin(recording),
+    original: { isClip: hasNeighbours(original), hasEvents: original.events !== undefined },
     census: events && index?.census,
     indexed: index?.progress,
     decisions: report.decisions,

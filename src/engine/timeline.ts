@@ -6,8 +6,8 @@ import { NOMINAL_INTERVAL_US, noSuchFrame, type Recording } from '../formats/rec
 /** Events alone are played in slices of this length. */
 const SLICE_US = NOMINAL_INTERVAL_US;
 
-export function hasNeighbours({ isSequence, frames }: Recording): boolean {
-  return isSequence && frames.count > 1;
+export function hasNeighbours({ isSequence, framesStandAlone, frames }: Recording): boolean {
+  return isSequence && !framesStandAlone && frames.count > 1;
 }
 
 export function eventOrigin(recording: Recording): EventOrigin {

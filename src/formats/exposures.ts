@@ -12,7 +12,7 @@ export const EXPOSURE_LABELS: Record<ExposureSource, string> = {
   eventFile: "The event file's start and end",
   events: "The span of the frame's events",
   unknown: 'Unknown, so of no length',
-  user: 'A length that you set',
+  user: 'Set by you',
   shutter: "Degrade's shutter",
 };
 
@@ -81,7 +81,7 @@ export function decideExposure(recording: Recording, report: Report): Recording 
   const choice = report.decide({
     id: 'exposure',
     label: 'Exposure',
-    options: { found: EXPOSURE_LABELS[source], none: 'Of no length', set: EXPOSURE_LABELS.user },
+    options: { found: EXPOSURE_LABELS[source], none: 'Of no length', set: 'A length that you set' },
     inferred: 'found',
   });
   if (choice === 'found') return recording;

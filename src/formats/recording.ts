@@ -85,6 +85,8 @@ export interface Recording {
   format: string;
   /** False for unrelated stills, between which no events may be made. */
   isSequence: boolean;
+  /** A sequence whose frames may not be read together. */
+  framesStandAlone?: boolean;
   frames: FrameTrack;
   /** Each frame's time in microseconds, on the events' clock. */
   times: readonly number[];

@@ -10,6 +10,8 @@ export interface Exposure {
   stops: number;
   /** Scales the noise's standard deviation; 1 is the level of the project's test sets. */
   noise: number;
+  /** Scales the variance of the part that grows with the light. */
+  photonNoise?: number;
 }
 
 function isGrey({ rgba }: Frame): boolean {
@@ -20,9 +22,11 @@ function isGrey({ rgba }: Frame): boolean {
 }
 
 /** The frame as a camera would have taken it with more or less light. */
-export function expose(frame: Frame, { stops, noise }: Exposure, noiseKey: number): Frame {
+export function expose(frame: Frame, { stops, noise, photonNoise = 1 }: Exposure, noiseKey: number): Frame {
   const lights = Float64Array.from({ length: 256 }, (_, v) => 2 ** stops * (v / 255) ** CAMERA_GAMMA);
-  const deviations = lights.map((light) => noise * Math.sqrt(SHOT_VARIANCE * light + READ_VARIANCE));
+  const deviations = lights.map(
+    (light) => noise * Math.sqrt(photonNoise * SHOT_VARIANCE * light + READ_VARIANCE),
+  );
   // A grey sensor has one noise sample a pixel, not three.
   const grey = isGrey(frame);
   const result = blankFrame(frame);

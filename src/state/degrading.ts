@@ -1,18 +1,30 @@
 import { type Degradation, degradation as degradationSchema } from '../contract/degradation';
+import type { RecordingSummary } from '../contract/messages';
 import { parse } from '../contract/parse';
 import type { RemoteEngine } from './engine-worker';
 import { NewestWins } from './newest-wins';
 import { adopt, load, newRecordingId } from './opening';
 import { useStore } from './store';
 
+export function keepsOwnEvents(
+  { keepsEvents }: Degradation,
+  recording: RecordingSummary | undefined,
+): boolean {
+  return keepsEvents && Boolean(recording?.original.hasEvents);
+}
+
 async function apply(engine: RemoteEngine, isOn = true): Promise<void> {
   const { settings, degradation: previous, degradeControls, recording } = useStore.getState();
   // Among stills, the one on screen becomes the sequence, and is returned to afterwards.
-  const isAmongStills = !previous && !recording?.isSequence;
-  const still = isAmongStills ? settings.frame : previous?.still;
-  const degradation = isOn ? { ...degradeControls, still } : undefined;
-  const frameWhenOn = isAmongStills ? 0 : settings.frame;
-  const frame = isOn ? frameWhenOn : (still ?? settings.frame);
+  const animates = (applied?: Degradation): boolean =>
+    applied !== undefined && !recording?.original.isClip && !keepsOwnEvents(applied, recording);
+  const [was, will] = [animates(previous), isOn && animates(degradeControls)];
+  const still = was ? previous?.still : settings.frame;
+  const degradation = isOn ? { ...degradeControls, still: will ? still : undefined } : undefined;
+  let frame = was === will ? settings.frame : will ? 0 : (still ?? 0);
+  // A new shutter would show nothing on a clip's first frame.
+  if (degradation && recording?.original.isClip && degradation.shutter !== previous?.shutter)
+    frame = Math.max(frame, (Math.min(degradation.shutter, recording.frames) - 1) >> 1);
   adopt(await engine.degrade(newRecordingId(), { degradation }, { ...settings, frame }), frame, {
     degradation,
   });

@@ -64,10 +64,14 @@ function readRecording<T>(get: (engine: RemoteEngine) => Promise<T>): Promise<T>
 
 function degradationOf(options: DegradeOptions): Degradation {
   const base = useStore.getState().degradation ?? DEFAULT_DEGRADATION;
-  const { stops = base.stops, noise = base.noise, motion = base.motion, ...sensor } = options;
-  const unknown = Object.keys(sensor).find((name) => !(name in base.sensor));
+  const { sensor, ...frames } = DEFAULT_DEGRADATION;
+  const unknown = Object.keys(options).find((name) => !Object.hasOwn({ ...frames, ...sensor }, name));
   if (unknown) throw new Error(`Degrade has no setting "${unknown}".`);
-  return { ...base, stops, noise, motion, sensor: { ...base.sensor, ...sensor } };
+  const among = (names: object): object =>
+    Object.fromEntries(
+      Object.entries(options).filter(([name, value]) => name in names && value !== undefined),
+    );
+  return { ...base, ...among(frames), sensor: { ...base.sensor, ...among(sensor) } };
 }
 
 export const evlux: Evlux = {

@@ -4,7 +4,13 @@ import { provide } from '../state/services';
 import { resume } from '../state/startup';
 import { useStore } from '../state/store';
 
-export const RECORDING = { frames: 10, positions: 10, isSequence: true, decisions: [] };
+export const RECORDING = {
+  frames: 10,
+  original: { isClip: true, hasEvents: false },
+  positions: 10,
+  isSequence: true,
+  decisions: [],
+};
 const MODELS = {
   models: ['evlux', 'gain'].map((id) => ({ id, provenance: { weights: 'ours' }, shows: [] })),
   unsaved: [],

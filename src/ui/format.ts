@@ -13,7 +13,7 @@ export function formatDuration(microseconds: number): string {
 }
 
 export function formatStops(stops: number): string {
-  return `${stops < 0 ? '−' : '+'}${Math.abs(stops)} stops`;
+  return `${stops < 0 ? '−' : '+'}${Number(Math.abs(stops).toFixed(2))} stops`;
 }
 
 export function formatWait(seconds: number): string {

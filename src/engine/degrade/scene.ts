@@ -1,9 +1,11 @@
 import type { Degradation } from '../../contract/degradation';
 import { cachedFrames } from '../../formats/frame-cache';
-import { NOMINAL_INTERVAL_US, type Recording } from '../../formats/recording';
+import { NOMINAL_INTERVAL_US, noSuchFrame, type Recording } from '../../formats/recording';
 import { describeSize, type Frame, type Size, sameSize } from '../../imaging/frame';
 import { type Offset, scaleSize } from '../../imaging/resample';
+import { meanAlongPath } from '../../imaging/shutter';
 import { fitFrame } from '../working-size';
+import { type FrameSpan, meanOfTrack } from './shutter';
 
 /** Simulating more pixels than 1080p has takes too long to be of use. */
 const MOST_PIXELS = 1920 * 1080;
@@ -18,6 +20,8 @@ export interface CleanScene {
   timeOf(frame: number): number;
   offsetOf(frame: number): Offset;
   read(frame: number): Promise<Frame>;
+  /** What a shutter sees that is open over these frames. */
+  mean(span: FrameSpan): Promise<Frame>;
   name(frame: number): string;
   note?: string;
 }
@@ -32,11 +36,14 @@ function cameraOffset(frame: number, speed: number): Offset {
   };
 }
 
-export async function cleanScene(base: Recording, { motion, still = 0 }: Degradation): Promise<CleanScene> {
+export async function cleanScene(
+  base: Recording,
+  { motion, shutter, still = 0 }: Degradation,
+): Promise<CleanScene> {
   const { frames } = base;
   const isClip = base.isSequence && frames.count > 1;
   const first = isClip ? 0 : still;
-  if (first >= frames.count) throw new Error('Degrade needs a photo or a clip.');
+  if (first >= frames.count) throw noSuchFrame(first, frames.count);
   const original = await frames.read(first);
   const size = scaleSize(original, Math.min(1, Math.sqrt(MOST_PIXELS / original.width / original.height)));
   const fitted = cachedFrames({
@@ -63,19 +70,26 @@ export async function cleanScene(base: Recording, { motion, still = 0 }: Degrada
       timeOf: (frame) => times[frame],
       offsetOf: () => ({ x: 0, y: 0 }),
       read: (frame) => fitted.read(frame),
+      mean: (span) => meanOfTrack(fitted, span),
       name: (frame) => frames.name(frame),
     };
   }
-  // The camera moves before the first frame and after the last, so every window is whole.
-  const timeOf = (frame: number): number => (frame + 1) * NOMINAL_INTERVAL_US;
+  // The camera moves before the first frame and after the last, so every window and exposure is whole.
+  const lead = Math.max((shutter - 1) / 2, 1);
+  const timeOf = (frame: number): number => (frame + lead) * NOMINAL_INTERVAL_US;
   return {
     size,
     note,
     times: Array.from({ length: STILL_FRAMES }, (_, frame) => timeOf(frame)),
-    intervals: [-1, STILL_FRAMES - 1],
+    intervals: [-lead, STILL_FRAMES - 2 + lead],
     timeOf,
     offsetOf: (frame) => cameraOffset(frame, motion),
     read: () => fitted.read(still),
+    mean: async ([from, to]) =>
+      meanAlongPath(
+        await fitted.read(still),
+        Array.from({ length: to - from + 1 }, (_, step) => cameraOffset(from + step, motion)),
+      ),
     name: () => frames.name(still),
   };
 }

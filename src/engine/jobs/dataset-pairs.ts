@@ -2,6 +2,7 @@
 
 import type { JobUpdate, Scope } from '../../contract/jobs';
 import { isCancellation, messageOf, type Task } from '../../contract/task';
+import { decideExposure } from '../../formats/exposures';
 import type { Scene } from '../../formats/folders/scenes';
 import { findScenesIn, sceneChoice } from '../../formats/open';
 import type { Recording } from '../../formats/recording';
@@ -38,7 +39,8 @@ async function pairsOfScene(scene: Scene, choices: Choices, task: Task): Promise
   try {
     if (!recording.reference && !recording.prompts) return [];
     const open = async (): ReturnType<DatasetPair['open']> => {
-      const opened = await scene.open(new Report(choices), task);
+      const again = new Report(choices);
+      const opened = decideExposure(await scene.open(again, task), again);
       return { recording: opened, close: () => opened.close?.() };
     };
     const label = scene.label + (recording.see ? ` to ${recording.see.reference}` : '');

@@ -32,6 +32,7 @@ export function describePicture(state: State): object {
     frame: frameNumber(state),
     frameName: input?.name,
     reducedFrom: input?.reducedFrom,
+    exposure: input?.exposure,
     eventOrigin: input?.eventOrigin,
     ...describeSettings(state, settings, output),
     ...(output && describeOutput(output)),

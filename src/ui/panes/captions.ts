@@ -37,10 +37,15 @@ export function inputCaption(state: State): Caption {
   const { input, isLive } = state;
   const degradation = degradationOfInput(state);
   const reduced = input?.reducedFrom ? `, reduced from ${describeSize(input.reducedFrom)}` : '';
+  const blurUs = input?.exposure?.source === 'shutter' ? input.exposure.lengthUs : 0;
   return {
     title: 'Input',
     tag: joined(
-      [isLive && 'live webcam', degradation && `degraded, ${formatStops(degradation.stops)}`],
+      [
+        isLive && 'live webcam',
+        degradation && `degraded, ${formatStops(degradation.stops)}`,
+        blurUs > 0 && `blurred over ${formatDuration(blurUs)}`,
+      ],
       ', ',
     ),
     detail:

@@ -1,15 +1,15 @@
-import { TriangleAlert } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Decision, RecordingSummary } from '../../contract/messages';
+import type { Decision, InputSummary, RecordingSummary } from '../../contract/messages';
+import { EXPOSURE_LABELS } from '../../formats/exposures';
 import { describeSize } from '../../imaging/frame';
 import { correct } from '../../state/opening';
 import { detach, useStore } from '../../state/store';
 import { changeView } from '../../state/view';
 import { formatCount, formatDuration } from '../format';
 import { AmountField, ChoiceField, Facts, Fields } from '../widgets/Fields';
+import { Notes } from '../widgets/Notes';
 import { SidePanel } from '../widgets/SidePanel';
 import { Switch } from '../widgets/Switch';
-import styles from './RecordingPanel.module.css';
 
 function factsOf({
   name,
@@ -34,6 +34,14 @@ function factsOf({
   ];
 }
 
+function exposureFacts({ exposure }: Partial<InputSummary> = {}): [string, string][] {
+  if (!exposure) return [];
+  return [
+    ['This frame’s exposure', exposure.lengthUs > 0 ? formatDuration(exposure.lengthUs) : 'None'],
+    ['Its source', EXPOSURE_LABELS[exposure.source]],
+  ];
+}
+
 function DecisionRow({ id, label, value, options, isCorrected }: Decision): ReactElement {
   const choose = (chosen: string): void => detach(correct(id, chosen));
   const field = { label, value, isChanged: isCorrected };
@@ -46,17 +54,14 @@ function DecisionRow({ id, label, value, options, isCorrected }: Decision): Reac
 
 export function RecordingPanel(): ReactElement {
   const recording = useStore((state) => state.recording);
+  const input = useStore((state) => state.input);
   const credit = useStore((state) => state.sample?.credit);
   const overlay = useStore((state) => state.view.overlay);
 
   return (
     <SidePanel title="Recording">
-      {recording && <Facts facts={[...factsOf(recording), ['Credit', credit]]} />}
-      {recording?.notes.map((note) => (
-        <p key={note} className={styles.note}>
-          <TriangleAlert aria-hidden /> {note}
-        </p>
-      ))}
+      {recording && <Facts facts={[...factsOf(recording), ...exposureFacts(input), ['Credit', credit]]} />}
+      <Notes notes={recording?.notes} />
       <Switch
         label="Show events over the frame"
         checked={overlay}
