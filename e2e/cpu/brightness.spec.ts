@@ -21,7 +21,9 @@ test("for B from 0.1 to 0.8 the output's mean is within 0.005, under every model
   }
 });
 
-test('a fast drag runs only the decoder, and ends on the picture of its last value', async ({ app }) => {
+test('a fast drag runs only the prompt and the decoder, and ends on the picture of its last value', async ({
+  app,
+}) => {
   const before = await app.call('counters');
   const last = await app.drag(0.1, 0.9, 0.2, 0.63);
   await expect(app.pane('Output')).toHaveAttribute('aria-busy', 'false');
@@ -31,9 +33,10 @@ test('a fast drag runs only the decoder, and ends on the picture of its last val
 
   const after = await app.call('counters');
   expect(after.graphRuns['decode.onnx']).toBeGreaterThan(before.graphRuns['decode.onnx'] + 1);
+  const runs = after.graphRuns['decode.onnx'];
   expect(after).toEqual({
     ...before,
-    graphRuns: { ...before.graphRuns, 'decode.onnx': after.graphRuns['decode.onnx'] },
+    graphRuns: { ...before.graphRuns, 'prompt.onnx': runs, 'decode.onnx': runs },
   });
 
   await app.call('set', { frame: 5, brightness: 0.2 });

@@ -45,7 +45,8 @@ test('a whole job: score two models, study the worst frame, pin it, reload, and 
     mapping: 'low-normal',
     scene: 'hall',
     eventOrigin: 'recorded',
-    match: 'gain',
+    match: 'curve',
+    sharpen: true,
   });
   expect(rows[0].psnr).toBeCloseTo((await app.call('metrics')).psnr, 6);
   const psnrOf = (model, mapping) =>

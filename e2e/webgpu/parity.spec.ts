@@ -55,7 +55,7 @@ test('the whole path, through the controls, agrees with the CPU path within 1 of
   await gpu.call('set', { useEvents: true });
 });
 
-test('moving B runs the decoder alone: no readback, upload, new buffer or pipeline', async () => {
+test('moving B runs the prompt and the decoder alone: no readback, upload, new buffer or pipeline', async () => {
   await gpu.open(SMALL_PAIR);
   await gpu.call('set', { model: 'evlux', brightness: 0.3 });
   await expect(gpu.readout('Achieved mean')).toHaveText(/^0\.(30|299)/);
@@ -65,9 +65,10 @@ test('moving B runs the decoder alone: no readback, upload, new buffer or pipeli
     for (const brightness of [0.4, 0.5, 0.6]) await window.evlux.set({ brightness });
     return [first, await window.evlux.counters()];
   });
+  const thrice = (graph) => ({ [graph]: before.graphRuns[graph] + 3 });
   expect(after).toEqual({
     ...before,
-    graphRuns: { ...before.graphRuns, 'decode.onnx': before.graphRuns['decode.onnx'] + 3 },
+    graphRuns: { ...before.graphRuns, ...thrice('prompt.onnx'), ...thrice('decode.onnx') },
   });
 });
 
@@ -83,12 +84,12 @@ test('a new frame needs no new buffer or pipeline, no readback before its pictur
       const before = await window.evlux.counters();
       await window.evlux.set({ frame: next });
       const after = await window.evlux.counters();
-      const names = ['buffersCreated', 'pipelinesCreated', 'readbacks', 'eventsUploaded'];
+      const names = ['buffersCreated', 'pipelinesCreated', 'readbacks', 'eventsUploaded', 'imagesUploaded'];
       return Object.fromEntries(names.map((name) => [name, after[name] - before[name]]));
     }, frame);
   await step(3);
   await step(4);
-  const idle = { buffersCreated: 0, pipelinesCreated: 0, readbacks: 0 };
+  const idle = { buffersCreated: 0, pipelinesCreated: 0, readbacks: 0, imagesUploaded: 1 };
   expect(await step(5)).toEqual({ ...idle, eventsUploaded: rows[5].length });
   expect(await step(4)).toEqual({ ...idle, eventsUploaded: rows[3].length });
   await cpu.call('set', { frame: 4, model: 'evlux' });
@@ -106,7 +107,9 @@ test('no events, one event or one instant give zeros', async () => {
 
 async function expectSameVoxels() {
   for (const [spec, tolerance] of [
-    [{}, 0],
+    [{ rule: 'sign', bins: 64 }, 0],
+    [{ rule: 'anchored', bins: 6, counts: true }, 0],
+    [{ rule: 'anchored', bins: 16, exposure: { bins: 8, thresholds: [0.15, 0.35] } }, 1e-5],
     [{ rule: 'sum', bins: 7, scale: 0.25 }, 0],
     [{ rule: 'bilinear', bins: 5 }, 1e-3],
   ]) {

@@ -1,3 +1,4 @@
+import type { Anchor } from '../events/anchored';
 import type { FrameWindow } from '../events/colour-events';
 import type { Events } from '../events/events';
 import { type Filter, sizeOfFilter } from '../events/filters';
@@ -13,9 +14,15 @@ import { sizeInView } from '../imaging/views';
 import type { Graph, GraphSource, Value } from './value';
 
 /** A window's events, or the frames from which the back end is to synthesise them. */
-export type EventWindow = { events: Events } | { differences: FrameDifference[] } | FrameWindow;
+export type TimedWindow = ({ events: Events } | { differences: FrameDifference[] }) & { anchor?: Anchor };
+export type EventWindow = TimedWindow | FrameWindow;
 
-export function eventsOf(window: Exclude<EventWindow, { frames: unknown }>): Events {
+export function requireAnchor({ anchor }: TimedWindow): Anchor {
+  if (!anchor) throw new Error("The rule anchored needs the frame's instant, and these events have none.");
+  return anchor;
+}
+
+export function eventsOf(window: TimedWindow): Events {
   return 'events' in window ? window.events : synthesiseAll(window.differences);
 }
 

@@ -1,10 +1,11 @@
 import { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
+import { anchoredGrid } from '../events/anchored';
 import { colourGrid, type FrameWindow, sumColours } from '../events/colour-events';
 import type { Events } from '../events/events';
 import { runFilter } from '../events/filters';
 import { drawNet, sumEvents } from '../events/picture';
 import { simulate } from '../events/simulation';
-import { voxelise } from '../events/voxels';
+import { channelsOf, voxelise } from '../events/voxels';
 import { type Frame, planesOf, type Size } from '../imaging/frame';
 import { quantise, solveTone } from '../imaging/mean-matching';
 import { cutRegion, pasteTile } from '../imaging/tiles';
@@ -17,6 +18,7 @@ import {
   eventsOf,
   type LoadedEvents,
   type Output,
+  requireAnchor,
 } from './backend';
 import { openGraph } from './runtime';
 import { SpareMemory } from './spare-memory';
@@ -73,7 +75,11 @@ function loadEvents(window: EventWindow): LoadedEvents {
   const events = eventsOf(window);
   return {
     voxels: (spec, region) =>
-      inSpare(spares.grid, spec.bins, region, (grid) => voxelise(events, spec, region, grid)),
+      inSpare(spares.grid, channelsOf(spec), region, (grid) =>
+        spec.rule === 'anchored'
+          ? anchoredGrid(events, requireAnchor(window), spec, region, grid)
+          : voxelise(events, spec, region, grid),
+      ),
     draw: (size) => drawEvents(events, size),
     release: leaveToCollector,
   };

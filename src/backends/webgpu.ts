@@ -1,6 +1,7 @@
 import { Tensor } from 'onnxruntime-web/webgpu';
-import type { VoxelSpec } from '../events/voxels';
+import { channelsOf, type VoxelSpec } from '../events/voxels';
 import { adapterName, isSoftware } from '../gpu/adapter';
+import { anchoredGrid } from '../gpu/anchored';
 import { GpuColourEvents } from '../gpu/colour-events';
 import { EventUploader, releaseEvents } from '../gpu/events';
 import { runFilter } from '../gpu/filters';
@@ -20,6 +21,7 @@ import {
   type EventWindow,
   type LoadedEvents,
   type Output,
+  requireAnchor,
   type StartListeners,
 } from './backend';
 import { openWebGpuGraph, startWebGpuRuntime } from './runtime-webgpu';
@@ -47,7 +49,10 @@ function onDevice(gpu: Gpu, uploader: EventUploader, window: EventWindow): Devic
   if ('frames' in window) return new GpuColourEvents(gpu, window);
   const events = 'events' in window ? uploader.upload(window.events) : synthesise(gpu, window.differences);
   return {
-    grid: (region, spec) => voxelise(gpu, events, spec, region),
+    grid: (region, spec) =>
+      spec.rule === 'anchored'
+        ? anchoredGrid(gpu, events, requireAnchor(window), spec, region)
+        : voxelise(gpu, events, spec, region),
     netPolarities: (size) => sumPolarities(gpu, events, wholeOf(size)),
     release: () => releaseEvents(gpu, events),
   };
@@ -56,7 +61,7 @@ function onDevice(gpu: Gpu, uploader: EventUploader, window: EventWindow): Devic
 function loadEvents(gpu: Gpu, presenter: Presenter, events: DeviceEvents): LoadedEvents {
   return {
     voxels: (spec, region) =>
-      ownBuffer(gpu, events.grid(region, spec), [1, spec.bins, region.height, region.width]),
+      ownBuffer(gpu, events.grid(region, spec), [1, channelsOf(spec), region.height, region.width]),
     draw(size) {
       const pixels = events.netPolarities(size);
       colourPolarities(gpu, pixels, size);

@@ -34,7 +34,7 @@ export type EventOrigin = 'recorded' | 'simulated' | 'synthesised' | 'none';
 export interface ModelSummary
   extends Pick<
     Manifest,
-    'id' | 'name' | 'provenance' | 'events' | 'filter' | 'fixedSize' | 'cascade' | 'shows'
+    'id' | 'name' | 'provenance' | 'events' | 'frames' | 'filter' | 'fixedSize' | 'cascade' | 'shows'
   > {
   /** Its own, before any change. */
   recipe: Recipe;
@@ -133,7 +133,7 @@ export interface InputSummary extends Size {
   referenceMean?: number;
   /** Only if it is not the input's, which leaves nothing to score. */
   referenceSize?: string;
-  /** Why a neighbouring frame gave no synthesised events. */
+  /** Why a neighbouring frame could not be read. */
   neighbourProblem?: string;
   eventOrigin: EventOrigin;
   /** Colour events are made on the back end, and not counted. */
@@ -182,7 +182,9 @@ export interface OutputSummary {
   /** How many frames' outputs were averaged, and how many runs of a whole network that took in all. */
   frames: number;
   passes: number;
-  /** Why a frame was left out of that average. */
+  /** The exposure whose blur the events removed. */
+  sharpenedUs?: number;
+  /** Why a frame was left out of that average, or of those that the model reads. */
   neighbourProblem?: string;
   /** Which of two networks ran. */
   direction?: Direction;
@@ -209,6 +211,8 @@ export interface Analysis {
 export interface Counters extends Partial<GpuCounters> {
   voxelGrids: number;
   filterRuns: number;
+  /** Frames, or tiles of them, that were handed to the back end. */
+  imagesUploaded: number;
   openGraphs: number;
   /** By graph file. */
   graphRuns: Record<string, number>;

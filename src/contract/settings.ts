@@ -3,6 +3,7 @@
 import * as z from 'zod/mini';
 import { MATCH_METHODS } from '../imaging/mean-matching';
 import { VIEW_COUNTS } from '../imaging/views';
+import type { EventSpec } from '../models/event-spec';
 import { boundedNumbers } from './parse';
 
 const BRANCHES = ['auto', 'brightening', 'darkening'] as const;
@@ -29,6 +30,8 @@ export const recipeChanges = z.partial(
     match: z.enum(MATCH_METHODS, `match must be one of ${MATCH_METHODS.join(', ')}.`),
     views: z.literal(VIEW_COUNTS, 'views must be 1, 4 or 8.'),
     temporal: z.boolean('temporal must be true or false.'),
+    /** Off, a frame's exposure counts as having no length. */
+    sharpen: z.boolean('sharpen must be true or false.'),
     /** How often a repeated stage runs, and after how many of those runs its result is shown. */
     steps: count('steps', 1),
     stopAfter: count('stopAfter', 0),
@@ -92,4 +95,6 @@ export interface RestoreSettings extends Settings {
   /** One view of one frame, while a slider moves. */
   isPreview?: boolean;
   ablation?: Ablation;
+  /** Reads the events for this grid, and not for the model's own. */
+  grid?: EventSpec;
 }

@@ -5,7 +5,7 @@ import { UNWATCHED } from '../contract/task';
 import { openExcerpt } from '../formats/excerpt/reader';
 import { nominalTimes } from '../formats/recording';
 import { meanOf } from '../imaging/frame';
-import { openEngine } from '../testing/engine';
+import { openEngine, settings } from '../testing/engine';
 import { frame, moving } from '../testing/folder-files';
 import { largestDifference, scene } from '../testing/synthetic';
 import { degrade } from './degrade/degrade';
@@ -14,7 +14,6 @@ import { excerptOf } from './exports/excerpt';
 import { measure } from './inspection';
 
 const NAMES = Array.from({ length: 12 }, (_, index) => `${String(index).padStart(2, '0')}.png`);
-const settings = (changes) => ({ ...DEFAULT_SETTINGS, ...changes });
 
 const sequence = (files = moving(NAMES, 0.1)) => openEngine(files, { kind: 'sequence' });
 

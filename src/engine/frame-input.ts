@@ -1,14 +1,16 @@
 import type { EventWindow } from '../backends/backend';
 import type { EventOrigin, InputSummary } from '../contract/messages';
 import type { Task } from '../contract/task';
+import { anchorOf } from '../events/anchored';
 import { COLOUR } from '../events/colour-events';
 import { BYTES_PER_EVENT } from '../events/events';
 import { type Filter, filterNeedsFrames } from '../events/filters';
 import { extentOfDifferences } from '../events/synthesis';
-import { adjustRange } from '../events/window';
+import { adjustRange, withLength } from '../events/window';
 import { exposureOf } from '../formats/exposures';
 import type { Recording } from '../formats/recording';
 import { bytesOf, describeSize, type Frame, meanOf, type Size, sameSize } from '../imaging/frame';
+import { spanOfInput } from '../models/reach';
 import { NO_EVENTS, readWindow, type WindowSpec } from './event-window';
 import { readFilter } from './filter-input';
 import { readFrames } from './neighbours';
@@ -19,6 +21,8 @@ import { fitFrame } from './working-size';
 export interface FrameInput {
   summary: InputSummary;
   frame?: Frame;
+  /** The frames that the model sees, in order of time, with this one among them. */
+  frames: Frame[];
   reference?: Frame;
   window: EventWindow;
   filter?: Filter;
@@ -31,7 +35,13 @@ export function scorableReference({ reference, summary }: FrameInput): Frame | u
   return summary.referenceSize ? undefined : reference;
 }
 
-/** Frames that a window only borrows belong to its neighbours. Colour events make a grid of 30 planes. */
+/** The length of the exposure, if it has one and the model gets events to go with it. */
+export function exposureSeen({ window, summary }: FrameInput): number | undefined {
+  const exposure = 'frames' in window || !summary.eventCount ? undefined : window.anchor?.exposure;
+  return exposure && exposure.to > exposure.from ? exposure.to - exposure.from : undefined;
+}
+
+/** Neighbouring frames are counted with their own inputs. Colour events make a grid of 30 planes. */
 export function bytesOfInput({ frame, reference, window, summary }: FrameInput): number {
   const events =
     'frames' in window
@@ -55,13 +65,14 @@ function extentOf(window: EventWindow): Pick<InputSummary, 'eventCount' | 'event
 async function readSlice(recording: Recording, spec: WindowSpec, task: Task): Promise<FrameInput> {
   const { position } = spec;
   const range = sliceRange(recording, position);
+  const moved = adjustRange(range, spec);
   const { width, height } = recording.events?.sensor ?? { width: 1, height: 1 };
   const filtered =
     spec.filter && !filterNeedsFrames(spec.filter)
       ? await readFilter(recording, spec, spec.filter, { width, height }, task)
       : undefined;
-  const events = filtered?.filter.events ?? (await recording.events?.between(adjustRange(range, spec), task));
-  const window = events ? { events } : NO_EVENTS;
+  const events = filtered?.filter.events ?? (await recording.events?.between(moved, task));
+  const window = events ? { events, anchor: anchorOf(withLength(moved, 0), moved, events) } : NO_EVENTS;
   const summary = {
     width,
     height,
@@ -73,7 +84,7 @@ async function readSlice(recording: Recording, spec: WindowSpec, task: Task): Pr
     filter: filtered?.summary,
     ...extentOf(window),
   };
-  return { summary, window, filter: filtered?.filter };
+  return { summary, frames: [], window, filter: filtered?.filter };
 }
 
 function originFor(recording: Recording, { window }: WindowSpec): EventOrigin {
@@ -81,16 +92,28 @@ function originFor(recording: Recording, { window }: WindowSpec): EventOrigin {
   return hasNeighbours(recording) ? 'synthesised' : 'none';
 }
 
+/** Where a frame is missing or of another size, the nearest on the way to `own` stands in. */
+function withStandIns(found: (Frame | undefined)[], at: number, own: Frame): Frame[] {
+  const nearest = (index: number): Frame => {
+    const frame = index === at ? own : found[index];
+    return frame && sameSize(frame, own) ? frame : nearest(index + Math.sign(at - index));
+  };
+  return found.map((_, index) => nearest(index));
+}
+
 async function readFrame(recording: Recording, spec: WindowSpec, fit: Fit, task: Task): Promise<FrameInput> {
   const { position } = spec;
   const { frames, times, isSequence } = recording;
   const origin = originFor(recording, spec);
   // Before the frame itself, so that a video is decoded in order.
-  const neighbours =
-    origin === 'synthesised' ? await readFrames(recording, position, spec.eventFrames, task) : undefined;
-  const original = await frames.read(position);
+  const span = origin === 'synthesised' ? spanOfInput(spec) : spec.frames;
+  const { found, problem } = await readFrames(recording, position, span, task);
+  const original = found[span.before] ?? (await frames.read(position));
   const size = fit(original);
-  const frame = fitFrame(original, size);
+  const seen = withStandIns(found, span.before, original)
+    .slice(span.before - spec.frames.before, span.before + 1 + spec.frames.after)
+    .map((each) => fitFrame(each, size));
+  const frame = seen[spec.frames.before];
   await task.step('Reading events');
   const filtered = spec.filter && (await readFilter(recording, spec, spec.filter, size, task));
   const window =
@@ -111,7 +134,7 @@ async function readFrame(recording: Recording, spec: WindowSpec, fit: Fit, task:
     reducedFrom: sameSize(original, size) ? undefined : { width: original.width, height: original.height },
     inputMean: meanOf(frame),
     referenceSize: reference && !sameSize(reference, original) ? describeSize(reference) : undefined,
-    neighbourProblem: neighbours?.problem,
+    neighbourProblem: problem,
     referenceMean: reference ? meanOf(reference) : recording.prompts?.[position],
     eventOrigin: origin,
     hasEmptyGrid: !spec.window && origin === 'none',
@@ -121,6 +144,7 @@ async function readFrame(recording: Recording, spec: WindowSpec, fit: Fit, task:
   return {
     summary,
     frame,
+    frames: seen,
     window,
     filter: filtered?.filter,
     reference: reference && fitFrame(reference, fit(reference)),
@@ -134,7 +158,7 @@ export async function readFrameInput(
   task: Task,
 ): Promise<FrameInput> {
   // The next frame's time ends this frame's interval.
-  await waitForPosition(recording, spec.position, Math.max(spec.eventFrames.after, 1), task);
+  await waitForPosition(recording, spec.position, Math.max(spanOfInput(spec).after, 1), task);
   return recording.frames.count > 0
     ? readFrame(recording, spec, fit, task)
     : readSlice(recording, spec, task);

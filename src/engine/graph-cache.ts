@@ -5,23 +5,27 @@ import type { Task } from '../contract/task';
 import type { Step } from '../models/manifest';
 import type { Model, ModelFiles } from '../models/model';
 import { NO_EVENTS } from './event-window';
+import { SharedPlanes } from './shared-planes';
 
 /** What every run of a model shares: the back end, its open graphs, and the counts of their work. */
 export class GraphCache {
-  readonly counters: Pick<Counters, 'filterRuns' | 'voxelGrids' | 'graphRuns'> = {
+  readonly counters: Pick<Counters, 'filterRuns' | 'voxelGrids' | 'imagesUploaded' | 'graphRuns'> = {
     voxelGrids: 0,
     filterRuns: 0,
+    imagesUploaded: 0,
     graphRuns: {},
   };
   /** Whatever holds a graph's outputs, which must not outlive the graph. */
   readonly holders = new Set<{ model: Model; release(): void }>();
   readonly noEvents: LoadedEvents;
+  readonly planes: SharedPlanes;
   /** Spent inside the runtime. On WebGPU that is only the time to queue the work. */
   networkMs = 0;
   private readonly graphs = new Map<ModelFiles, Map<string, Graph>>();
 
   constructor(readonly backend: Backend) {
     this.noEvents = backend.loadEvents(NO_EVENTS);
+    this.planes = new SharedPlanes(backend, this.counters);
   }
 
   get openGraphs(): number {

@@ -6,12 +6,12 @@ import type { Task } from '../contract/task';
 import { MOST_COUNTED, type ViewSettings } from '../contract/view-settings';
 import { colourGrid, sumColours } from '../events/colour-events';
 import { drawNet, sumEvents } from '../events/picture';
-import type { VoxelSpec } from '../events/voxels';
+import { channelsOf, type VoxelSpec } from '../events/voxels';
 import { type Frame, meanOf, type Region } from '../imaging/frame';
 import { cropFrame, errorsOf, heatMap, histogramsOf, regionWithin, signedMap } from '../imaging/inspection';
 import { pasteTile, tilesOf } from '../imaging/tiles';
 import { pixelScores, score } from '../metrics/scores';
-import { parseEventSpec, SEE_NET_EVENTS } from '../models/manifest';
+import { changedEventSpec, SEE_NET_EVENTS } from '../models/event-spec';
 import type { Engine } from './engine';
 import { type FrameInput, scorableReference } from './frame-input';
 
@@ -56,23 +56,24 @@ export function errorMap(a: Frame, b: Frame, kind: 'absolute' | 'signed', gain: 
   return { values, frame: (kind === 'absolute' ? heatMap : signedMap)(values, a, 255 / gain) };
 }
 
-/** The model's grid, or one that differs by `changes`. All the bins, or one. */
+/** The model's grid, or one that differs by `changes`. All its channels, or one. */
 export async function voxelsOf(
-  { restorer, recording, graphs }: Engine,
+  { restorer, recording, graphs, library }: Engine,
   settings: Settings,
   task: Task,
-  { bin, changes }: { bin?: number; changes?: Partial<VoxelSpec> } = {},
+  { bin, changes = {} }: { bin?: number; changes?: Partial<VoxelSpec> } = {},
 ): Promise<Grid> {
-  const { model, frame } = await restorer.read(recording, settings, task);
+  const spec = changedEventSpec(library.get(settings.model).manifest.events ?? SEE_NET_EVENTS, changes);
+  const { frame } = await restorer.read(recording, { ...settings, grid: spec }, task);
   const { width, height } = frame.input.summary;
-  const spec = parseEventSpec({ ...(model.manifest.events ?? SEE_NET_EVENTS), ...changes });
-  const [first, channels] = bin === undefined ? [0, spec.bins] : [Math.min(bin, spec.bins - 1), 1];
+  const all = channelsOf(spec);
+  const [first, channels] = bin === undefined ? [0, all] : [Math.min(bin, all - 1), 1];
   const data = new Float32Array(channels * width * height);
   for (const tile of tilesOf({ width, height }, 1, 0)) {
     await task.step('Reading voxels');
     const grid = (settings.useEvents ? frame.events : graphs.noEvents).voxels(spec, tile.padded);
     const cells = await graphs.backend.read(grid);
-    pasteTile(cells.subarray((first * cells.length) / spec.bins), tile, data, { width, height });
+    pasteTile(cells.subarray((first * cells.length) / all), tile, data, { width, height });
     grid.release();
   }
   return { channels, width, height, data };

@@ -3,9 +3,11 @@ import { bytesOfValues, releaseAll, type Value } from '../backends/value';
 import { allocateEvents } from '../events/events';
 import type { Filter } from '../events/filters';
 import type { Frame } from '../imaging/frame';
+import { curveOf, type Histogram, levelHistogram } from '../imaging/mean-matching';
 import { filledPart, type Tile } from '../imaging/tiles';
 import { changesNothing, sizeInView, type View } from '../imaging/views';
-import type { EventSpec, Manifest } from '../models/manifest';
+import type { EventSpec } from '../models/event-spec';
+import { imageValues, type Manifest } from '../models/manifest';
 import type { LazyValue, Values } from '../models/stages';
 import type { GraphCache } from './graph-cache';
 
@@ -24,11 +26,14 @@ function keptIn(store: Map<string, Value>, key: string, make: () => Value): Lazy
 export class ModelInputs {
   private readonly images = new Map<string, Value>();
   private readonly transient = new Map<string, Value>();
+  private histogram?: Histogram;
 
   constructor(
     private readonly graphs: GraphCache,
     private readonly manifest: Manifest,
     private readonly frame: Frame,
+    /** With its neighbours, in order of time. */
+    private readonly frames: Frame[],
     private readonly events: LoadedEvents,
     private readonly filter?: Filter,
   ) {}
@@ -39,14 +44,24 @@ export class ModelInputs {
 
   of(tile: Tile, view: View, brightness: number): Values {
     const { backend } = this.graphs;
-    const { events: spec, brightnessRank } = this.manifest;
+    const { events: spec, brightnessRank, frames } = this.manifest;
     const place = [...Object.values(tile.padded), ...Object.values(view)].join();
     const { width, height } = sizeInView(filledPart(tile, this.frame), view);
     const prompt = (): Value =>
       backend.tensor(Float32Array.of(brightness), Array<number>(brightnessRank).fill(1));
     const size = (): Value => backend.tensor(Float32Array.of(height, width), [1, 2, 1, 1]);
+    const curve = (): Value =>
+      backend.tensor(curveOf((this.histogram ??= levelHistogram(this.frame)), brightness), [1, 3, 1, 1]);
+    // Only the frame itself is likely to be read again when B moves.
+    const images = imageValues(frames).map((name, index): [string, LazyValue] => [
+      name,
+      keptIn(name === 'image' ? this.images : this.transient, `${name} ${place}`, () =>
+        this.image(this.frames[index], tile, view),
+      ),
+    ]);
     const values = new Map([
-      ['image', keptIn(this.images, `image ${place}`, () => this.image(tile, view))],
+      ...images,
+      ['curve', keptIn(this.transient, `curve ${brightness}`, curve)],
       ['brightness', keptIn(this.transient, `B ${brightness}`, prompt)],
       ['size', keptIn(this.transient, `size ${place}`, size)],
     ]);
@@ -74,8 +89,9 @@ export class ModelInputs {
     releaseAll(this.images);
   }
 
-  private image(tile: Tile, view: View): Value {
-    return this.inView(this.graphs.backend.image(this.frame, tile.padded), tile, view);
+  private image(frame: Frame, tile: Tile, view: View): Value {
+    this.graphs.planes.keep(this.frames.length > 1 ? this.frames : []);
+    return this.inView(this.graphs.planes.of(frame, tile.padded), tile, view);
   }
 
   private filtered(filter: Filter, tile: Tile, view: View): Value {

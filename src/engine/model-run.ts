@@ -6,7 +6,7 @@ import { sizeOfFilter } from '../events/filters';
 import { blankFrame, type Frame } from '../imaging/frame';
 import { pasteTile, type Tile, tilesOf } from '../imaging/tiles';
 import { sizeInView, VIEWS, type View } from '../imaging/views';
-import type { Step } from '../models/manifest';
+import { readsB, type Step } from '../models/manifest';
 import type { Model } from '../models/model';
 import { type Direction, directionOf, type Recipe, scheduled } from '../models/recipe';
 import { getValue, type ScheduledStage, StageCache, type StageHost, type Values } from '../models/stages';
@@ -29,7 +29,9 @@ interface Pass {
 type Run = Pass & { values: Values };
 
 /** What a run reads of a frame's input. */
-type RunInput = Pick<FrameInput, 'frame' | 'filter'> & { summary: Pick<FrameInput['summary'], 'inputMean'> };
+type RunInput = Pick<FrameInput, 'frame' | 'frames' | 'filter'> & {
+  summary: Pick<FrameInput['summary'], 'inputMean'>;
+};
 
 /** Where a result goes, as one of several that are averaged. */
 export interface Share {
@@ -50,7 +52,7 @@ export class ModelRun {
   constructor(
     private readonly graphs: GraphCache,
     readonly model: Model,
-    { filter, frame = filter && blankFrame(sizeOfFilter(filter)), summary }: RunInput,
+    { filter, frame = filter && blankFrame(sizeOfFilter(filter)), frames, summary }: RunInput,
     readonly events: LoadedEvents,
   ) {
     if (!frame) throw new Error('Restoration needs frames, and this recording holds events alone.');
@@ -65,7 +67,7 @@ export class ModelRun {
     const tiles = tilesFor(frame, model.manifest, graphs.backend.largestUntiled);
     this.whole = pass(tilesOf(frame, model.manifest.sizeMultiple, undefined)[0], VIEWS[0]);
     this.passes = VIEWS.flatMap((view) => tiles.map((tile) => pass(tile, view)));
-    this.inputs = new ModelInputs(graphs, model.manifest, frame, events, filter);
+    this.inputs = new ModelInputs(graphs, model.manifest, frame, frames, events, filter);
     graphs.holders.add(this);
   }
 
@@ -103,9 +105,7 @@ export class ModelRun {
   /** Runs the stages that come before B, unless that would keep the engine from other work for long. */
   async prepare(brightness: number, recipe: Recipe, task: Task): Promise<void> {
     const { stages } = this.model.manifest;
-    const firstPrompted = stages.findIndex(({ steps }) =>
-      steps.some(({ inputs }) => inputs.some(({ value }) => value === 'brightness')),
-    );
+    const firstPrompted = stages.findIndex(({ steps }) => steps.some(readsB));
     const names = (firstPrompted < 0 ? stages : stages.slice(0, firstPrompted)).flatMap(({ keeps }) => keeps);
     const runs = this.connect(brightness, recipe, task);
     if (this.work.isLong) return;

@@ -10,7 +10,7 @@ import { around, reachOf } from '../models/reach';
 import { FEW_EVENTS, hasBranches, recipeOf } from '../models/recipe';
 import { eventsInOwnInterval } from './event-window';
 import { type CachedFrame, FrameCache } from './frame-cache';
-import type { FrameInput } from './frame-input';
+import { exposureSeen, type FrameInput } from './frame-input';
 import type { GraphCache } from './graph-cache';
 import { readNeighbours } from './neighbours';
 import { assertFinite } from './smoke-test';
@@ -106,7 +106,8 @@ export class Restorer {
       recipe,
       isPreview,
       frames: frames.length,
-      neighbourProblem: problem,
+      sharpenedUs: recipe.sharpen && plan.usedEvents ? exposureSeen(input) : undefined,
+      neighbourProblem: problem ?? (manifest.frames && input.summary.neighbourProblem),
       passes: manifest.stages.length > 0 ? manifest.cascade * recipe.views * frames.length : 0,
       direction: hasBranches(manifest) ? own.direction(plan.brightness, recipe) : undefined,
       fixedTiles: manifest.fixedSize && own.tileCount,

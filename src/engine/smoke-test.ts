@@ -3,6 +3,7 @@ import type { Task } from '../contract/task';
 import { allocateEvents, type Events } from '../events/events';
 import { blankFrame, meanOf, type Size } from '../imaging/frame';
 import { hash } from '../imaging/random';
+import { imageValues } from '../models/manifest';
 import type { Model } from '../models/model';
 import { recipeOf } from '../models/recipe';
 import { NO_EVENTS } from './event-window';
@@ -33,10 +34,14 @@ export async function smokeTest(graphs: GraphCache, model: Model, task: Task): P
   const frame = blankFrame(fixedSize ?? { width: height + 2 * sizeMultiple, height });
   for (let i = 0; i < frame.rgba.length; i++) if (i % 4 !== 3) frame.rgba[i] = 10 + (hash(i) % 100);
   const { backend } = graphs;
+  const whole = { from: 0, to: EVENTS };
   const events = backend.loadEvents(
-    spec?.rule === 'colour' ? NO_EVENTS : { events: randomEvents(EVENTS, frame, EVENTS) },
+    spec?.rule === 'colour'
+      ? NO_EVENTS
+      : { events: randomEvents(EVENTS, frame, EVENTS), anchor: { exposure: whole, window: whole } },
   );
-  const run = new ModelRun(graphs, model, { frame, summary: { inputMean: meanOf(frame) } }, events);
+  const frames = imageValues(model.manifest.frames).map(() => frame);
+  const run = new ModelRun(graphs, model, { frame, frames, summary: { inputMean: meanOf(frame) } }, events);
   const output = backend.createOutput(frame);
   try {
     await run.blend(0.4, recipeOf(model.manifest, { views: 1 }), { output, weight: 1, adds: false }, task);

@@ -1,4 +1,6 @@
+import { STEPS_PER_BIN } from '../events/anchored';
 import type { Events } from '../events/events';
+import { channelsOf } from '../events/voxels';
 import { type Frame, type Size, sameSize } from '../imaging/frame';
 import { hash } from '../imaging/random';
 import { reduce, scaleSize } from '../imaging/resample';
@@ -12,7 +14,12 @@ const LONGEST_SIDE = 8192;
 const SMALLEST_SCALE = 0.001;
 
 function widestOf({ events, widestTensor }: Manifest): number {
-  return Math.max(events?.bins ?? 0, widestTensor);
+  // The GPU sums an exposure's steps in planes of their own.
+  return Math.max(
+    events ? channelsOf(events) : 0,
+    STEPS_PER_BIN * (events?.exposure?.bins ?? 0),
+    widestTensor,
+  );
 }
 
 /** Tiles compute their overlap twice, so a frame stays whole while no tensor passes `largestUntiled`. */
@@ -42,8 +49,15 @@ export function workingSize(size: Size, manifest: Manifest, largestTensor: numbe
   return scaleSize(size, scale);
 }
 
+/** A frame is also its neighbours' input, and is reduced once for all of them. */
+const reduced = new WeakMap<Frame, Frame>();
+
 export function fitFrame(frame: Frame, size: Size): Frame {
-  return sameSize(frame, size) ? frame : reduce(frame, size);
+  if (sameSize(frame, size)) return frame;
+  const known = reduced.get(frame);
+  const fitted = known && sameSize(known, size) ? known : reduce(frame, size);
+  reduced.set(frame, fitted);
+  return fitted;
 }
 
 /** A smaller sensor would have fewer events, not more in each pixel, so they are thinned too. */

@@ -1,4 +1,5 @@
 import type { Region } from '../imaging/frame';
+import { type AnchoredSpec, anchoredChannels } from './anchored';
 import { type Events, lowerBound, sliceEvents } from './events';
 
 /**
@@ -7,12 +8,16 @@ import { type Events, lowerBound, sliceEvents } from './events';
  */
 export const VOXEL_RULES = ['sign', 'sum', 'bilinear'] as const;
 
-export interface VoxelSpec {
-  /** `colour` is built from frames, not from events; see colour-events.ts. */
-  rule: (typeof VOXEL_RULES)[number] | 'colour';
+export interface VoxelSpec extends Pick<AnchoredSpec, 'exposure' | 'counts'> {
+  /** `anchored` is in anchored.ts. `colour` is built from frames, not from events; see colour-events.ts. */
+  rule: (typeof VOXEL_RULES)[number] | 'anchored' | 'colour';
   bins: number;
   /** Multiplies every cell. */
   scale: number;
+}
+
+export function channelsOf(spec: VoxelSpec): number {
+  return spec.rule === 'anchored' ? anchoredChannels(spec) : spec.bins;
 }
 
 /**

@@ -33,23 +33,34 @@ export async function eventsWithin(
   return mergeEvents([eventsBetween(await events.ofFrame(frame, 'around', task), range.from, range.to)]);
 }
 
-/** What the rule `anchored` reads: a frame's window, as the user has moved it, widened to hold its exposure. */
-export async function readAnchored(
+/** A frame's window, as the user has moved it, widened to hold its exposure. */
+export async function anchorAt(
   recording: Recording,
   frame: number,
   kind: WindowKind | 'exposure',
   { sharpen = true, windowLength = 1, windowOffsetMs = 0 }: AnchoredOptions,
   task: Task,
-): Promise<{ events: Events; anchor: Anchor }> {
-  const { events: track, times } = recording;
+): Promise<Anchor> {
+  const { events: track, times, isSequence } = recording;
   const whole = await exposureOf(recording, frame, task);
   const exposure = sharpen ? whole : withLength(whole, 0);
   const usualWindow = async (): Promise<TimeRange> => {
     if (kind === 'exposure' || !track) return exposure;
-    if (track.clock === 'shared' && times.length > 1) return windowRange(times, frame, kind);
+    if (track.clock === 'shared' && isSequence && times.length > 1) return windowRange(times, frame, kind);
     return anchorOf(exposure, ALL_TIME, await track.ofFrame(frame, kind, task)).window;
   };
   const window = adjustRange(await usualWindow(), { windowLength, windowOffsetMs });
-  const anchor = anchorOf(exposure, window, allocateEvents(0));
+  return anchorOf(exposure, window, allocateEvents(0));
+}
+
+/** What the rule `anchored` reads. */
+export async function readAnchored(
+  recording: Recording,
+  frame: number,
+  kind: WindowKind | 'exposure',
+  options: AnchoredOptions,
+  task: Task,
+): Promise<{ events: Events; anchor: Anchor }> {
+  const anchor = await anchorAt(recording, frame, kind, options, task);
   return { anchor, events: await eventsWithin(recording, frame, includingEnd(anchor.window), task) };
 }

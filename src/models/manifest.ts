@@ -1,14 +1,14 @@
 import * as z from 'zod/mini';
 import { parse } from '../contract/parse';
-import { COLOUR } from '../events/colour-events';
 import { FILTER_KINDS } from '../events/filters';
-import { VOXEL_RULES } from '../events/voxels';
-import { WINDOW_KINDS } from '../events/window';
 import { MATCH_METHODS } from '../imaging/mean-matching';
 import { VIEW_COUNTS } from '../imaging/views';
+import { eventSpec } from './event-spec';
 
+/** The values that change with B. */
+const PROMPT_VALUES = ['brightness', 'curve'];
 /** The values that exist before any stage has run. */
-const SOURCE_VALUES = ['image', 'voxels', 'brightness', 'size'];
+const SOURCE_VALUES = ['voxels', 'size', ...PROMPT_VALUES];
 /** In a repeated stage: k / repeat on its kth run, from 0, and 1 / repeat. */
 const CLOCK_VALUES = ['time', 'timeStep'];
 
@@ -52,30 +52,25 @@ const stage = z.union([
   ),
 ]);
 
-const eventSpec = z
-  .strictObject({
-    rule: z.enum([...VOXEL_RULES, 'colour']),
-    bins: z.int().check(z.gte(1), z.lte(256)),
-    scale: z._default(z.number(), 1),
-    window: z.enum([...WINDOW_KINDS, 'five']),
-    padding: z._default(z.enum(['zeros', 'mirror']), 'zeros'),
-  })
-  .check(
-    z.refine(
-      ({ rule, window, bins, scale }) =>
-        rule === 'colour' ? window === 'five' && bins === COLOUR.CHANNELS && scale === 1 : window !== 'five',
-      'The rule "colour" goes with the window "five", 30 bins and a scale of 1, and no other rule does',
-    ),
-  );
-
 const recipe = z.strictObject({
   match: z.enum(MATCH_METHODS),
   views: z._default(z.literal(VIEW_COUNTS), 1),
   temporal: z._default(z.boolean(), false),
+  /** Offers a switch that gives every frame an exposure of no length. */
+  sharpen: z.optional(z.boolean()),
 });
 /** A value of one channel at the frame's size, which the events pane offers. */
 const shown = z.strictObject({ value: z.string(), label: z.string(), as: z.enum(['polarity', 'mask']) });
 const side = z.int().check(z.gte(8), z.lte(4096));
+
+const neighbours = z._default(z.int().check(z.gte(0), z.lte(8)), 0);
+
+/** The values that hold the frames, in order of time: `image-1`, `image`, `image+1` and so on. */
+export function imageValues({ before, after } = { before: 0, after: 0 }): string[] {
+  return Array.from({ length: before + 1 + after }, (_, index) =>
+    index === before ? 'image' : `image${index > before ? '+' : ''}${index - before}`,
+  );
+}
 
 const manifest = z
   .strictObject({
@@ -99,6 +94,7 @@ const manifest = z
     events: z.optional(eventSpec),
     /** In place of a network. It provides the value `filtered`. */
     filter: z.optional(z.enum(FILTER_KINDS)),
+    frames: z.optional(z.strictObject({ before: neighbours, after: neighbours })),
     range: z._default(
       z.tuple([z.number(), z.number()]).check(z.refine(([black, white]) => black < white)),
       [0, 1],
@@ -115,8 +111,9 @@ const manifest = z
   })
   .check(
     z.superRefine(
-      ({ events, filter, stages, output, shows, sizeMultiple, fixedSize, tileMargin }, context) => {
-        const known = new Set(SOURCE_VALUES.filter((name) => events !== undefined || name !== 'voxels'));
+      ({ events, frames, filter, stages, output, shows, sizeMultiple, fixedSize, tileMargin }, context) => {
+        const known = new Set([...imageValues(frames), ...SOURCE_VALUES]);
+        if (!events) known.delete('voxels');
         if (
           filter &&
           (events || stages.length > 0 || sizeMultiple > 1 || fixedSize || tileMargin !== undefined)
@@ -146,25 +143,15 @@ export type Manifest = z.output<typeof manifest>;
 export type ManifestJson = z.input<typeof manifest>;
 export type Stage = z.output<typeof stage>;
 export type Step = z.output<typeof step>;
-export type EventSpec = z.output<typeof eventSpec>;
-
-/** What is shown, and what `voxels()` gives, under a model that takes no events. */
-export const SEE_NET_EVENTS: EventSpec = {
-  rule: 'sign',
-  bins: 64,
-  scale: 1,
-  window: 'around',
-  padding: 'zeros',
-};
 
 export function parseManifest(json: unknown): Manifest {
   return parse(manifest, json, 'model.json is not valid.');
 }
 
-export function parseEventSpec(json: unknown): EventSpec {
-  return parse(eventSpec, json, 'That voxel grid is not valid.');
-}
-
 export function stepsOf({ stages }: Manifest): Step[] {
   return stages.flatMap(({ steps }) => steps);
+}
+
+export function readsB({ inputs }: Step): boolean {
+  return inputs.some(({ value }) => PROMPT_VALUES.includes(value));
 }

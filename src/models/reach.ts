@@ -1,10 +1,11 @@
 /** The one statement of which frames and events an output depends on. */
-import { DEFAULT_SETTINGS, type EventOptions, type Settings } from '../contract/settings';
+import { DEFAULT_SETTINGS, type EventOptions, type RestoreSettings } from '../contract/settings';
 import { COLOUR } from '../events/colour-events';
 import type { FilterKind } from '../events/filters';
 import { type WindowKind, windowFrames } from '../events/window';
 import { FILTER_REACH } from '../formats/filter-steps';
-import { type Manifest, SEE_NET_EVENTS } from './manifest';
+import { SEE_NET_EVENTS } from './event-spec';
+import type { Manifest } from './manifest';
 import { recipeOf } from './recipe';
 
 /** So many frames on either side of one. */
@@ -15,10 +16,14 @@ export interface Span {
 
 /** What one run of the model reads. Inputs of equal reach are shared between models, so it is plain data. */
 export interface InputReach extends EventOptions {
+  /** The neighbours that it sees. */
+  frames: Span;
   /** The frames between which its events lie, or from which they are made. */
   eventFrames: Span;
   /** Undefined for a model that makes its own events from those frames, whatever a camera recorded. */
-  window?: WindowKind;
+  window?: WindowKind | 'exposure';
+  /** Only where the events are placed by the frame's exposure. */
+  anchored?: { sharpen: boolean };
   filter?: FilterKind;
 }
 
@@ -35,7 +40,8 @@ export function around(frames: number): Span {
   return { before: frames, after: frames };
 }
 
-export function spanOfWindow(window: WindowKind): Span {
+export function spanOfWindow(window: WindowKind | 'exposure'): Span {
+  if (window === 'exposure') return around(0);
   const [first, last] = windowFrames(0, window);
   return { before: Math.abs(first), after: last };
 }
@@ -43,22 +49,38 @@ export function spanOfWindow(window: WindowKind): Span {
 /** A filter's times are its own, so of the event options only the contrast threshold counts. */
 function filterReach(filter: FilterKind, { contrast }: EventOptions): InputReach {
   const eventFrames = { before: filter === 'complementary' ? FILTER_REACH : 1, after: 1 };
-  return { ...DEFAULT_SETTINGS.events, contrast, filter, window: 'around', eventFrames };
+  return { ...DEFAULT_SETTINGS.events, contrast, filter, window: 'around', frames: around(0), eventFrames };
 }
 
-export function reachOf(manifest: Manifest, { recipe, events }: Pick<Settings, 'recipe' | 'events'>): Reach {
-  const { window } = manifest.events ?? SEE_NET_EVENTS;
+export function reachOf(
+  manifest: Manifest,
+  { recipe, events, grid }: Pick<RestoreSettings, 'recipe' | 'events' | 'grid'>,
+): Reach {
+  const { rule, window } = grid ?? manifest.events ?? SEE_NET_EVENTS;
+  const { temporal, sharpen = true } = recipeOf(manifest, recipe);
+  const anchored = rule === 'anchored' || window === 'exposure' ? { sharpen } : undefined;
   const source =
     window === 'five'
       ? { eventFrames: around((COLOUR.FRAMES - 1) / 2) }
       : { eventFrames: spanOfWindow(window), window };
   return {
-    input: manifest.filter ? filterReach(manifest.filter, events) : { ...source, ...events },
-    averaged: around(recipeOf(manifest, recipe).temporal ? AVERAGED : 0),
+    input:
+      manifest.filter && !anchored
+        ? filterReach(manifest.filter, events)
+        : { frames: manifest.frames ?? around(0), ...source, anchored, ...events },
+    averaged: around(temporal ? AVERAGED : 0),
+  };
+}
+
+export function spanOfInput({ frames, eventFrames }: InputReach): Span {
+  return {
+    before: Math.max(frames.before, eventFrames.before),
+    after: Math.max(frames.after, eventFrames.after),
   };
 }
 
 /** Every frame that is read for one output, under a window that the user has not moved. */
-export function framesReached({ input: { eventFrames }, averaged }: Reach): Span {
-  return { before: averaged.before + eventFrames.before, after: averaged.after + eventFrames.after };
+export function framesReached({ input, averaged }: Reach): Span {
+  const { before, after } = spanOfInput(input);
+  return { before: averaged.before + before, after: averaged.after + after };
 }

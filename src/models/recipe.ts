@@ -8,7 +8,7 @@ export const FEW_EVENTS = 3200;
 export type Direction = 'brightening' | 'darkening';
 
 /** A model's recipe with the user's changes. `steps` is 1 where no stage repeats. */
-export type Recipe = Required<RecipeChanges>;
+export type Recipe = Required<Omit<RecipeChanges, 'sharpen'>> & Pick<RecipeChanges, 'sharpen'>;
 
 export function hasBranches({ stages }: Pick<Manifest, 'stages'>): boolean {
   return stages.some(({ when }) => when !== 'always');
@@ -22,6 +22,7 @@ export function changedRecipe(own: Recipe, changes: RecipeChanges): Recipe {
     match: changes.match ?? own.match,
     views: changes.views ?? own.views,
     temporal: changes.temporal ?? own.temporal,
+    ...(own.sharpen !== undefined && { sharpen: changes.sharpen ?? own.sharpen }),
     branch: changes.branch ?? own.branch,
     steps,
     stopAfter: repeats ? Math.min(changes.stopAfter ?? steps, steps) : 1,

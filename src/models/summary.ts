@@ -1,11 +1,11 @@
 import type { ModelSummary } from '../contract/messages';
 import { filterNeedsFrames } from '../events/filters';
-import { type Manifest, stepsOf } from './manifest';
+import { type Manifest, readsB, stepsOf } from './manifest';
 import { hasBranches, recipeOf } from './recipe';
 import type { StoredModel } from './stored-model';
 
 export function summariseModel(manifest: Manifest, stored?: StoredModel, unsaved?: string): ModelSummary {
-  const { id, name, provenance, events, repeatLabel, stages, fixedSize, cascade, shows } = manifest;
+  const { id, name, provenance, events, frames, repeatLabel, stages, fixedSize, cascade, shows } = manifest;
   const recipe = recipeOf(manifest, {});
   const setsRepeat = repeatLabel !== undefined && stored?.kind === 'checkpoint';
   return {
@@ -13,6 +13,7 @@ export function summariseModel(manifest: Manifest, stored?: StoredModel, unsaved
     name,
     provenance,
     events,
+    frames,
     recipe,
     fixedSize,
     cascade,
@@ -23,7 +24,7 @@ export function summariseModel(manifest: Manifest, stored?: StoredModel, unsaved
     isNetwork: stages.length > 0,
     filter: manifest.filter,
     needsFrames: filterNeedsFrames(manifest.filter),
-    takesB: stepsOf(manifest).some(({ inputs }) => inputs.some(({ value }) => value === 'brightness')),
+    takesB: stepsOf(manifest).some(readsB),
     repeat: setsRepeat ? { label: repeatLabel, count: recipe.steps } : undefined,
     json: stored?.kind === 'graphs' ? JSON.stringify(stored.manifest, undefined, 2) : undefined,
   };

@@ -7,6 +7,7 @@ import { exposureOf } from '../../formats/exposures';
 import type { Recording } from '../../formats/recording';
 import { framesReached, type Reach, reachOf } from '../../models/reach';
 import type { Engine } from '../engine';
+import { anchorFor } from '../event-window';
 import { readFrames } from '../neighbours';
 import { hasNeighbours, waitForPosition } from '../timeline';
 
@@ -21,12 +22,16 @@ async function spanOf(recording: Recording, frame: number, reach: Reach, task: T
     span[side] = Math.max(span[side], averaged[side] + FEWEST_FRAMES);
   await waitForPosition(recording, frame, span.after, task);
   const { times, frames } = recording;
-  const windowAt = (index: number): TimeRange =>
-    adjustRange(
-      windowRange(times, Math.min(Math.max(index, 0), frames.count - 1), input.window ?? 'around'),
-      input,
-    );
-  const reached = { from: windowAt(frame - averaged.before).from, to: windowAt(frame + averaged.after).to };
+  const windowAt = async (index: number): Promise<TimeRange> => {
+    const position = Math.min(Math.max(index, 0), frames.count - 1);
+    return input.anchored || input.window === 'exposure'
+      ? (await anchorFor(recording, { ...input, position }, task)).window
+      : adjustRange(windowRange(times, position, input.window ?? 'around'), input);
+  };
+  const reached = {
+    from: (await windowAt(frame - averaged.before)).from,
+    to: (await windowAt(frame + averaged.after)).to,
+  };
   // Synthesis needs every frame that a moved window touches.
   while (!recording.events && times[frame - span.before] > reached.from) span.before++;
   while (!recording.events && times[frame + span.after] < reached.to) span.after++;
@@ -44,9 +49,11 @@ async function spanOf(recording: Recording, frame: number, reach: Reach, task: T
     to: (await exposureOf(recording, Math.min(frame + averaged.after, frames.count - 1), task)).to,
   });
   const isMoved = input.windowLength !== 1 || input.windowOffsetMs !== 0;
-  const isLong = recording.events?.clock === 'shared' && (exposed.from < held.from || exposed.to > held.to);
+  // An anchored window holds the exposure, and the events at its very end.
+  const needed = input.anchored ? includingEnd(reached) : exposed;
+  const isLong = recording.events?.clock === 'shared' && (needed.from < held.from || needed.to > held.to);
   if (!isMoved && !isLong) return kept;
-  const ranges = [reached, exposed, held];
+  const ranges = [includingEnd(reached), exposed, held];
   return {
     ...kept,
     surroundings: {

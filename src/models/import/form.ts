@@ -1,7 +1,8 @@
 import { describeShape, type OnnxInfo, type Port } from '../../backends/onnx/info';
 import { nameOf, stemOf } from '../../formats/paths';
 import type { MatchMethod } from '../../imaging/mean-matching';
-import { type EventSpec, type ManifestJson, SEE_NET_EVENTS } from '../manifest';
+import { type EventSpec, SEE_NET_EVENTS } from '../event-spec';
+import type { ManifestJson } from '../manifest';
 
 const VALUE_RANGES = { '0 to 1': [0, 1], '−1 to 1': [-1, 1], '0 to 255': [0, 255] } satisfies Record<
   string,

@@ -56,6 +56,8 @@ export function exportScores(sheet: ScoreSheet, format: 'csv' | 'json'): void {
       {
         weights: model.weights,
         ...recipe,
+        // The first row decides the columns, and its model may not have this switch.
+        sharpen: recipe.sharpen,
         usesEvents,
         ...requests[index].events,
         backend,

@@ -1,5 +1,7 @@
 import type { ReactElement } from 'react';
 import { type EventOptions, WINDOW_BOUNDS } from '../../contract/settings';
+import { channelsOf } from '../../events/voxels';
+import { SEE_NET_EVENTS } from '../../models/event-spec';
 import { change } from '../../state/settings';
 import { detach, selectedModel, useStore } from '../../state/store';
 import { changeView, eventView } from '../../state/view';
@@ -38,7 +40,7 @@ export function EventsTab(): ReactElement {
   const view = useStore(eventView);
   const model = useStore(selectedModel);
   const origin = useStore((state) => state.input?.eventOrigin);
-  const lastBin = (model?.events?.bins ?? 64) - 1;
+  const lastBin = channelsOf(model?.events ?? SEE_NET_EVENTS) - 1;
   const hasWindow = origin !== 'none' && !model?.filter && model?.events?.window !== 'five';
   return (
     <>

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { ModelSummary, Publication } from '../../contract/messages';
+import { channelsOf } from '../../events/voxels';
 import { removeModel } from '../../state/models';
-
 import { detach, selectedModel, useStore } from '../../state/store';
 import { ContrastField } from '../controls/ContrastField';
 import { Facts } from '../widgets/Fields';
@@ -11,7 +11,7 @@ import { COLOUR_RULE, FIVE_FRAMES, RULE_OPTIONS, WINDOW_OPTIONS } from './option
 import { RecipeFields } from './RecipeFields';
 
 function SelectedModel(model: ModelSummary): ReactElement {
-  const { id, name, provenance, events, repeat, json, unsaved } = model;
+  const { id, name, provenance, events, frames, repeat, json, unsaved } = model;
   const rule = [...RULE_OPTIONS, COLOUR_RULE].find(({ value }) => value === events?.rule)?.label;
   const facts: [string, string | undefined][] = [
     ['Selected', name],
@@ -19,12 +19,13 @@ function SelectedModel(model: ModelSummary): ReactElement {
     [
       'Voxels',
       events
-        ? `${rule}${events.scale === 1 ? '' : ` × ${events.scale}`}, ${events.bins} bins`
+        ? `${rule}${events.scale === 1 ? '' : ` × ${events.scale}`}, ${channelsOf(events)} ${events.rule === 'anchored' ? 'channels' : 'bins'}`
         : model.filter
           ? undefined
           : 'Takes no events',
     ],
     ['Event window', [...WINDOW_OPTIONS, FIVE_FRAMES].find(({ value }) => value === events?.window)?.label],
+    ['Neighbouring frames', frames && `${frames.before} before, ${frames.after} after`],
   ];
   return (
     <>

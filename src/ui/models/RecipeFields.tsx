@@ -14,6 +14,11 @@ const TEMPORAL_OPTIONS = [
   { value: 'on', label: `7 frames, below ${FEW_EVENTS} events` },
 ];
 
+const SHARPEN_OPTIONS = [
+  { value: 'on', label: 'By the events in the exposure' },
+  { value: 'off', label: 'Off' },
+];
+
 function set(changes: SettingsPatch): void {
   detach(change(changes));
 }
@@ -26,7 +31,7 @@ export function RecipeFields({
   hasBranches,
 }: ModelSummary): ReactElement {
   const changes = useStore((state) => state.settings.recipe);
-  const { views, match, temporal, branch, steps } = { ...own, ...changes };
+  const { views, match, temporal, sharpen, branch, steps } = { ...own, ...changes };
   const stopAfter = Math.min(changes.stopAfter ?? steps, steps);
   return (
     <>
@@ -53,6 +58,15 @@ export function RecipeFields({
           isChanged={match !== own.match}
           onChange={(value) => set({ match: value })}
         />
+        {own.sharpen !== undefined && (
+          <ChoiceField
+            label="Sharpening"
+            options={SHARPEN_OPTIONS}
+            value={sharpen ? 'on' : 'off'}
+            isChanged={sharpen !== own.sharpen}
+            onChange={(value) => set({ sharpen: value === 'on' })}
+          />
+        )}
         {hasBranches && (
           <ChoiceField
             label="Network"

@@ -16,12 +16,14 @@ export const RULE_OPTIONS = [
   { value: 'sign', label: 'Sign of the polarity sum (SEE-Net)' },
   { value: 'sum', label: 'Polarity sum' },
   { value: 'bilinear', label: 'Bilinear in time' },
+  { value: 'anchored', label: 'Running sums from the frame’s instant' },
 ] as const;
 
 export const WINDOW_OPTIONS = [
   { value: 'around', label: 'Previous frame to next (SEE-Net)' },
   { value: 'before', label: 'Previous frame to this one' },
   { value: 'after', label: 'This frame to the next' },
+  { value: 'exposure', label: 'The frame’s exposure' },
 ] as const;
 
 export const RANGE_OPTIONS = (['0 to 1', '−1 to 1', '0 to 255'] as const).map((value) => ({

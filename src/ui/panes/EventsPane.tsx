@@ -12,7 +12,7 @@ import styles from './Panes.module.css';
 import { Picture } from './Picture';
 
 function messageFor({ input }: State): string | undefined {
-  if (input?.neighbourProblem) return input.neighbourProblem;
+  if (input?.neighbourProblem && input.eventOrigin === 'synthesised') return input.neighbourProblem;
   if (input?.eventCount !== 0) return undefined;
   if (input.hasEmptyGrid) return 'A still has no neighbouring frames, so this model runs with an empty grid.';
   return input.eventOrigin === 'none'

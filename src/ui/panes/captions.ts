@@ -1,6 +1,8 @@
 /** What each picture is, in words. The panes and the exported figure share them. */
 import type { EventOrigin, FilterSummary, Measurement, OutputSummary } from '../../contract/messages';
+import { channelsOf } from '../../events/voxels';
 import { describeSize } from '../../imaging/frame';
+import { SEE_NET_EVENTS } from '../../models/event-spec';
 import type { StudyCell } from '../../state/lab/results';
 import { degradationOfInput, modelNamed, type State, selectedModel } from '../../state/store';
 import { eventView } from '../../state/view';
@@ -68,12 +70,13 @@ export function eventsCaption(state: State): Caption {
   if (!input) return { title: 'Events' };
   const { eventCount, eventSpanUs = 0, colourEvents, eventOrigin } = input;
   const model = selectedModel(state);
-  const bins = model?.events?.bins ?? 64;
+  const spec = model?.events ?? SEE_NET_EVENTS;
+  const bins = channelsOf(spec);
   const { windowLength, windowOffsetMs } = settings.events;
   const views = {
     polarity: undefined,
     counts: 'counts',
-    bin: `bin ${Math.min(view.bin, bins - 1)} of ${bins}`,
+    bin: `${spec.rule === 'anchored' ? 'channel' : 'bin'} ${Math.min(view.bin, bins - 1)} of ${bins}`,
     shown: model?.shows.at(view.shown)?.label.toLowerCase(),
   };
   const isUnused = output?.usedEvents === false && eventCount !== 0;
@@ -113,7 +116,7 @@ function filterFacts(
 }
 
 function recipeFacts(state: State, output: OutputSummary): unknown[] {
-  const { recipe, frames, passes, direction, fixedTiles = 0, isPreview } = output;
+  const { recipe, frames, passes, direction, fixedTiles = 0, isPreview, sharpenedUs } = output;
   const { cascade = 1, stepsLabel, isNetwork, takesB } = modelNamed(state, output.model) ?? {};
   const factors = joined(
     [
@@ -132,6 +135,8 @@ function recipeFacts(state: State, output: OutputSummary): unknown[] {
       `${stop}${recipe.steps} ${stepsLabel.replace(/^(?!Euler)./, (letter) => letter.toLowerCase())}`,
     direction && DIRECTIONS[direction] + (recipe.branch === 'auto' ? '' : ', pinned'),
     fixedTiles > 1 && `${fixedTiles} tiles`,
+    sharpenedUs && `sharpened over ${formatDuration(sharpenedUs)}`,
+    output.neighbourProblem && 'a neighbouring frame could not be read',
     MATCHING[recipe.match],
     isNetwork && !takesB && 'the network takes no B',
   ];

@@ -1,7 +1,7 @@
 import type { SourceBlob } from '../../contract/messages';
 import { randomEvents } from '../../engine/smoke-test';
 import { type Size, wholeOf } from '../../imaging/frame';
-import { SEE_NET_EVENTS } from '../../models/manifest';
+import { SEE_NET_EVENTS } from '../../models/event-spec';
 import type { Work } from '../api';
 import { type SceneSpec, sceneFiles } from './scene';
 
