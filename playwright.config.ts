@@ -23,6 +23,8 @@ function project(name: string, testMatch: RegExp, args: string[] = []): Project 
 
 export default defineConfig({
   testDir: 'e2e',
+  // Playwright empties it, and the evaluation's figures lie beside it.
+  outputDir: 'test-results/browser',
   timeout: 180_000,
   expect: { timeout: 45_000 },
   workers: 2,
@@ -38,7 +40,6 @@ export default defineConfig({
   },
   webServer: { command: `node bin/evlux.js --port ${PORT}`, port: PORT },
   projects: [
-    project('quality', /quality\/.*\.spec\.ts/),
     project('webgpu', /webgpu\/.*\.spec\.ts/, WEBGPU),
     project('cpu', /cpu\/.*\.spec\.ts/, FAKE_CAMERA),
     project('slow', /slow\/.*\.spec\.ts/, WEBGPU),

@@ -51,5 +51,9 @@ export default defineConfig({
   },
   // Found late, in the worker, a dependency would make the development server reload the page.
   optimizeDeps: { entries: ['index.html', 'src/**/worker.ts'], exclude: ['onnxruntime-web'] },
-  test: { include: ['src/**/*.test.ts'], setupFiles: ['src/testing/setup.ts'], testTimeout: 60_000 },
+  test: {
+    include: ['{src,evaluation}/**/*.test.ts'],
+    setupFiles: ['src/testing/setup.ts'],
+    testTimeout: 60_000,
+  },
 });

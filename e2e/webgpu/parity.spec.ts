@@ -1,5 +1,7 @@
 import { npy } from '../../src/testing/array-files';
 import { png } from '../../src/testing/image-files';
+import { movingScene } from '../../src/testing/moving-scene';
+import { filesOfScene } from '../../src/testing/scene-files';
 import { seeRecording } from '../../src/testing/see-files';
 import { largestDifference, paint, randomRows, scene } from '../../src/testing/synthetic';
 import { expect, startApp, test } from '../support/app';
@@ -151,6 +153,28 @@ test('the simulator gives the same events as its twin', async () => {
     for (const name of ['t', 'x', 'y', 'p'])
       expect(largestDifference(onGpu[name], onCpu[name]), name).toBe(0);
   }
+});
+
+test('the filters match their twins, and a move of B only matches again', async () => {
+  const moving = movingScene();
+  const files = filesOfScene(moving);
+  const events = { 'a.npy': files['events.npy'] };
+  for (const [model, opened, frame] of [
+    ['edi', { ...events, 'a.png': png(moving.blurred) }, 0],
+    ['complementary', files, 5],
+    ['complementary', events, 1],
+  ]) {
+    await onBoth((app) => app.open(opened));
+    for (const useEvents of [false, true]) {
+      await onBoth((app) => app.call('set', { model, frame, useEvents }));
+      await expectSamePanes();
+    }
+    const { filterRuns, eventsUploaded, buffersInUse } = await gpu.call('counters');
+    await gpu.call('set', { brightness: 0.6 });
+    await gpu.call('set', { brightness: 0.4 });
+    expect(await gpu.call('counters')).toMatchObject({ filterRuns, eventsUploaded, buffersInUse });
+  }
+  await onBoth((app) => app.open(SMALL_PAIR));
 });
 
 test('mean matching matches its twin, where a gain or a lift has to help too', async () => {
