@@ -1,3 +1,4 @@
+import { decode } from 'fast-png';
 import { png } from '../../src/testing/image-files';
 import { movingScene } from '../../src/testing/moving-scene';
 import { filesOfScene } from '../../src/testing/scene-files';
@@ -32,13 +33,13 @@ test('edi follows the exposure and the threshold that the panels show, and says 
   await expect(app.pane('Output')).toContainText(', estimated');
 
   await app.button('Recording').click();
-  await expect(app.fact('Its source')).toHaveText("The span of the frame's events");
+  await expect(app.fact('Source')).toHaveText("The span of the frame's events");
   await page.getByLabel('Exposure', { exact: true }).selectOption('none');
-  await expect(app.fact('This frame’s exposure')).toHaveText('None');
+  await expect(app.fact('Length')).toHaveText('None');
   await expect(app.pane('Output')).toContainText('not sharpened: the frame has no exposure');
   await page.getByLabel('Exposure', { exact: true }).selectOption('set');
   await type(page.getByLabel('Exposure (ms)'), 25);
-  await expect(app.fact('This frame’s exposure')).toHaveText('25.0 ms');
+  await expect(app.fact('Length')).toHaveText('25.0 ms');
   await expect(app.pane('Output')).toContainText('sharpened over 25.0 ms');
 });
 
@@ -53,6 +54,10 @@ test('events alone are offered the complementary filter, which gives them a pict
   expect(meanOf(rgb)).toBeCloseTo(0.4, 2);
   expect(new Set(rgb).size).toBeGreaterThan(50);
   expect(largestDifference(await app.pixels('Output'), rgb)).toBe(0);
+  await app.openLab('Keep');
+  const { data, text } = decode((await app.download('Output PNG')).bytes);
+  expect(largestDifference(data, rgb)).toBe(0);
+  expect(JSON.parse(text.Description).filter).toMatchObject({ frames: 0, contrast: { threshold: 0.3 } });
 });
 
 test('Degrade’s shutter blurs a recording that keeps its own events', async ({ baseline: app, page }) => {

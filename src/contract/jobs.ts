@@ -68,6 +68,8 @@ export interface ScoreRow extends Scores {
   isReduced: boolean;
   framesAveraged: number;
   direction?: OutputSummary['direction'];
+  /** A filter's threshold, whether set or estimated. */
+  contrastUsed?: number;
 }
 
 /** One step of a long job. */

@@ -8,6 +8,7 @@ import { type Filter, type FilterFrames, type FilterKind, sizeOfFilter } from '.
 import { includingEnd, middleOf } from '../events/window';
 import { readAnchored } from '../formats/anchored-window';
 import { estimateContrast } from '../formats/estimate-contrast';
+import { exposureOf } from '../formats/exposures';
 import { readFilterInput, readSliceInput } from '../formats/filter-steps';
 import type { Recording } from '../formats/recording';
 import type { Size } from '../imaging/frame';
@@ -19,7 +20,15 @@ type Read = FilterFrames & { events: Events };
 
 async function readAt(recording: Recording, kind: FilterKind, position: number, task: Task): Promise<Read> {
   if (kind === 'edi') {
-    const { events, anchor } = await readAnchored(recording, position, 'around', {}, task);
+    // Without an exposure it reads nothing, and the events pane shows the usual window.
+    const { from, to } = await exposureOf(recording, position, task);
+    const { events, anchor } = await readAnchored(
+      recording,
+      position,
+      to > from ? 'exposure' : 'around',
+      {},
+      task,
+    );
     return { kind, events, exposure: anchor.exposure, frame: await recording.frames.read(position) };
   }
   return recording.frames.count > 0
@@ -74,7 +83,7 @@ export async function readFilter(
     summary: {
       kind,
       contrast,
-      spanUs: to - from,
+      spanUs: to - (recording.frames.count > 0 ? from : Math.max(from, sliceRange(recording, 0).from)),
       frames: read.kind === 'edi' ? 1 : read.steps.frames.length,
       eventCount: eventsBetween(events, from, includingEnd({ from, to }).to).t.length,
     },

@@ -74,6 +74,8 @@ export function withExposureLength(recording: Recording, lengthUs: number): Reco
   return { ...recording, exposures: { source: 'user', of } };
 }
 
+export const EXPOSURE_DECISIONS = ['exposure', 'exposureLength'];
+
 /** Only events make use of an exposure, so without them there is nothing to decide. */
 export function decideExposure(recording: Recording, report: Report): Recording {
   if (!recording.events || recording.frames.count === 0) return recording;

@@ -48,6 +48,9 @@ test('a shutter gives the mean of its frames, their span and its events, and no 
   expect(input.summary.exposure).toEqual({ lengthUs: 40_000, source: 'shutter' });
   expect(input.window.events).toEqual(eventsBetween(MOVING.events, 20_000, 60_001));
   expect(hasNeighbours(engine.recording)).toBe(false);
+  const network = await restore({ frame: 4 });
+  expect(network.summary.sharpenedUs).toBe(40_000);
+  expect(network.input.frames).toEqual(Array(3).fill(input.frame));
   expect((await restore({ model: 'edi', frame: 1 })).input.summary.exposure.lengthUs).toBe(20_000);
 
   const { excerpt } = await excerptOf(engine, { ...DEFAULT_SETTINGS, model: 'edi', frame: 4 }, UNWATCHED);

@@ -39,6 +39,7 @@ async function rowOf(
     isReduced: reducedFrom !== undefined,
     framesAveraged: summary.frames,
     direction: summary.direction,
+    contrastUsed: summary.filter?.contrast.threshold,
   };
 }
 

@@ -19,6 +19,7 @@ import {
   dismissError,
   dismissNotice,
   type State,
+  selectedModel,
   showDialog,
   togglePanel,
   useStore,
@@ -119,7 +120,7 @@ const GROUPS: Record<string, Command[]> = {
   Keeping: [
     { id: 'pin', label: 'Pin this case', keys: ['n'], isAvailable: hasFrames, run: () => showLab('keep', pinCase('')) },
     { id: 'export-figure', label: 'Export a comparison figure', short: 'Figure', isAvailable: hasFrames, run: () => exportFigure(drawFigure) },
-    { id: 'export-output', label: 'Export the output as PNG', short: 'Output PNG', isAvailable: hasFrames, run: () => exportPng('output') },
+    { id: 'export-output', label: 'Export the output as PNG', short: 'Output PNG', isAvailable: (state) => hasFrames(state) || selectedModel(state)?.needsFrames === false, run: () => exportPng('output') },
     { id: 'export-input', label: 'Export the input as PNG', short: 'Input PNG', isAvailable: hasFrames, run: () => exportPng('input') },
     { id: 'export-events', label: 'Export the events as PNG', short: 'Events PNG', run: () => exportPng('events') },
     { id: 'export-reference', label: 'Export the reference as PNG', short: 'Reference PNG', isAvailable: ({ recording }) => recording?.hasReference, run: () => exportPng('reference') },

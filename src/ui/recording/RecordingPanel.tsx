@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Decision, InputSummary, RecordingSummary } from '../../contract/messages';
-import { EXPOSURE_LABELS } from '../../formats/exposures';
+import type { Decision, RecordingSummary } from '../../contract/messages';
+import { EXPOSURE_DECISIONS, EXPOSURE_LABELS } from '../../formats/exposures';
 import { describeSize } from '../../imaging/frame';
 import { correct } from '../../state/opening';
 import { detach, useStore } from '../../state/store';
@@ -34,14 +34,6 @@ function factsOf({
   ];
 }
 
-function exposureFacts({ exposure }: Partial<InputSummary> = {}): [string, string][] {
-  if (!exposure) return [];
-  return [
-    ['This frame’s exposure', exposure.lengthUs > 0 ? formatDuration(exposure.lengthUs) : 'None'],
-    ['Its source', EXPOSURE_LABELS[exposure.source]],
-  ];
-}
-
 function DecisionRow({ id, label, value, options, isCorrected }: Decision): ReactElement {
   const choose = (chosen: string): void => detach(correct(id, chosen));
   const field = { label, value, isChanged: isCorrected };
@@ -52,27 +44,55 @@ function DecisionRow({ id, label, value, options, isCorrected }: Decision): Reac
   );
 }
 
+function Decisions({ decisions }: { decisions: Decision[] }): ReactElement {
+  return (
+    <Fields>
+      {decisions.map((decision) => (
+        <DecisionRow key={decision.id} {...decision} />
+      ))}
+    </Fields>
+  );
+}
+
+const isOfExposure = ({ id }: Decision): boolean => EXPOSURE_DECISIONS.includes(id);
+
+function Exposure({ decisions }: { decisions: Decision[] }): ReactElement | null {
+  const exposure = useStore((state) => state.input?.exposure);
+  // The fields stay while a corrected recording opens, and so keep the focus.
+  if (!exposure && decisions.length === 0) return null;
+  const length = exposure && (exposure.lengthUs > 0 ? formatDuration(exposure.lengthUs) : 'None');
+  return (
+    <>
+      <h3>This frame’s exposure</h3>
+      <Facts
+        facts={[
+          ['Length', length ?? '–'],
+          ['Source', exposure ? EXPOSURE_LABELS[exposure.source] : '–'],
+        ]}
+      />
+      <Decisions decisions={decisions} />
+    </>
+  );
+}
+
 export function RecordingPanel(): ReactElement {
   const recording = useStore((state) => state.recording);
-  const input = useStore((state) => state.input);
+  const decisions = recording?.decisions ?? [];
   const credit = useStore((state) => state.sample?.credit);
   const overlay = useStore((state) => state.view.overlay);
 
   return (
     <SidePanel title="Recording">
-      {recording && <Facts facts={[...factsOf(recording), ...exposureFacts(input), ['Credit', credit]]} />}
+      {recording && <Facts facts={[...factsOf(recording), ['Credit', credit]]} />}
       <Notes notes={recording?.notes} />
       <Switch
         label="Show events over the frame"
         checked={overlay}
         onChange={(checked) => changeView({ overlay: checked })}
       />
-      {recording?.decisions.length ? <h3>How the files were read</h3> : null}
-      <Fields>
-        {recording?.decisions.map((decision) => (
-          <DecisionRow key={decision.id} {...decision} />
-        ))}
-      </Fields>
+      <Exposure decisions={decisions.filter(isOfExposure)} />
+      {decisions.length > 0 && <h3>How the files were read</h3>}
+      <Decisions decisions={decisions.filter((decision) => !isOfExposure(decision))} />
     </SidePanel>
   );
 }
