@@ -39,13 +39,22 @@ export class App {
 
   /** window.evlux.open, for files given by path. */
   open(files) {
+    return this.withFiles('open', files);
+  }
+
+  addModel(files, form) {
+    return this.withFiles('addModel', files, form);
+  }
+
+  withFiles(method, files, ...args) {
     const encoded = Object.entries(files).map(([path, data]) => [path, Buffer.from(data).toString('base64')]);
     return this.page.evaluate(
-      (list) =>
-        window.evlux.open(
+      ([name, list, rest]) =>
+        window.evlux[name](
           list.map(([path, data]) => new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], path)),
+          ...rest,
         ),
-      encoded,
+      [method, encoded, args],
     );
   }
 

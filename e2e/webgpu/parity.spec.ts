@@ -110,7 +110,7 @@ test('no events, one event or one instant give zeros', async () => {
 async function expectSameVoxels() {
   for (const [spec, tolerance] of [
     [{ rule: 'sign', bins: 64 }, 0],
-    [{ rule: 'anchored', bins: 6, counts: true }, 0],
+    [{ rule: 'anchored', bins: 6, counts: true, exposure: undefined }, 0],
     [{ rule: 'anchored', bins: 16, exposure: { bins: 8, thresholds: [0.15, 0.35] } }, 1e-5],
     [{ rule: 'sum', bins: 7, scale: 0.25 }, 0],
     [{ rule: 'bilinear', bins: 5 }, 1e-3],

@@ -9,6 +9,7 @@ import type { GpuCounters } from '../gpu/counters';
 import type { Frame, Region, Size } from '../imaging/frame';
 import type { MatchMethod } from '../imaging/mean-matching';
 import type { Tile } from '../imaging/tiles';
+import type { Blocks } from '../imaging/transpose';
 import type { Blending, Viewing } from '../imaging/views';
 import { sizeInView } from '../imaging/views';
 import type { Graph, GraphSource, Value } from './value';
@@ -70,6 +71,9 @@ export interface Backend {
   read(value: Value): Promise<Float32Array>;
   /** Releases the planes that it is given. */
   view(planes: Value, tile: Tile, size: Size, viewing: Viewing): Value;
+  /** A new tensor, of equal shares from each of the parts in turn. Each share begins `start` values into its part. */
+  join(parts: Value[], dims: readonly number[], start?: number): Value;
+  transpose(value: Value, blocks: Blocks, dims: number[]): Value;
   loadEvents(window: EventWindow): LoadedEvents;
   /** A filter's picture of the whole frame. */
   filter(filter: Filter): Value;

@@ -9,6 +9,7 @@ import { channelsOf, voxelise } from '../events/voxels';
 import { type Frame, planesOf, type Size } from '../imaging/frame';
 import { quantise, solveTone } from '../imaging/mean-matching';
 import { cutRegion, pasteTile } from '../imaging/tiles';
+import { transpose } from '../imaging/transpose';
 import { blendTile, changesNothing, viewTile } from '../imaging/views';
 import {
   type Backend,
@@ -22,7 +23,7 @@ import {
 } from './backend';
 import { openGraph } from './runtime';
 import { SpareMemory } from './spare-memory';
-import type { Value } from './value';
+import { sizeOfDims, type Value } from './value';
 
 /** 256 MiB, which leaves the runtime's 4 GB of memory room for a graph's other tensors. */
 const LARGEST_TENSOR = 2 ** 26;
@@ -52,6 +53,14 @@ function inSpare(
   const cells = spare.take(channels * width * height);
   fill(cells);
   return { ...tensor(cells, [1, channels, height, width]), release: () => spare.giveBack(cells) };
+}
+
+function join(parts: Value[], dims: readonly number[], start = 0): Value {
+  const joined = new Float32Array(sizeOfDims(dims));
+  const share = joined.length / parts.length;
+  for (const [index, part] of parts.entries())
+    joined.set(dataOf(part).subarray(start, start + share), index * share);
+  return tensor(joined, dims);
 }
 
 function drawEvents(events: Events, size: Size): Frame {
@@ -122,6 +131,8 @@ export function cpuBackend(reason: string, threads: number): Backend {
       planes.release();
       return seen;
     },
+    join,
+    transpose: (value, blocks, dims) => tensor(transpose(dataOf(value), blocks), dims),
     loadEvents,
     filter: (filter) => tensor(runFilter(filter), dimsOfFilter(filter)),
     createOutput,

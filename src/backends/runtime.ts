@@ -2,7 +2,7 @@ import type { InferenceSession, InferenceSessionFactory } from 'onnxruntime-web'
 import { messageOf } from '../contract/task';
 import { externalLocations, type OnnxInfo, readOnnxInfo } from './onnx/info';
 import { withInlineData } from './onnx/inline-data';
-import type { Graph, GraphSource } from './value';
+import { type Graph, type GraphSource, UnloadableGraph } from './value';
 
 const UNSUPPORTED =
   /implementation for (\w+)\(|(\S+)\(-?\d+\) is not a registered|No Op registered for (\w+)/;
@@ -21,7 +21,7 @@ function explainLoading(file: string, cause: unknown): Error {
   const problem = operator
     ? `uses the operator ${operator}, which onnxruntime-web lacks, at least for these types. Replace it and export again in float32`
     : `is not a graph that onnxruntime-web can load: ${reasonOf(cause)}`;
-  return new Error(`${file} ${problem.replace(/\.?$/, '.')}`, { cause });
+  return new UnloadableGraph(`${file} ${problem.replace(/\.?$/, '.')}`, { cause });
 }
 
 async function graphBytes(source: GraphSource, info: OnnxInfo): Promise<Uint8Array> {

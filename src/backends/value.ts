@@ -15,10 +15,17 @@ export interface GraphSource {
   data(location: string): Blob | undefined;
 }
 
+/** The runtime refused the graph itself, whatever it might be fed. */
+export class UnloadableGraph extends Error {}
+
 export interface Graph {
   /** Inputs stay with the caller, who also owns the outputs. */
   run(inputs: Record<string, Value>): Promise<Record<string, Value>>;
   release(): Promise<void>;
+}
+
+export function sizeOfDims(dims: readonly number[]): number {
+  return dims.reduce((size, length) => size * length, 1);
 }
 
 export function releaseAll(values: Map<string, Value>): void {

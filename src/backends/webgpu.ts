@@ -11,6 +11,7 @@ import { colourPolarities } from '../gpu/polarity';
 import { Presenter } from '../gpu/presenter';
 import { simulate } from '../gpu/simulation';
 import { synthesise } from '../gpu/synthesis';
+import { transpose } from '../gpu/transpose';
 import { blendTile, viewTile } from '../gpu/views';
 import { sumPolarities, voxelise } from '../gpu/voxels';
 import { planesOf, type Region, type Size, wholeOf } from '../imaging/frame';
@@ -26,7 +27,7 @@ import {
 } from './backend';
 import { openWebGpuGraph, startWebGpuRuntime } from './runtime-webgpu';
 import { SpareMemory } from './spare-memory';
-import type { Value } from './value';
+import { sizeOfDims, type Value } from './value';
 
 /** An adapter may allow gigabytes in one buffer, but a network needs several of its largest at once. */
 const LARGEST_BUFFER = 2 ** 29;
@@ -37,6 +38,16 @@ function ownBuffer(gpu: Gpu, buffer: GPUBuffer, dims: readonly number[]): Value 
     tensor: Tensor.fromGpuBuffer(buffer, { dataType: 'float32', dims }),
     release: () => gpu.release(buffer),
   };
+}
+
+function join(gpu: Gpu, parts: Value[], dims: readonly number[], start = 0): Value {
+  const joined = gpu.acquire(4 * sizeOfDims(dims));
+  const bytes = (4 * sizeOfDims(dims)) / parts.length;
+  gpu.submit((encoder) => {
+    for (const [index, { tensor }] of parts.entries())
+      encoder.copyBufferToBuffer(tensor.gpuBuffer, 4 * start, joined, index * bytes, bytes);
+  });
+  return ownBuffer(gpu, joined, dims);
 }
 
 interface DeviceEvents {
@@ -142,6 +153,8 @@ export async function startWebGpuBackend({ onFault, onDownload }: StartListeners
       planes.release();
       return seen;
     },
+    join: (parts, dims, start) => join(gpu, parts, dims, start),
+    transpose: ({ tensor }, blocks, dims) => ownBuffer(gpu, transpose(gpu, tensor.gpuBuffer, blocks), dims),
     loadEvents: (window) => loadEvents(gpu, presenter, onDevice(gpu, uploader, window)),
     filter: (filter) => ownBuffer(gpu, runFilter(gpu, uploader, filter), dimsOfFilter(filter)),
     createOutput: (size) => createOutput(gpu, presenter, size),

@@ -34,7 +34,16 @@ export type EventOrigin = 'recorded' | 'simulated' | 'synthesised' | 'none';
 export interface ModelSummary
   extends Pick<
     Manifest,
-    'id' | 'name' | 'provenance' | 'events' | 'frames' | 'filter' | 'fixedSize' | 'cascade' | 'shows'
+    | 'id'
+    | 'name'
+    | 'provenance'
+    | 'events'
+    | 'frames'
+    | 'state'
+    | 'filter'
+    | 'fixedSize'
+    | 'cascade'
+    | 'shows'
   > {
   /** Its own, before any change. */
   recipe: Recipe;
@@ -78,6 +87,8 @@ export type AddResult = { draft: ModelDraft } | { added?: string; rest: number[]
 export interface Burst {
   frames: Frame[];
   times: number[];
+  /** The same for all the bursts of a camera that is still running. */
+  camera?: number;
 }
 
 export type Source = ({ files: SourceBlob[]; choices: Choices } | { excerpt: Blob } | { burst: Burst }) & {
@@ -182,6 +193,8 @@ export interface OutputSummary {
   /** How many frames' outputs were averaged, and how many runs of a whole network that took in all. */
   frames: number;
   passes: number;
+  /** How many earlier frames a recurrent model's state had seen. */
+  carriedFrames?: number;
   /** The exposure whose blur the events removed. */
   sharpenedUs?: number;
   /** Why a frame was left out of that average, or of those that the model reads. */

@@ -12,7 +12,7 @@ import { GraphCache } from './graph-cache';
 import { type OpenRecording, openSource, summariseRecording } from './open-recording';
 import type { Platform } from './platform';
 import { Restorer, type Result } from './restorer';
-import { smokeTest } from './smoke-test';
+import { smokeTest, tryModel } from './smoke-test';
 import { synthesisedBetween } from './synthesised';
 import { eventOrigin, isGrowing, positionCount, waitForAllFrames } from './timeline';
 
@@ -37,6 +37,8 @@ export class Engine {
     this.graphs = new GraphCache(backend);
     this.library = new ModelLibrary(models, storage, {
       test: (model, task) => smokeTest(this.graphs, model, task),
+      try: (model, on, task) =>
+        tryModel(this.graphs, model, on === 'frame' ? this.restorer.latestInput : undefined, task),
       close: (model) => this.graphs.close(model),
     });
     this.restorer = new Restorer(this.graphs, this.library, backend.cacheBytes);
@@ -64,7 +66,10 @@ export class Engine {
     try {
       const { degradation } = source;
       const recording = degradation
-        ? await degrade(opened.recording, degradation, this.backend, task)
+        ? {
+            ...(await degrade(opened.recording, degradation, this.backend, task)),
+            camera: opened.recording.camera,
+          }
         : opened.recording;
       if (isGrowing(recording))
         await recording.index?.until(() => positionCount(recording) > settings.frame, task);

@@ -99,9 +99,8 @@ function delayed({ from, to }: TimeRange, { times }: Recording, spec: WindowSpec
 
 /** The frame's exposure and window. Synthesised events come from the frames themselves, so they hold nothing of a blur. */
 export async function anchorFor(recording: Recording, spec: WindowSpec, task: Task): Promise<Anchor> {
-  const { position, window = 'around', anchored } = spec;
-  if (eventOrigin(recording) !== 'synthesised')
-    return anchorAt(recording, position, window, { ...spec, ...anchored }, task);
+  const { position, window = 'around' } = spec;
+  if (eventOrigin(recording) !== 'synthesised') return anchorAt(recording, position, window, spec, task);
   const instant = rangeAbout(recording.times[position]);
   const usual = window === 'exposure' ? instant : windowRange(recording.times, position, window);
   return anchorOf(instant, adjustRange(usual, spec), allocateEvents(0));

@@ -15,7 +15,7 @@ import { NO_EVENTS, readWindow, type WindowSpec } from './event-window';
 import { readFilter } from './filter-input';
 import { readFrames } from './neighbours';
 import { eventOrigin, hasNeighbours, sliceRange, waitForPosition } from './timeline';
-import { fitFrame } from './working-size';
+import { fitEvents, fitFrame } from './working-size';
 
 /** Everything that one position of the timeline gives a model. */
 export interface FrameInput {
@@ -23,6 +23,8 @@ export interface FrameInput {
   frame?: Frame;
   /** The frames that the model sees, in order of time, with this one among them. */
   frames: Frame[];
+  /** As the model is to take it: of no length if sharpening is off, or the events are synthesised. */
+  exposureUs: number;
   reference?: Frame;
   window: EventWindow;
   filter?: Filter;
@@ -33,12 +35,6 @@ type Fit = (size: Size) => Size;
 
 export function scorableReference({ reference, summary }: FrameInput): Frame | undefined {
   return summary.referenceSize ? undefined : reference;
-}
-
-/** The length of the exposure, if it has one and the model gets events to go with it. */
-export function exposureSeen({ window, summary }: FrameInput): number | undefined {
-  const exposure = 'frames' in window || !summary.eventCount ? undefined : window.anchor?.exposure;
-  return exposure && exposure.to > exposure.from ? exposure.to - exposure.from : undefined;
 }
 
 /** Neighbouring frames are counted with their own inputs. Colour events make a grid of 30 planes. */
@@ -62,16 +58,18 @@ function extentOf(window: EventWindow): Pick<InputSummary, 'eventCount' | 'event
   return { eventCount: count, eventSpanUs: last - first };
 }
 
-async function readSlice(recording: Recording, spec: WindowSpec, task: Task): Promise<FrameInput> {
+async function readSlice(recording: Recording, spec: WindowSpec, fit: Fit, task: Task): Promise<FrameInput> {
   const { position } = spec;
   const range = sliceRange(recording, position);
   const moved = adjustRange(range, spec);
-  const { width, height } = recording.events?.sensor ?? { width: 1, height: 1 };
+  const sensor = recording.events?.sensor ?? { width: 1, height: 1 };
+  const { width, height } = fit(sensor);
   const filtered =
     spec.filter && !filterNeedsFrames(spec.filter)
       ? await readFilter(recording, spec, spec.filter, { width, height }, task)
       : undefined;
-  const events = filtered?.filter.events ?? (await recording.events?.between(moved, task));
+  const recorded = filtered ? undefined : await recording.events?.between(moved, task);
+  const events = filtered?.filter.events ?? (recorded && fitEvents(recorded, sensor, { width, height }));
   const window = events ? { events, anchor: anchorOf(withLength(moved, 0), moved, events) } : NO_EVENTS;
   const summary = {
     width,
@@ -80,11 +78,12 @@ async function readSlice(recording: Recording, spec: WindowSpec, task: Task): Pr
     name: recording.name,
     timeUs: range.from - sliceRange(recording, 0).from,
     intervalUs: range.to - range.from,
+    reducedFrom: sameSize(sensor, { width, height }) ? undefined : sensor,
     eventOrigin: eventOrigin(recording),
     filter: filtered?.summary,
     ...extentOf(window),
   };
-  return { summary, frames: [], window, filter: filtered?.filter };
+  return { summary, frames: [], exposureUs: 0, window, filter: filtered?.filter };
 }
 
 function originFor(recording: Recording, { window }: WindowSpec): EventOrigin {
@@ -145,6 +144,7 @@ async function readFrame(recording: Recording, spec: WindowSpec, fit: Fit, task:
     summary,
     frame,
     frames: seen,
+    exposureUs: spec.sharpen === false || origin === 'synthesised' ? 0 : to - from,
     window,
     filter: filtered?.filter,
     reference: reference && fitFrame(reference, fit(reference)),
@@ -161,5 +161,5 @@ export async function readFrameInput(
   await waitForPosition(recording, spec.position, Math.max(spanOfInput(spec).after, 1), task);
   return recording.frames.count > 0
     ? readFrame(recording, spec, fit, task)
-    : readSlice(recording, spec, task);
+    : readSlice(recording, spec, fit, task);
 }

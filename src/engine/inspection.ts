@@ -7,8 +7,9 @@ import { MOST_COUNTED, type ViewSettings } from '../contract/view-settings';
 import { colourGrid, sumColours } from '../events/colour-events';
 import { drawNet, sumEvents } from '../events/picture';
 import { channelsOf, type VoxelSpec } from '../events/voxels';
-import { type Frame, meanOf, type Region } from '../imaging/frame';
+import { type Frame, meanOf, type Region, type Size } from '../imaging/frame';
 import { cropFrame, errorsOf, heatMap, histogramsOf, regionWithin, signedMap } from '../imaging/inspection';
+import { quantise, solveTone } from '../imaging/mean-matching';
 import { pasteTile, tilesOf } from '../imaging/tiles';
 import { pixelScores, score } from '../metrics/scores';
 import { changedEventSpec, SEE_NET_EVENTS } from '../models/event-spec';
@@ -79,19 +80,32 @@ export async function voxelsOf(
   return { channels, width, height, data };
 }
 
+/** Three planes as they are, with their mean at each pixel. */
+export function pictureMap(planes: Float32Array, size: Size, [black, white] = [0, 1]): FrameMap {
+  const area = size.width * size.height;
+  const scaled = planes.map((value) => (value - black) / (white - black));
+  return {
+    values: Float32Array.from(
+      { length: area },
+      (_, i) => (planes[i] + planes[area + i] + planes[2 * area + i]) / 3,
+    ),
+    frame: quantise(scaled, size, solveTone(scaled, 'none', 0)),
+  };
+}
+
 export async function eventMap(
   engine: Engine,
   settings: Settings,
   view: ViewSettings,
   task: Task,
 ): Promise<FrameMap> {
-  const { model, frame, ...plan } = await engine.restorer.read(engine.recording, settings, task);
+  const { model, frame } = await engine.restorer.read(engine.recording, settings, task);
   const { window, summary: size } = frame.input;
   const shown = view.events === 'shown' ? model.manifest.shows.at(view.shown) : undefined;
   if (shown) {
-    const values = await frame
-      .run(model, plan.usedEvents)
-      .map(shown.value, plan.brightness, plan.recipe, task);
+    const channels = shown.as === 'picture' ? 3 : 1;
+    const values = await engine.restorer.map(engine.recording, settings, shown.value, channels, task);
+    if (shown.as === 'picture') return pictureMap(values, size, model.manifest.range);
     return { values, frame: shown.as === 'mask' ? heatMap(values, size, 1) : drawNet(values, size) };
   }
   if (view.events === 'bin') {

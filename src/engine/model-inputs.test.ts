@@ -3,7 +3,7 @@ import { DEFAULT_SETTINGS } from '../contract/settings';
 import { UNWATCHED } from '../contract/task';
 import { meanOf } from '../imaging/frame';
 import { curveOf, levelHistogram } from '../imaging/mean-matching';
-import { blobsOf, openEngine, settings } from '../testing/engine';
+import { addModel, openEngine, settings } from '../testing/engine';
 import { frame, moving } from '../testing/folder-files';
 import { ANY_IMAGE, onnx } from '../testing/onnx-files';
 import { seeRecording } from '../testing/see-files';
@@ -30,8 +30,7 @@ async function addGraph(engine, graph, inputs, manifest) {
     recipe: { match: 'none' },
     ...manifest,
   };
-  const files = blobsOf({ 'model.json': JSON.stringify(json), 'toy.onnx': onnx(graph) });
-  await engine.library.add(files, undefined, UNWATCHED);
+  await addModel(engine, { 'model.json': JSON.stringify(json), 'toy.onnx': onnx(graph) });
 }
 
 describe('the anchored grid', () => {

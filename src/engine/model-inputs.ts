@@ -1,5 +1,6 @@
 import type { LoadedEvents } from '../backends/backend';
-import { bytesOfValues, releaseAll, type Value } from '../backends/value';
+import { bytesOfValues, releaseAll, sizeOfDims, type Value } from '../backends/value';
+import type { InputSummary } from '../contract/messages';
 import { allocateEvents } from '../events/events';
 import type { Filter } from '../events/filters';
 import type { Frame } from '../imaging/frame';
@@ -7,9 +8,17 @@ import { curveOf, type Histogram, levelHistogram } from '../imaging/mean-matchin
 import { filledPart, type Tile } from '../imaging/tiles';
 import { changesNothing, sizeInView, type View } from '../imaging/views';
 import type { EventSpec } from '../models/event-spec';
-import { imageValues, type Manifest } from '../models/manifest';
+import type { Manifest } from '../models/manifest';
 import type { LazyValue, Values } from '../models/stages';
+import { dimsOfState } from '../models/state-spec';
+import { imageValues } from '../models/values';
+import type { FrameInput } from './frame-input';
 import type { GraphCache } from './graph-cache';
+
+/** What a run reads of a frame's input. */
+export interface RunInput extends Pick<FrameInput, 'frames' | 'filter' | 'exposureUs'> {
+  summary: Pick<InputSummary, 'width' | 'height' | 'inputMean' | 'intervalUs'>;
+}
 
 function keptIn(store: Map<string, Value>, key: string, make: () => Value): LazyValue {
   return {
@@ -22,6 +31,15 @@ function keptIn(store: Map<string, Value>, key: string, make: () => Value): Lazy
   };
 }
 
+/** A frame without a next one fills its own interval. */
+function exposureIn(
+  unit: NonNullable<Manifest['exposure']>['unit'],
+  { exposureUs, summary }: RunInput,
+): number {
+  const units = { ms: 1e3, s: 1e6, interval: summary.intervalUs || exposureUs || 1 };
+  return exposureUs / units[unit];
+}
+
 /** The values that a model starts from, for any tile and view of one frame. Each is made on demand. */
 export class ModelInputs {
   private readonly images = new Map<string, Value>();
@@ -31,11 +49,8 @@ export class ModelInputs {
   constructor(
     private readonly graphs: GraphCache,
     private readonly manifest: Manifest,
-    private readonly frame: Frame,
-    /** With its neighbours, in order of time. */
-    private readonly frames: Frame[],
+    private readonly input: RunInput,
     private readonly events: LoadedEvents,
-    private readonly filter?: Filter,
   ) {}
 
   get bytes(): number {
@@ -43,40 +58,51 @@ export class ModelInputs {
   }
 
   of(tile: Tile, view: View, brightness: number): Values {
-    const { backend } = this.graphs;
-    const { events: spec, brightnessRank, frames } = this.manifest;
+    const { events: spec, brightnessRank, frames: span, exposure } = this.manifest;
+    const { frames, filter, summary } = this.input;
     const place = [...Object.values(tile.padded), ...Object.values(view)].join();
-    const { width, height } = sizeInView(filledPart(tile, this.frame), view);
-    const prompt = (): Value =>
-      backend.tensor(Float32Array.of(brightness), Array<number>(brightnessRank).fill(1));
-    const size = (): Value => backend.tensor(Float32Array.of(height, width), [1, 2, 1, 1]);
-    const curve = (): Value =>
-      backend.tensor(curveOf((this.histogram ??= levelHistogram(this.frame)), brightness), [1, 3, 1, 1]);
+    const { width, height } = sizeInView(filledPart(tile, summary), view);
+    const values = new Map<string, LazyValue>();
+    const offer = (name: string, key: string | number, make: () => Value, store = this.transient): void => {
+      values.set(name, keptIn(store, `${name} ${key}`, make));
+    };
+    const tensor = (numbers: Iterable<number>, dims: number[]): Value =>
+      this.graphs.backend.tensor(Float32Array.from(numbers), dims);
+    const scalar = (value: number, rank: number): Value => tensor([value], Array<number>(rank).fill(1));
+
+    offer('brightness', brightness, () => scalar(brightness, brightnessRank));
+    offer('size', place, () => tensor([height, width], [1, 2, 1, 1]));
+    offer('curve', brightness, () => tensor(this.curve(brightness), [1, 3, 1, 1]));
     // Only the frame itself is likely to be read again when B moves.
-    const images = imageValues(frames).map((name, index): [string, LazyValue] => [
-      name,
-      keptIn(name === 'image' ? this.images : this.transient, `${name} ${place}`, () =>
-        this.image(this.frames[index], tile, view),
-      ),
-    ]);
-    const values = new Map([
-      ...images,
-      ['curve', keptIn(this.transient, `curve ${brightness}`, curve)],
-      ['brightness', keptIn(this.transient, `B ${brightness}`, prompt)],
-      ['size', keptIn(this.transient, `size ${place}`, size)],
-    ]);
-    const { filter } = this;
-    if (filter)
-      values.set(
-        'filtered',
-        keptIn(this.images, `filtered ${place}`, () => this.filtered(filter, tile, view)),
+    for (const [index, name] of imageValues(span).entries())
+      offer(
+        name,
+        place,
+        () => this.image(frames[index], tile, view),
+        name === 'image' ? this.images : undefined,
       );
-    return spec
-      ? values.set(
-          'voxels',
-          keptIn(this.transient, `voxels ${place}`, () => this.voxels(spec, tile, view)),
-        )
-      : values;
+    if (span) offer('frames', place, () => this.stacked(tile, view));
+    if (exposure) offer('exposure', '', () => scalar(exposureIn(exposure.unit, this.input), exposure.rank));
+    if (filter) offer('filtered', place, () => this.filtered(filter, tile, view), this.images);
+    if (spec) offer('voxels', place, () => this.voxels(spec, tile, view));
+    return values;
+  }
+
+  /** A recurrent model's state, which is zeros where `carried` has none. Equal keys mean equal states. */
+  state(tile: Tile, view: View, key: string, carried?: Map<string, Value>): Values {
+    const shapes = Object.entries(this.manifest.state?.shapes ?? {});
+    return new Map(
+      shapes.map(([name, shape]): [string, LazyValue] => {
+        const dims = dimsOfState(shape, sizeInView(tile.padded, view));
+        const zeros = (): Value => this.graphs.backend.tensor(new Float32Array(sizeOfDims(dims)), dims);
+        const value = carried?.get(name);
+        const own = `${name} ${key}`;
+        return [
+          name,
+          value ? { key: own, get: () => Promise.resolve(value) } : keptIn(this.transient, own, zeros),
+        ];
+      }),
+    );
   }
 
   /** Grids are large and B is new every time, so both go once their pass is done. */
@@ -89,9 +115,25 @@ export class ModelInputs {
     releaseAll(this.images);
   }
 
+  private curve(brightness: number): Float32Array {
+    this.histogram ??= levelHistogram(this.input.frames[this.manifest.frames?.before ?? 0]);
+    return curveOf(this.histogram, brightness);
+  }
+
   private image(frame: Frame, tile: Tile, view: View): Value {
-    this.graphs.planes.keep(this.frames.length > 1 ? this.frames : []);
+    const { frames } = this.input;
+    this.graphs.planes.keep(frames.length > 1 ? frames : []);
     return this.inView(this.graphs.planes.of(frame, tile.padded), tile, view);
+  }
+
+  private stacked(tile: Tile, view: View): Value {
+    const images = this.input.frames.map((frame) => this.image(frame, tile, view));
+    const { width, height } = sizeInView(tile.padded, view);
+    try {
+      return this.graphs.backend.join(images, [1, 3 * images.length, height, width]);
+    } finally {
+      for (const image of images) image.release();
+    }
   }
 
   private filtered(filter: Filter, tile: Tile, view: View): Value {
@@ -104,7 +146,9 @@ export class ModelInputs {
   private inView(planes: Value, tile: Tile, view: View): Value {
     const [black, white] = this.manifest.range;
     const viewing = { ...view, scale: white - black, offset: black, mirrorsPadding: true };
-    return changesNothing(viewing) ? planes : this.graphs.backend.view(planes, tile, this.frame, viewing);
+    return changesNothing(viewing)
+      ? planes
+      : this.graphs.backend.view(planes, tile, this.input.summary, viewing);
   }
 
   private voxels(spec: EventSpec, tile: Tile, view: View): Value {
@@ -112,6 +156,6 @@ export class ModelInputs {
     const grid = this.events.voxels(spec, tile.padded);
     const viewing = { ...view, scale: 1, offset: 0, mirrorsPadding: spec.padding === 'mirror' };
     const isReady = changesNothing(viewing) && !viewing.mirrorsPadding;
-    return isReady ? grid : this.graphs.backend.view(grid, tile, this.frame, viewing);
+    return isReady ? grid : this.graphs.backend.view(grid, tile, this.input.summary, viewing);
   }
 }

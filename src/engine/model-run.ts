@@ -2,22 +2,27 @@ import type { LoadedEvents, Output } from '../backends/backend';
 import { describeShape } from '../backends/onnx/info';
 import type { Value } from '../backends/value';
 import { type Task, UNWATCHED } from '../contract/task';
-import { sizeOfFilter } from '../events/filters';
-import { blankFrame, type Frame } from '../imaging/frame';
+import type { Size } from '../imaging/frame';
 import { pasteTile, type Tile, tilesOf } from '../imaging/tiles';
 import { sizeInView, VIEWS, type View } from '../imaging/views';
-import { readsB, type Step } from '../models/manifest';
+import type { Step } from '../models/manifest';
 import type { Model } from '../models/model';
 import { type Direction, directionOf, type Recipe, scheduled } from '../models/recipe';
 import { getValue, type ScheduledStage, StageCache, type StageHost, type Values } from '../models/stages';
-import type { FrameInput } from './frame-input';
+import { dimsOfState } from '../models/state-spec';
+import { needsFrames, readsB } from '../models/values';
+import { bytesOfState, type CarriedState, releaseState } from './carried-state';
 import type { GraphCache } from './graph-cache';
-import { ModelInputs } from './model-inputs';
+import { ModelInputs, type RunInput } from './model-inputs';
+import { describeValue, hasDims, planesOfResult } from './model-outputs';
+import { withAxes } from './port-axes';
 import { tilesFor } from './working-size';
 
 /** Work of this many kFLOP a pixel, or this many tiles, is watched step by step. */
 const SLOW_COST = 100;
 const MANY_STEPS = 6;
+/** State is always made at this B, so that moving the slider runs no earlier frame again. */
+const FIXED_BRIGHTNESS = 0.5;
 
 /** One run of the model: on one tile, in one view. */
 interface Pass {
@@ -28,11 +33,6 @@ interface Pass {
 
 type Run = Pass & { values: Values };
 
-/** What a run reads of a frame's input. */
-type RunInput = Pick<FrameInput, 'frame' | 'frames' | 'filter'> & {
-  summary: Pick<FrameInput['summary'], 'inputMean'>;
-};
-
 /** Where a result goes, as one of several that are averaged. */
 export interface Share {
   output: Output;
@@ -42,7 +42,9 @@ export interface Share {
 
 /** One model on one frame and its events. It keeps whatever does not depend on B. */
 export class ModelRun {
-  private readonly frame: Frame;
+  /** What a recurrent model starts from. Without it, that is zeros. */
+  state?: CarriedState;
+  private readonly size: Size;
   private readonly inputMean: number;
   private readonly inputs: ModelInputs;
   private readonly whole: Pass;
@@ -52,22 +54,24 @@ export class ModelRun {
   constructor(
     private readonly graphs: GraphCache,
     readonly model: Model,
-    { filter, frame = filter && blankFrame(sizeOfFilter(filter)), frames, summary }: RunInput,
+    input: RunInput,
     readonly events: LoadedEvents,
   ) {
-    if (!frame) throw new Error('Restoration needs frames, and this recording holds events alone.');
-    this.frame = frame;
-    this.inputMean = summary.inputMean ?? 0;
+    const { width, height, inputMean = 0 } = input.summary;
+    if (input.frames.length === 0 && needsFrames(model.manifest))
+      throw new Error('Restoration needs frames, and this recording holds events alone.');
+    this.size = { width, height };
+    this.inputMean = inputMean;
     const host: StageHost = {
-      graph: (step) => graphs.graph(model, step, this.work.task),
+      graph: async (step) => withAxes(await graphs.graph(model, step, this.work.task), step, graphs.backend),
       scalar: (value) => graphs.backend.tensor(Float32Array.of(value), [1, 1, 1, 1]),
       beforeRun: (step) => this.beforeRun(step),
     };
     const pass = (tile: Tile, view: View): Pass => ({ tile, view, stages: new StageCache(host) });
-    const tiles = tilesFor(frame, model.manifest, graphs.backend.largestUntiled);
-    this.whole = pass(tilesOf(frame, model.manifest.sizeMultiple, undefined)[0], VIEWS[0]);
+    const tiles = tilesFor(this.size, model.manifest, graphs.backend.largestUntiled);
+    this.whole = pass(tilesOf(this.size, model.manifest.sizeMultiple, undefined)[0], VIEWS[0]);
     this.passes = VIEWS.flatMap((view) => tiles.map((tile) => pass(tile, view)));
-    this.inputs = new ModelInputs(graphs, model.manifest, frame, frames, events, filter);
+    this.inputs = new ModelInputs(graphs, model.manifest, input, events);
     graphs.holders.add(this);
   }
 
@@ -78,7 +82,7 @@ export class ModelRun {
   get bytes(): number {
     return [this.whole, ...this.passes].reduce(
       (bytes, { stages }) => bytes + stages.bytes,
-      this.inputs.bytes,
+      this.inputs.bytes + bytesOfState(this.state),
     );
   }
 
@@ -98,7 +102,7 @@ export class ModelRun {
     const scale = weight / (white - black) / recipe.views;
     await this.eachRun(this.connect(brightness, recipe, task), async (run) => {
       const blending = { ...run.view, scale, offset: -black * scale, adds: adds || run.view !== VIEWS[0] };
-      output.blend(await this.resultOf(run, manifest.output, 3), run.tile, blending);
+      await this.withPlanes(run, manifest.output, 3, (planes) => output.blend(planes, run.tile, blending));
     });
   }
 
@@ -114,19 +118,60 @@ export class ModelRun {
     });
   }
 
-  /** A value of one channel at the frame's size, from the first view. */
+  /** So many planes of a value at the frame's size, from the first view. */
   async map(
     name: string,
-    brightness: number,
-    recipe: Recipe,
+    channels: number,
+    { brightness, recipe }: { brightness: number; recipe: Recipe },
     task: Task,
   ): Promise<Float32Array<ArrayBuffer>> {
-    const { frame } = this;
-    const map = new Float32Array(frame.width * frame.height);
-    await this.eachRun(this.connect(brightness, { ...recipe, views: 1 }, task), async (run) =>
-      pasteTile(await this.graphs.backend.read(await this.resultOf(run, name, 1)), run.tile, map, frame),
+    const { size } = this;
+    const map = new Float32Array(channels * size.width * size.height);
+    await this.eachRun(this.connect(brightness, { ...recipe, views: 1 }, task), (run) =>
+      this.withPlanes(run, name, channels, async (planes) =>
+        pasteTile(await this.graphs.backend.read(planes), run.tile, map, size),
+      ),
     );
     return map;
+  }
+
+  /** Hands `work` the values of the first tile, as the graphs give them. */
+  async inspect(recipe: Recipe, task: Task, work: (values: Values) => Promise<void>): Promise<void> {
+    await this.eachRun(this.connect(FIXED_BRIGHTNESS, recipe, task).slice(0, 1), ({ values }) =>
+      work(values),
+    );
+  }
+
+  /** The run owns the state from now on. */
+  startFrom(state: CarriedState): void {
+    releaseState(this.state);
+    this.state = state;
+  }
+
+  /** A copy of the state that the model leaves for the next frame. */
+  async nextState(recipe: Recipe, task: Task): Promise<CarriedState> {
+    const { name: modelName, state: spec } = this.model.manifest;
+    const { key = '', frames = 0, problem } = this.state ?? {};
+    const next: CarriedState = { key, passes: [], views: recipe.views, frames: frames + 1, problem };
+    try {
+      await this.eachRun(this.connect(FIXED_BRIGHTNESS, recipe, task), async ({ tile, view, values }) => {
+        const copies = new Map<string, Value>();
+        next.passes.push(copies);
+        for (const [name, shape] of Object.entries(spec?.shapes ?? {})) {
+          const value = await getValue(values, name);
+          const dims = dimsOfState(shape, sizeInView(tile.padded, view));
+          if (!hasDims(value, dims))
+            throw new Error(
+              `${modelName} takes the state "${name}" as ${describeShape(dims)}, and gave it as ${describeValue(value)}.`,
+            );
+          copies.set(name, this.graphs.backend.join([value], dims));
+        }
+      });
+      return next;
+    } catch (error) {
+      releaseState(next);
+      throw error;
+    }
   }
 
   /** Lets go of what is quickly made again. */
@@ -137,6 +182,8 @@ export class ModelRun {
   release(): void {
     for (const { stages } of [this.whole, ...this.passes]) stages.release();
     this.inputs.release();
+    releaseState(this.state);
+    this.state = undefined;
     this.graphs.holders.delete(this);
   }
 
@@ -152,8 +199,13 @@ export class ModelRun {
         .map((stage) => scheduled(stage, recipe));
     const { whole } = this;
     const shared = whole.stages.connect(stagesOn(true), this.inputs.of(whole.tile, whole.view, brightness));
-    const runs = this.passes.slice(0, recipe.views * this.tileCount).map((pass) => {
-      const sources = new Map([...shared.values, ...this.inputs.of(pass.tile, pass.view, brightness)]);
+    const kept = stagesOn(true).flatMap(({ stage }) => stage.keeps);
+    const runs = this.passes.slice(0, recipe.views * this.tileCount).map((pass, index) => {
+      const sources = new Map([
+        ...this.inputs.of(pass.tile, pass.view, brightness),
+        ...this.inputs.state(pass.tile, pass.view, this.state?.key ?? '', this.state?.passes.at(index)),
+        ...[...shared.values].filter(([value]) => kept.includes(value)),
+      ]);
       return { ...pass, ...pass.stages.connect(stagesOn(false), sources) };
     });
     const pending = [shared, ...runs].flatMap((run) => run.pending);
@@ -187,14 +239,19 @@ export class ModelRun {
     counters.graphRuns[graph] = (counters.graphRuns[graph] ?? 0) + 1;
   }
 
-  private async resultOf({ tile, view, values }: Run, name: string, channels: number): Promise<Value> {
-    const planes = await getValue(values, name);
-    const { width, height } = sizeInView(tile.padded, view);
-    const needed = describeShape([1, channels, height, width]);
-    const { dims, type } = planes.tensor;
-    if (describeShape(dims) === needed && type === 'float32') return planes;
-    throw new Error(
-      `${this.model.manifest.name} gave ${describeShape(dims)} of ${type} for an image of ${needed}. The output has to be float32, in the image's shape.`,
-    );
+  private async withPlanes(
+    { tile, view, values }: Run,
+    name: string,
+    channels: number,
+    work: (planes: Value) => void | Promise<void>,
+  ): Promise<void> {
+    const value = await getValue(values, name);
+    const size = sizeInView(tile.padded, view);
+    const planes = planesOfResult(this.graphs.backend, this.model.manifest, value, channels, size);
+    try {
+      await work(planes);
+    } finally {
+      planes.release();
+    }
   }
 }

@@ -13,12 +13,13 @@ export interface OpenRecording {
   recording: Recording;
 }
 
-function burstRecording({ frames, times }: Burst): Recording {
+function burstRecording({ frames, times, camera }: Burst): Recording {
   return {
     name: 'Webcam',
     format: 'Camera frames',
     isSequence: true,
     times,
+    camera,
     frames: { count: frames.length, name: () => 'webcam', read: (index) => Promise.resolve(frames[index]) },
   };
 }

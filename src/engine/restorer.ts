@@ -7,12 +7,14 @@ import { type Size, sameSize } from '../imaging/frame';
 import type { ModelLibrary } from '../models/library';
 import type { Model } from '../models/model';
 import { around, reachOf } from '../models/reach';
-import { FEW_EVENTS, hasBranches, recipeOf } from '../models/recipe';
+import { FEW_EVENTS, hasBranches, type Recipe, recipeOf } from '../models/recipe';
 import { eventsInOwnInterval } from './event-window';
 import { type CachedFrame, FrameCache } from './frame-cache';
-import { exposureSeen, type FrameInput } from './frame-input';
+import type { FrameInput } from './frame-input';
 import type { GraphCache } from './graph-cache';
+import type { ModelRun } from './model-run';
 import { readNeighbours } from './neighbours';
+import { Recurrence, type Visit } from './recurrence';
 import { assertFinite } from './smoke-test';
 import { hasNeighbours } from './timeline';
 
@@ -32,9 +34,22 @@ interface Plan extends Pick<OutputSummary, 'brightness' | 'fromReference' | 'use
   frame: CachedFrame;
 }
 
+type RunFacts = Pick<OutputSummary, 'direction' | 'fixedTiles' | 'carriedFrames' | 'neighbourProblem'>;
+
+function factsOf(run: ModelRun, brightness: number, recipe: Recipe): RunFacts {
+  const { manifest } = run.model;
+  return {
+    direction: hasBranches(manifest) ? run.direction(brightness, recipe) : undefined,
+    fixedTiles: manifest.fixedSize && run.tileCount,
+    carriedFrames: run.state?.frames,
+    neighbourProblem: run.state?.problem,
+  };
+}
+
 /** From a recording and settings to a result. What it keeps between calls changes only how long they take. */
 export class Restorer {
   private readonly frames: FrameCache;
+  private readonly recurrence = new Recurrence();
   private lastRead?: CachedFrame;
   private lastResult?: { model: Model; key: string; result: Result };
   private canvas?: { size: Size; output: Output };
@@ -46,6 +61,11 @@ export class Restorer {
     private readonly cacheBytes = 0,
   ) {
     this.frames = new FrameCache(graphs, cacheBytes);
+  }
+
+  /** What was last read, for trying a new graph on. */
+  get latestInput(): FrameInput | undefined {
+    return this.lastRead?.input;
   }
 
   /** The frame and its events, without running the model. */
@@ -77,7 +97,6 @@ export class Restorer {
     if (last?.result.input === input && last.model === model && last.key === key) return last.result;
     this.lastResult = undefined;
 
-    const own = frame.run(model, plan.usedEvents);
     const recipe = isPreview ? { ...plan.recipe, views: 1 as const } : plan.recipe;
     const span = averages && !isPreview ? reachOf(manifest, settings).averaged : around(0);
     const read = (at: number): Promise<Plan> =>
@@ -89,11 +108,15 @@ export class Restorer {
     const frames = plans.map((each) => each.frame);
     const { width, height } = input.summary;
     const output = this.outputOf({ width, height });
+    let own: RunFacts = {};
     for (const [index, { frame: each, brightness }] of plans.entries()) {
       const share = { output, weight: 1 / frames.length, adds: index > 0 };
-      await each
-        .run(model, plan.usedEvents)
-        .blend(brightness, recipe, share, partOf(task, index, frames.length));
+      const part = partOf(task, index, frames.length);
+      const visit = { recording, settings, model, frame: each, usedEvents: plan.usedEvents, recipe };
+      const run = await this.runOf(visit, frames, part);
+      await run.blend(brightness, recipe, share, part);
+      await this.recurrence.remember(visit, run, part);
+      if (each === frame) own = factsOf(run, brightness, recipe);
       if (each !== frame && width * height > MOST_PIXELS_KEPT_AVERAGED) each.releaseRuns();
     }
     if (!isPreview) this.frames.trim(recording, (each) => frames.includes(each));
@@ -106,11 +129,12 @@ export class Restorer {
       recipe,
       isPreview,
       frames: frames.length,
-      sharpenedUs: recipe.sharpen && plan.usedEvents ? exposureSeen(input) : undefined,
-      neighbourProblem: problem ?? (manifest.frames && input.summary.neighbourProblem),
+      sharpenedUs:
+        (recipe.sharpen && plan.usedEvents && input.summary.eventCount && input.exposureUs) || undefined,
+      ...own,
+      neighbourProblem:
+        problem ?? own.neighbourProblem ?? (manifest.frames && input.summary.neighbourProblem),
       passes: manifest.stages.length > 0 ? manifest.cascade * recipe.views * frames.length : 0,
-      direction: hasBranches(manifest) ? own.direction(plan.brightness, recipe) : undefined,
-      fixedTiles: manifest.fixedSize && own.tileCount,
       filter: input.summary.filter,
     };
     const result = { input, summary, output };
@@ -118,15 +142,32 @@ export class Restorer {
     return result;
   }
 
+  /** So many planes of one of the model's other values. */
+  async map(
+    recording: Recording,
+    settings: Settings,
+    value: string,
+    channels: number,
+    task: Task,
+  ): Promise<Float32Array<ArrayBuffer>> {
+    const plan = await this.read(recording, settings, task);
+    const recipe = { ...plan.recipe, views: 1 as const };
+    const run = await this.runOf({ ...plan, recording, settings, recipe }, [], task);
+    return run.map(value, channels, plan, task);
+  }
+
   /** Reads a frame that is about to be asked for. With `encodes`, the network starts on it too. */
   async readAhead(recording: Recording, settings: Settings, encodes: boolean, task: Task): Promise<void> {
     const { model, frame, usedEvents, brightness, recipe } = await this.plan(recording, settings, task);
     // Without a cache, a second frame's features would take new buffers.
-    if (encodes && this.cacheBytes > 0) await frame.run(model, usedEvents).prepare(brightness, recipe, task);
+    // A recurrent model's step waits until its frame is shown.
+    if (encodes && this.cacheBytes > 0 && !model.manifest.state)
+      await frame.run(model, usedEvents).prepare(brightness, recipe, task);
   }
 
   release(): void {
     this.frames.trim(undefined, () => false);
+    this.recurrence.release();
     this.canvas?.output.release();
     this.canvas = this.lastRead = this.lastResult = undefined;
   }
@@ -145,6 +186,16 @@ export class Restorer {
         (model.manifest.filter ? recording.events : model.manifest.events) !== undefined,
       recipe: recipeOf(model.manifest, settings.recipe),
     };
+  }
+
+  /** The earlier frames that a state needs are let go one by one, while those `inUse` stay. */
+  private runOf(visit: Visit, inUse: CachedFrame[], task: Task): Promise<ModelRun> {
+    const { recording, settings, model } = visit;
+    const read = (frame: number): Promise<CachedFrame> => {
+      this.frames.trim(recording, (each) => each === this.lastRead || inUse.includes(each));
+      return this.frames.get(recording, { ...settings, frame }, model.manifest, task);
+    };
+    return this.recurrence.run(visit, read, task);
   }
 
   /** The recording's own events decide, so that an ablation leaves the recipe as it is. */

@@ -6,6 +6,7 @@ import { hash } from '../imaging/random';
 import { reduce, scaleSize } from '../imaging/resample';
 import { fixedTiles, paddedWhole, type Tile, tilesOf } from '../imaging/tiles';
 import type { Manifest } from '../models/manifest';
+import { imageValues } from '../models/values';
 
 /** The default model keeps 64 bytes of features a pixel; this holds a phone's photo in under 1 GB. */
 const MOST_PIXELS = 12_600_000;
@@ -13,11 +14,12 @@ const MOST_PIXELS = 12_600_000;
 const LONGEST_SIDE = 8192;
 const SMALLEST_SCALE = 0.001;
 
-function widestOf({ events, widestTensor }: Manifest): number {
+function widestOf({ events, frames, widestTensor }: Manifest): number {
   // The GPU sums an exposure's steps in planes of their own.
   return Math.max(
     events ? channelsOf(events) : 0,
     STEPS_PER_BIN * (events?.exposure?.bins ?? 0),
+    3 * imageValues(frames).length,
     widestTensor,
   );
 }

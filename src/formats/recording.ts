@@ -95,6 +95,10 @@ export interface Recording {
   /** Each frame's B, where a data set gives it in place of the reference. */
   prompts?: readonly number[];
   see?: SeePair;
+  /** Where an excerpt's first frame lay in the whole recording. */
+  firstFrame?: number;
+  /** A running camera. Each of its bursts is a recording that follows on from the last. */
+  camera?: number;
   events?: EventTrack;
   index?: Indexing;
   notes?: string[];

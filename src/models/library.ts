@@ -4,7 +4,7 @@ import { MOST_STEPS } from '../contract/settings';
 import { messageOf, type Task } from '../contract/task';
 import type { SourceBlob } from '../formats/source-file';
 import type { ModelForm } from './import/form';
-import type { Model } from './model';
+import type { Model, ModelRunner } from './model';
 import { modelOfStored, type StoredModel, withFreeId } from './stored-model';
 import { summariseModel } from './summary';
 
@@ -28,13 +28,6 @@ interface Entry {
   stored?: StoredModel;
   /** Why it will not survive a reload. */
   unsaved?: string;
-}
-
-/** What the library needs of whoever runs its models. */
-export interface ModelRunner {
-  /** Throws if the model does not work. */
-  test(model: Model, task: Task): Promise<void>;
-  close(model: Model): Promise<void>;
 }
 
 /** The models on offer: the bundled ones, and those that the user added. */
@@ -103,7 +96,16 @@ export class ModelLibrary {
 
   async add(files: SourceBlob[], form: ModelForm | undefined, task: Task): Promise<AddResult> {
     const { readModels } = await import('./import/read-models');
-    const read = await readModels(files, form, this.architectures, task);
+    const read = await readModels(
+      files,
+      form,
+      {
+        architectures: this.architectures,
+        runner: this.runner,
+        isTaken: (id) => this.stored(id) !== undefined,
+      },
+      task,
+    );
     if ('draft' in read) return read;
     const candidates = read.models.map((dropped) => {
       const stored = withFreeId(dropped, (id) => this.isBundled(id) || this.unreadable.has(id));

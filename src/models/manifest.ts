@@ -4,21 +4,21 @@ import { FILTER_KINDS } from '../events/filters';
 import { MATCH_METHODS } from '../imaging/mean-matching';
 import { VIEW_COUNTS } from '../imaging/views';
 import { eventSpec } from './event-spec';
+import { stateSpec } from './state-spec';
+import { wiringFaults } from './values';
 
-/** The values that change with B. */
-const PROMPT_VALUES = ['brightness', 'curve'];
-/** The values that exist before any stage has run. */
-const SOURCE_VALUES = ['voxels', 'size', ...PROMPT_VALUES];
-/** In a repeated stage: k / repeat on its kth run, from 0, and 1 / repeat. */
-const CLOCK_VALUES = ['time', 'timeStep'];
+/** Orders of a graph's axes other than NCHW. T is time, over the frames of the value `frames`. */
+const AXES = ['NHWC', 'NTCHW', 'NCTHW'] as const;
+/** An exposure is given in milliseconds, in seconds, or as a share of the time between frames. */
+export const EXPOSURE_UNITS = ['ms', 's', 'interval'] as const;
 
 /** A graph's input or output, and the value that it reads or writes. One name serves for both. */
 const port = z.union([
   z.pipe(
     z.string(),
-    z.transform((name) => ({ name, value: name })),
+    z.transform((name): { name: string; value: string; axes?: Axes } => ({ name, value: name })),
   ),
-  z.strictObject({ name: z.string(), value: z.string() }),
+  z.strictObject({ name: z.string(), value: z.string(), axes: z.optional(z.enum(AXES)) }),
 ]);
 
 const step = z.strictObject({
@@ -59,89 +59,69 @@ const recipe = z.strictObject({
   /** Offers a switch that gives every frame an exposure of no length. */
   sharpen: z.optional(z.boolean()),
 });
-/** A value of one channel at the frame's size, which the events pane offers. */
-const shown = z.strictObject({ value: z.string(), label: z.string(), as: z.enum(['polarity', 'mask']) });
+/** A value at the frame's size, which the events pane offers. A picture has three channels, the others one. */
+const shown = z.strictObject({
+  value: z.string(),
+  label: z.string(),
+  as: z.enum(['polarity', 'mask', 'picture']),
+});
 const side = z.int().check(z.gte(8), z.lte(4096));
 
+const rank = z._default(z.int().check(z.gte(0), z.lte(4)), 4);
 const neighbours = z._default(z.int().check(z.gte(0), z.lte(8)), 0);
 
-/** The values that hold the frames, in order of time: `image-1`, `image`, `image+1` and so on. */
-export function imageValues({ before, after } = { before: 0, after: 0 }): string[] {
-  return Array.from({ length: before + 1 + after }, (_, index) =>
-    index === before ? 'image' : `image${index > before ? '+' : ''}${index - before}`,
-  );
-}
+const fields = z.strictObject({
+  formatVersion: z.literal(1),
+  id: z.string().check(z.minLength(1)),
+  name: z.string().check(z.minLength(1)),
+  provenance: z.strictObject({ weights: z.enum(['ours', 'user', 'none']), description: z.string() }),
+  /** Marks graphs without weights, which wait for a checkpoint. */
+  checkpoint: z.optional(
+    z.strictObject({
+      unused: z.string(),
+      published: z.optional(
+        z.strictObject({ authors: z.string(), code: z.url(), download: z.url(), file: z.string() }),
+      ),
+    }),
+  ),
+  repeatLabel: z.optional(z.string()),
+  /** How many networks run one after another, for the count of passes. */
+  cascade: z._default(z.int().check(z.gte(1)), 1),
+  shows: z._default(z.array(shown), []),
+  events: z.optional(eventSpec),
+  /** In place of a network. It provides the value `filtered`. */
+  filter: z.optional(z.enum(FILTER_KINDS)),
+  frames: z.optional(z.strictObject({ before: neighbours, after: neighbours })),
+  exposure: z.optional(z.strictObject({ unit: z.enum(EXPOSURE_UNITS), rank })),
+  state: z.optional(stateSpec),
+  range: z._default(
+    z.tuple([z.number(), z.number()]).check(z.refine(([black, white]) => black < white)),
+    [0, 1],
+  ),
+  brightnessRank: rank,
+  sizeMultiple: z._default(z.int().check(z.gte(1), z.lte(256)), 1),
+  fixedSize: z.optional(z.strictObject({ width: side, height: side })),
+  tileMargin: z.optional(z.int().check(z.gte(0), z.lte(256))),
+  widestTensor: z._default(z.int().check(z.gte(1)), 64),
+  gpuOnly: z._default(z.boolean(), false),
+  stages: z.array(stage),
+  output: z.string(),
+  recipe,
+});
 
-const manifest = z
-  .strictObject({
-    formatVersion: z.literal(1),
-    id: z.string().check(z.minLength(1)),
-    name: z.string().check(z.minLength(1)),
-    provenance: z.strictObject({ weights: z.enum(['ours', 'user', 'none']), description: z.string() }),
-    /** Marks graphs without weights, which wait for a checkpoint. */
-    checkpoint: z.optional(
-      z.strictObject({
-        unused: z.string(),
-        published: z.optional(
-          z.strictObject({ authors: z.string(), code: z.url(), download: z.url(), file: z.string() }),
-        ),
-      }),
-    ),
-    repeatLabel: z.optional(z.string()),
-    /** How many networks run one after another, for the count of passes. */
-    cascade: z._default(z.int().check(z.gte(1)), 1),
-    shows: z._default(z.array(shown), []),
-    events: z.optional(eventSpec),
-    /** In place of a network. It provides the value `filtered`. */
-    filter: z.optional(z.enum(FILTER_KINDS)),
-    frames: z.optional(z.strictObject({ before: neighbours, after: neighbours })),
-    range: z._default(
-      z.tuple([z.number(), z.number()]).check(z.refine(([black, white]) => black < white)),
-      [0, 1],
-    ),
-    brightnessRank: z._default(z.int().check(z.gte(0), z.lte(4)), 4),
-    sizeMultiple: z._default(z.int().check(z.gte(1), z.lte(256)), 1),
-    fixedSize: z.optional(z.strictObject({ width: side, height: side })),
-    tileMargin: z.optional(z.int().check(z.gte(0), z.lte(256))),
-    widestTensor: z._default(z.int().check(z.gte(1)), 64),
-    gpuOnly: z._default(z.boolean(), false),
-    stages: z.array(stage),
-    output: z.string(),
-    recipe,
-  })
-  .check(
-    z.superRefine(
-      ({ events, frames, filter, stages, output, shows, sizeMultiple, fixedSize, tileMargin }, context) => {
-        const known = new Set([...imageValues(frames), ...SOURCE_VALUES]);
-        if (!events) known.delete('voxels');
-        if (
-          filter &&
-          (events || stages.length > 0 || sizeMultiple > 1 || fixedSize || tileMargin !== undefined)
-        )
-          context.addIssue('A filter takes the whole frame, with no stages and no "events"');
-        if (filter) known.add('filtered');
-        const require = (value: string, reader: string, among: Set<string>): void => {
-          if (!among.has(value)) context.addIssue(`${reader} reads "${value}", which nothing provides`);
-        };
-        for (const { steps, keeps } of stages) {
-          const made = new Set<string>();
-          for (const { graph, inputs, outputs } of steps) {
-            for (const { value } of inputs)
-              require(value, graph, new Set([...known, ...made, ...CLOCK_VALUES]));
-            for (const { value } of outputs) made.add(value);
-          }
-          for (const value of keeps) require(value, '"keeps"', made);
-          for (const value of keeps) known.add(value);
-        }
-        require(output, 'the output', known);
-        for (const { value, label } of shows) require(value, label, known);
-      },
-    ),
-  );
+const manifest = fields.check(
+  z.superRefine((parsed, context) => {
+    const { events, filter, stages, sizeMultiple, fixedSize, tileMargin } = parsed;
+    if (filter && (events || stages.length > 0 || sizeMultiple > 1 || fixedSize || tileMargin !== undefined))
+      context.addIssue('A filter takes the whole frame, with no stages and no "events"');
+    for (const fault of wiringFaults(parsed)) context.addIssue(fault);
+  }),
+);
 
-export type Manifest = z.output<typeof manifest>;
-export type ManifestJson = z.input<typeof manifest>;
+export type Manifest = z.output<typeof fields>;
+export type ManifestJson = z.input<typeof fields>;
 export type Stage = z.output<typeof stage>;
+export type Axes = (typeof AXES)[number];
 export type Step = z.output<typeof step>;
 
 export function parseManifest(json: unknown): Manifest {
@@ -150,8 +130,4 @@ export function parseManifest(json: unknown): Manifest {
 
 export function stepsOf({ stages }: Manifest): Step[] {
   return stages.flatMap(({ steps }) => steps);
-}
-
-export function readsB({ inputs }: Step): boolean {
-  return inputs.some(({ value }) => PROMPT_VALUES.includes(value));
 }

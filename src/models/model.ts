@@ -1,4 +1,5 @@
 import type { Task } from '../contract/task';
+import type { Size } from '../imaging/frame';
 import type { Manifest } from './manifest';
 
 /** Where a model's graphs and weights come from. Sessions are kept for as long as this lives. */
@@ -11,4 +12,19 @@ export interface ModelFiles {
 export interface Model {
   manifest: Manifest;
   files: ModelFiles;
+}
+
+/** What a model gave for a frame that was padded to `size`. */
+export interface Tried {
+  size: Size;
+  values: Map<string, { dims: readonly number[]; data: Float32Array }>;
+}
+
+/** What the library needs of whoever runs its models. */
+export interface ModelRunner {
+  /** Throws if the model does not work. */
+  test(model: Model, task: Task): Promise<void>;
+  /** On noise of a size that shows up too small a size multiple, or on the user's own frame. */
+  try(model: Model, on: 'noise' | 'frame', task: Task): Promise<Tried>;
+  close(model: Model): Promise<void>;
 }

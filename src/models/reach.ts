@@ -7,6 +7,7 @@ import { FILTER_REACH } from '../formats/filter-steps';
 import { SEE_NET_EVENTS } from './event-spec';
 import type { Manifest } from './manifest';
 import { recipeOf } from './recipe';
+import type { StateSpec } from './state-spec';
 
 /** So many frames on either side of one. */
 export interface Span {
@@ -23,7 +24,9 @@ export interface InputReach extends EventOptions {
   /** Undefined for a model that makes its own events from those frames, whatever a camera recorded. */
   window?: WindowKind | 'exposure';
   /** Only where the events are placed by the frame's exposure. */
-  anchored?: { sharpen: boolean };
+  anchored?: true;
+  /** When false, the exposure has no length. */
+  sharpen?: false;
   filter?: FilterKind;
 }
 
@@ -31,6 +34,8 @@ export interface Reach {
   input: InputReach;
   /** The frames whose outputs may be averaged into this one's. Each has an input of its own. */
   averaged: Span;
+  /** Each of those also depends on the inputs of the frames since its state last started. */
+  state?: StateSpec;
 }
 
 /** Event-SCAM averages seven frames. */
@@ -57,8 +62,8 @@ export function reachOf(
   { recipe, events, grid }: Pick<RestoreSettings, 'recipe' | 'events' | 'grid'>,
 ): Reach {
   const { rule, window } = grid ?? manifest.events ?? SEE_NET_EVENTS;
-  const { temporal, sharpen = true } = recipeOf(manifest, recipe);
-  const anchored = rule === 'anchored' || window === 'exposure' ? { sharpen } : undefined;
+  const { temporal, sharpen } = recipeOf(manifest, recipe);
+  const anchored = rule === 'anchored' || window === 'exposure' ? (true as const) : undefined;
   const source =
     window === 'five'
       ? { eventFrames: around((COLOUR.FRAMES - 1) / 2) }
@@ -67,8 +72,15 @@ export function reachOf(
     input:
       manifest.filter && !anchored
         ? filterReach(manifest.filter, events)
-        : { frames: manifest.frames ?? around(0), ...source, anchored, ...events },
+        : {
+            frames: manifest.frames ?? around(0),
+            ...source,
+            anchored,
+            sharpen: sharpen === false ? sharpen : undefined,
+            ...events,
+          },
     averaged: around(temporal ? AVERAGED : 0),
+    state: manifest.state,
   };
 }
 

@@ -1,7 +1,7 @@
 import { assertKnownVersion } from '../contract/parse';
 import { readBytes } from '../formats/source-file';
 import { parseManifest } from './manifest';
-import type { Model } from './model';
+import type { Model, ModelFiles } from './model';
 
 interface Stored {
   /** Of this record. What one release stores, every later one must open. */
@@ -56,18 +56,22 @@ function checkpointModel(
   };
 }
 
+export function filesOf(blobs: StoredGraphs['files']): ModelFiles {
+  const files = new Map(Object.entries(blobs));
+  return {
+    graph: (file) => readBytes(files.get(file) ?? new Blob()),
+    data: (location) => files.get(location),
+  };
+}
+
 export function modelOfStored(stored: StoredModel, architectures: Model[]): Model {
   assertKnownVersion(stored);
   if (stored.kind === 'checkpoint') return checkpointModel(stored, architectures);
-  const files = new Map(Object.entries(stored.files));
   const manifest = parseManifest(stored.manifest);
   return {
     // Whatever a dropped model.json claims, these weights are not ours.
     manifest: { ...manifest, checkpoint: undefined, provenance: { ...manifest.provenance, weights: 'user' } },
-    files: {
-      graph: (file) => readBytes(files.get(file) ?? new Blob()),
-      data: (location) => files.get(location),
-    },
+    files: filesOf(stored.files),
   };
 }
 

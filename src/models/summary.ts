@@ -1,8 +1,8 @@
 import type { ModelSummary } from '../contract/messages';
-import { filterNeedsFrames } from '../events/filters';
-import { type Manifest, readsB, stepsOf } from './manifest';
+import { type Manifest, stepsOf } from './manifest';
 import { hasBranches, recipeOf } from './recipe';
 import type { StoredModel } from './stored-model';
+import { needsFrames, readsB } from './values';
 
 export function summariseModel(manifest: Manifest, stored?: StoredModel, unsaved?: string): ModelSummary {
   const { id, name, provenance, events, frames, repeatLabel, stages, fixedSize, cascade, shows } = manifest;
@@ -14,6 +14,7 @@ export function summariseModel(manifest: Manifest, stored?: StoredModel, unsaved
     provenance,
     events,
     frames,
+    state: manifest.state,
     recipe,
     fixedSize,
     cascade,
@@ -23,7 +24,7 @@ export function summariseModel(manifest: Manifest, stored?: StoredModel, unsaved
     hasBranches: hasBranches(manifest),
     isNetwork: stages.length > 0,
     filter: manifest.filter,
-    needsFrames: filterNeedsFrames(manifest.filter),
+    needsFrames: needsFrames(manifest),
     takesB: stepsOf(manifest).some(readsB),
     repeat: setsRepeat ? { label: repeatLabel, count: recipe.steps } : undefined,
     json: stored?.kind === 'graphs' ? JSON.stringify(stored.manifest, undefined, 2) : undefined,

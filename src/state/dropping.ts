@@ -1,6 +1,7 @@
 import { CASE_EXTENSION } from '../contract/case';
 import type { ModelForm, SourceBlob } from '../contract/messages';
 import { isLitter } from '../formats/paths';
+import { filledForm } from '../models/import/form';
 import { hasModelName } from '../models/import/names';
 import type { RemoteEngine } from './engine-worker';
 import { takeCaseFiles } from './lab/pinning';
@@ -16,6 +17,26 @@ function closeForm(): void {
   useStore.setState({ draft: undefined, draftFiles: undefined, error: undefined });
 }
 
+function openRecording(engine: RemoteEngine, files: SourceBlob[], signal?: AbortSignal): Promise<void> {
+  return open(engine, { source: { files, choices: {} }, frame: 0 }, { signal });
+}
+
+async function select(
+  engine: RemoteEngine,
+  model: string,
+  rest: SourceBlob[],
+  signal?: AbortSignal,
+): Promise<void> {
+  await listModels(engine);
+  updateSettings({ model, recipe: {} });
+  if (rest.length === 0) return;
+  // The model is selected by now, so the panes have to follow it even if the rest fails.
+  await openRecording(engine, rest, signal).catch((error: unknown) => {
+    detach(renderer.refresh());
+    throw error;
+  });
+}
+
 /** Adds and selects the models in a drop, and opens the rest as a recording, unless `signal` calls that off. */
 async function take(
   engine: RemoteEngine,
@@ -28,24 +49,19 @@ async function take(
   // A case that was saved into a data set's folder is not what a drop of that folder means.
   if (dropped.some(isCase) && files.every(({ path }) => isLitter(path)))
     return takeCaseFiles(engine, dropped.filter(isCase));
-  const openRecording = (rest: SourceBlob[]): Promise<void> =>
-    open(engine, { source: { files: rest, choices: {} }, frame: 0 }, { signal });
   const result = files.length <= MOST_FILES_OF_A_MODEL ? await engine.addModels(files, form) : undefined;
   if (result && 'draft' in result) {
     useStore.setState({ draft: result.draft, draftFiles: files });
     throw new Asked(`${result.draft.file} needs its form filled in, or a model.json dropped with it.`);
   }
   closeForm();
-  if (result?.added === undefined) return openRecording(files);
-  await listModels(engine);
-  updateSettings({ model: result.added, recipe: {} });
-  const rest = result.rest.map((index) => files[index]);
-  if (rest.length === 0) return undefined;
-  // The model is selected by now, so the panes have to follow it even if the rest fails.
-  return openRecording(rest).catch((error: unknown) => {
-    detach(renderer.refresh());
-    throw error;
-  });
+  if (result?.added === undefined) return openRecording(engine, files, signal);
+  return select(
+    engine,
+    result.added,
+    result.rest.map((index) => files[index]),
+    signal,
+  );
 }
 
 /** A model is meant for the recording that is still being opened. Anything else takes that recording's place. */
@@ -53,6 +69,20 @@ export function openFiles(files: SourceBlob[]): Promise<void> {
   const isModel = files.length <= MOST_FILES_OF_A_MODEL && files.some(({ path }) => hasModelName(path));
   const signal = isModel ? undefined : supersedeOpenings();
   return load((engine) => take(engine, files, signal));
+}
+
+/** As a drop, with the form filled in from the graph and then from `changes`. */
+export function addModel(files: SourceBlob[], changes: Partial<ModelForm>): Promise<void> {
+  return load(async (engine) => {
+    const first = await engine.addModels(files, undefined);
+    if ('draft' in first) return take(engine, files, undefined, filledForm(first.draft, changes));
+    if (first.added === undefined) throw new Error('There is no ONNX graph or checkpoint among these files.');
+    return select(
+      engine,
+      first.added,
+      first.rest.map((index) => files[index]),
+    );
+  });
 }
 
 export function submitForm(form: ModelForm): Promise<void> {

@@ -153,6 +153,12 @@ export async function reopen(
   current = { ...current, source };
 }
 
+/** A stopped camera's last frames become a recording like any other, whose state starts at its first frame. */
+export async function settleBurst(engine: RemoteEngine): Promise<void> {
+  if (current && 'burst' in current.source && !useStore.getState().isLive)
+    await reopen(engine, { burst: { ...current.source.burst, camera: undefined } });
+}
+
 export async function sampleOpening(
   sample: Sample,
   degradation: Degradation | undefined,

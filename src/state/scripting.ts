@@ -1,10 +1,17 @@
 import { DEFAULT_DEGRADATION } from '../contract/degradation';
-import type { Counters, Degradation, RecordingSummary, Size } from '../contract/messages';
+import type {
+  Counters,
+  Degradation,
+  ModelForm,
+  RecordingSummary,
+  Size,
+  SourceBlob,
+} from '../contract/messages';
 import type { Settings, SettingsPatch } from '../contract/settings';
 import type { Events } from '../events/events';
 import type { VoxelSpec } from '../events/voxels';
 import { adjustDegradation, switchDegradation } from './degrading';
-import { openFiles } from './dropping';
+import { addModel, openFiles } from './dropping';
 import type { RemoteEngine } from './engine-worker';
 import { removeModel, setRepeat } from './models';
 import { correct } from './opening';
@@ -30,6 +37,7 @@ export interface Evlux {
   correct(id: string, value: string): Promise<void>;
   counters(): Promise<Counters & { pictures: number }>;
   rawOutput(): Promise<Size & { channels: number; data: Float32Array }>;
+  addModel(files: File[], form?: Partial<ModelForm>): Promise<void>;
   setRounds(model: string, rounds: number): Promise<void>;
   removeModel(model: string): Promise<void>;
 }
@@ -74,11 +82,12 @@ function degradationOf(options: DegradeOptions): Degradation {
   return { ...base, ...among(frames), sensor: { ...base.sensor, ...among(sensor) } };
 }
 
+function blobsOf(files: File[]): SourceBlob[] {
+  return Array.from(files, (blob) => ({ path: blob.webkitRelativePath || blob.name, blob }));
+}
+
 export const evlux: Evlux = {
-  open: (files) =>
-    inOrder(() =>
-      openFiles(Array.from(files, (blob) => ({ path: blob.webkitRelativePath || blob.name, blob }))),
-    ),
+  open: (files) => inOrder(() => openFiles(blobsOf(files))),
   set: (settings) =>
     inOrder(async () => {
       await client.earlierTurns();
@@ -104,6 +113,7 @@ export const evlux: Evlux = {
   recording: () => readRecording((engine) => engine.recording()),
   correct: (id, value) => inOrder(() => correct(id, value)),
   rawOutput: () => readFrame((engine, settings) => engine.planes(settings)),
+  addModel: (files, form = {}) => inOrder(() => addModel(blobsOf(files), form)),
   setRounds: (model, rounds) => inOrder(() => setRepeat(model, rounds)),
   removeModel: (model) => inOrder(() => removeModel(model)),
   counters: () =>

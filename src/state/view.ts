@@ -41,6 +41,7 @@ export function zoomBy(
 /** The view of the events, or polarity where the model does not offer the map that it names. */
 export function eventView(state: State): ViewSettings['events'] {
   const { events, shown } = state.view;
-  const isOffered = selectedModel(state)?.shows[shown] && state.recording?.frames !== 0;
+  const model = selectedModel(state);
+  const isOffered = model?.shows[shown] && (state.recording?.frames !== 0 || !model.needsFrames);
   return events === 'shown' && !isOffered ? 'polarity' : events;
 }

@@ -1,6 +1,7 @@
 import { DEFAULT_SETTINGS } from '../contract/settings';
 import { UNWATCHED } from '../contract/task';
 import { Engine } from '../engine/engine';
+import { filledForm } from '../models/import/form';
 import { nodePlatform } from './node-platform';
 
 export const settings = (changes) => ({ ...DEFAULT_SETTINGS, ...changes });
@@ -17,4 +18,12 @@ export async function openEngine(files, choices = {}) {
     return { ...result, picture: await result.output.read() };
   };
   return { engine, restore };
+}
+
+/** What `evlux.addModel` does. Gives the form's draft, if there was one, and the model's id. */
+export async function addModel({ library }, files, changes = {}) {
+  const blobs = blobsOf(files);
+  const { draft, added } = await library.add(blobs, undefined, UNWATCHED);
+  if (!draft) return { id: added };
+  return { draft, id: (await library.add(blobs, filledForm(draft, changes), UNWATCHED)).added };
 }

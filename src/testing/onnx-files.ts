@@ -59,14 +59,20 @@ function node([operator, inputs, output, lists = {}]) {
 
 export const ANY_IMAGE = [1, 3, 'height', 'width'];
 
-/** A node is [operator, inputs, output, attributes that are lists of integers]. The graph's output is "y". */
-export function onnx({ nodes, inputs = { x: ANY_IMAGE }, weights = {}, output = [1, 3, 'rows', 'columns'] }) {
+/** A node is [operator, inputs, output, attributes that are lists of integers]. Without `outputs`, the graph's is "y". */
+export function onnx({
+  nodes,
+  inputs = { x: ANY_IMAGE },
+  weights = {},
+  output = [1, 3, 'rows', 'columns'],
+  outputs = { y: output },
+}) {
   const graph = [
     ...repeated(1, nodes.map(node)),
     [2, 'test'],
     ...repeated(5, Object.entries(weights).map(initializer)),
     ...repeated(11, Object.entries(inputs).map(port)),
-    [12, port(['y', output])],
+    ...repeated(12, Object.entries(outputs).map(port)),
   ];
   return message([
     [1, 8],

@@ -6,6 +6,7 @@ import { type FrameInput, scorableReference } from '../engine/frame-input';
 import { errorMap, eventMap } from '../engine/inspection';
 import type { Result } from '../engine/restorer';
 import { clippingOf } from '../imaging/inspection';
+import { needsFrames } from '../models/values';
 import { toPicture } from './bitmaps';
 
 /** They cost a readback, so none is made unasked. Without a reference, the output is compared with the input. */
@@ -42,7 +43,8 @@ export class Panes {
 
   /** Only a frame that cannot be read rejects. Any later failure comes with the pictures that were made before it. */
   async render(engine: Engine, settings: RestoreSettings, view: PaneView, task: Task): Promise<Pictures> {
-    const { input, events } = (await engine.restorer.read(engine.recording, settings, task)).frame;
+    const { model, frame } = await engine.restorer.read(engine.recording, settings, task);
+    const { input, events } = frame;
     const pictures: Pictures = { changed: { ...NO_OVERLAYS } };
     const { changed } = pictures;
     const isNew = input !== this.sent.input;
@@ -57,7 +59,9 @@ export class Panes {
     let isRestored = false;
     try {
       const result =
-        view.withOutput && (input.frame ?? input.filter) ? await engine.restore(settings, task) : undefined;
+        view.withOutput && (input.frame ?? !needsFrames(model.manifest))
+          ? await engine.restore(settings, task)
+          : undefined;
       if (result && result !== sent.result) {
         changed.output = await toPicture(result.output.draw());
         pictures.output = result.summary;

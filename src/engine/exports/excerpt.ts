@@ -6,6 +6,7 @@ import { type ExcerptSpan, writeExcerpt } from '../../formats/excerpt/writer';
 import { exposureOf } from '../../formats/exposures';
 import type { Recording } from '../../formats/recording';
 import { framesReached, type Reach, reachOf } from '../../models/reach';
+import { stateStart } from '../../models/state-spec';
 import type { Engine } from '../engine';
 import { anchorFor } from '../event-window';
 import { readFrames } from '../neighbours';
@@ -16,8 +17,11 @@ const FEWEST_FRAMES = 2;
 
 async function spanOf(recording: Recording, frame: number, reach: Reach, task: Task): Promise<ExcerptSpan> {
   if (!hasNeighbours(recording)) return { first: frame, last: frame };
-  const { input, averaged } = reach;
+  const { input, averaged, state } = reach;
+  const earliest = Math.max(frame - averaged.before, 0);
+  const warmUp = state ? earliest - stateStart(earliest, state, recording.firstFrame) : 0;
   const span = framesReached(reach);
+  span.before += warmUp;
   for (const side of ['before', 'after'] as const)
     span[side] = Math.max(span[side], averaged[side] + FEWEST_FRAMES);
   await waitForPosition(recording, frame, span.after, task);
@@ -29,7 +33,7 @@ async function spanOf(recording: Recording, frame: number, reach: Reach, task: T
       : adjustRange(windowRange(times, position, input.window ?? 'around'), input);
   };
   const reached = {
-    from: (await windowAt(frame - averaged.before)).from,
+    from: (await windowAt(earliest - warmUp)).from,
     to: (await windowAt(frame + averaged.after)).to,
   };
   // Synthesis needs every frame that a moved window touches.
@@ -45,7 +49,7 @@ async function spanOf(recording: Recording, frame: number, reach: Reach, task: T
     to: windowRange(times, kept.last, 'around').to,
   };
   const exposed = includingEnd({
-    from: (await exposureOf(recording, Math.max(frame - averaged.before, 0), task)).from,
+    from: (await exposureOf(recording, earliest, task)).from,
     to: (await exposureOf(recording, Math.min(frame + averaged.after, frames.count - 1), task)).to,
   });
   const isMoved = input.windowLength !== 1 || input.windowOffsetMs !== 0;

@@ -25,6 +25,8 @@ export const contents = z.object({
       method: z.enum(CONTRAST_METHODS),
     }),
   ),
+  /** Its place in the whole recording, by which a recurrent model's state restarts. */
+  firstFrame: z.optional(z.int().check(z.gte(0))),
   frames: z
     .array(
       z.object({

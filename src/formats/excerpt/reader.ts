@@ -86,6 +86,7 @@ export async function openExcerpt(zip: Blob): Promise<Recording> {
   return {
     name,
     format: 'Excerpt',
+    firstFrame: parsed.data.firstFrame,
     isSequence,
     frames: track('frames'),
     times: frames.map(({ timeUs }) => timeUs),

@@ -55,6 +55,7 @@ export async function writeExcerpt(
     eventClock: events?.clock,
     exposureSource: exposures?.source ?? 'unknown',
     contrast: contrast ?? events?.contrast,
+    firstFrame: first + (recording.firstFrame ?? 0),
     frames: listed,
   };
   await archive.add(CONTENTS, JSON.stringify(described));

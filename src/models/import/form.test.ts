@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { readOnnxInfo } from '../../backends/onnx/info';
 import { ANY_IMAGE, onnx } from '../../testing/onnx-files';
 import { parseManifest } from '../manifest';
-import { draftOf, manifestOf } from './form';
+import { draftOf } from './draft';
+import { manifestOf } from './form-manifest';
 
 const infoWith = (inputs) => readOnnxInfo(onnx({ inputs, nodes: [['Identity', ['x'], 'y']] }));
 const manifestWith = (inputs, changes = {}) => {
@@ -42,7 +43,7 @@ test('a model of one fixed size, without B, gets mean matching', () => {
   });
 });
 
-test('the size multiple is the deepest stride', () => {
+test('until the graph has been tried, the size multiple is its deepest stride', () => {
   expect(
     draftOf('encode.onnx', readOnnxInfo(readFileSync('models/event-scam/encode.onnx'))).form.sizeMultiple,
   ).toBe(8);
@@ -76,4 +77,50 @@ test('a cut or corrupted graph is described or refused', () => {
     }),
     { numRuns: 300 },
   );
+});
+
+const MAP = (channels) => [1, channels, 'h', 'w'];
+
+test.each([
+  [
+    { frame0: ANY_IMAGE, frame1: ANY_IMAGE, frame2: ANY_IMAGE },
+    {},
+    'frame1',
+    '',
+    { frame0: 'image-1', frame2: 'image+1' },
+  ],
+  [
+    { prev2: ANY_IMAGE, prev1: ANY_IMAGE, cur: ANY_IMAGE },
+    {},
+    'cur',
+    '',
+    { prev2: 'image-2', prev1: 'image-1' },
+  ],
+  [{ a: ANY_IMAGE, b: ANY_IMAGE }, {}, 'a', 'b', {}],
+  [{ input: MAP(5) }, {}, '', 'input', {}],
+  [{ x: ANY_IMAGE, events: MAP(5) }, { events_out: MAP(5) }, 'x', 'events', {}],
+  [
+    { x: MAP(5), h0: MAP(8), c0: MAP(8) },
+    { c0_out: MAP(8), h0_out: MAP(8) },
+    '',
+    'x',
+    { h0: 'state h0_out', c0: 'state c0_out' },
+  ],
+  [{ x: ANY_IMAGE, voxels: MAP(5), feat: MAP(8) }, { z: MAP(8) }, 'x', 'voxels', { feat: 'state z' }],
+])('the roles of %j with the outputs %j', (inputs, outputs, image, events, roles) => {
+  const info = readOnnxInfo(onnx({ inputs, outputs: { y: ANY_IMAGE, ...outputs }, nodes: [] }));
+  const { form } = draftOf('a.onnx', info);
+  expect([form.image, form.events, form.roles, form.output]).toEqual([image, events, roles, 'y']);
+});
+
+test.each([
+  [{ state: { shapes: { h: [1, 'height/0'] } } }, 'A length is a number'],
+  [{ state: { shapes: { h: [1] } } }, 'No stage writes the state "h"'],
+  [{ state: { shapes: { image: [1] } }, output: 'image' }, 'A state cannot be called "image"'],
+  [{ output: 'image+1' }, 'reads "image+1", which nothing provides'],
+  [{ output: 'exposure' }, 'reads "exposure", which nothing provides'],
+  [{ events: { rule: 'anchored', bins: 5, window: 'around' } }, 'an even number of bins'],
+  [{ events: { rule: 'sum', bins: 4, window: 'around', counts: true } }, 'Only the rule "anchored"'],
+])('a model.json with %j is refused', (changes, message) => {
+  expect(() => parseManifest({ ...manifestWith({ x: ANY_IMAGE }), ...changes })).toThrow(message);
 });

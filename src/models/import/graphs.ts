@@ -4,7 +4,8 @@ import { assertBlockFits } from '../../formats/limits';
 import { folderOf, nameOf } from '../../formats/paths';
 import { readBytes, type SourceFile, textOf } from '../../formats/source-file';
 import { parseManifest, stepsOf } from '../manifest';
-import type { StoredGraphs } from '../stored-model';
+import type { ModelFiles } from '../model';
+import { filesOf, type StoredGraphs } from '../stored-model';
 
 async function bytesOf(file: SourceFile): Promise<Uint8Array<ArrayBuffer>> {
   assertBlockFits(file.size);
@@ -25,6 +26,18 @@ export async function inspectGraph(file: SourceFile, dropped: SourceFile[]): Pro
   const info = await reading(file.path, async () => readOnnxInfo(await bytesOf(file)));
   for (const location of externalLocations(info)) findFile(dropped, location, file.path);
   return info;
+}
+
+/** A lone graph and its external data, to try before it is added. */
+export async function filesOfGraph(
+  file: SourceFile,
+  info: OnnxInfo,
+  dropped: SourceFile[],
+): Promise<ModelFiles> {
+  const blobs: [string, Blob][] = [[nameOf(file.path), await file.open()]];
+  for (const location of externalLocations(info))
+    blobs.push([location, await findFile(dropped, location, file.path).open()]);
+  return filesOf(Object.fromEntries(blobs));
 }
 
 export function readManifestJson(file: SourceFile): Promise<unknown> {

@@ -10,7 +10,7 @@ const read = (files) =>
   readModels(
     Object.entries(files).map(([path, data]) => ({ path, blob: new Blob([data]) })),
     undefined,
-    [],
+    { architectures: [] },
     UNWATCHED,
   );
 

@@ -2,9 +2,9 @@
 import type { Burst } from '../../contract/messages';
 import { isCancellation, messageOf } from '../../contract/task';
 import { measure } from '../measuring';
-import { load, open, reopen } from '../opening';
+import { load, newRecordingId, open, reopen, settleBurst } from '../opening';
 import { client, renderer } from '../services';
-import { logged, showError, useStore } from '../store';
+import { logged, selectedModel, showError, useStore } from '../store';
 
 /** The restored frame has two on each side, which is what the widest window needs. */
 const BURST_FRAMES = 5;
@@ -24,6 +24,7 @@ class Camera {
   readonly burst: Burst = { frames: [], times: [] };
   private readonly video = Object.assign(document.createElement('video'), { muted: true, playsInline: true });
   private readonly context = new OffscreenCanvas(WIDTH, WIDTH).getContext('2d', { willReadFrequently: true });
+  private readonly id = newRecordingId();
   private wake?: () => void;
   private isStopped = false;
 
@@ -39,7 +40,7 @@ class Camera {
   }
 
   latest(): Burst {
-    return { frames: [...this.burst.frames], times: [...this.burst.times] };
+    return { frames: [...this.burst.frames], times: [...this.burst.times], camera: this.id };
   }
 
   stop(): void {
@@ -112,6 +113,11 @@ async function stream(camera: Camera): Promise<void> {
         });
       // The next frame may well succeed.
       await renderer.refresh().catch(showError);
+    }
+    // What stays on screen has to be what a pin of these frames shows.
+    if (selectedModel(useStore.getState())?.state) {
+      await client.inTurn(settleBurst);
+      await renderer.refresh();
     }
   } finally {
     unsubscribe();

@@ -5,9 +5,11 @@ import { dismissForm, submitForm } from '../../state/dropping';
 import { detach, useStore } from '../../state/store';
 import { Dialog } from '../widgets/Dialog';
 import { AmountField, ChoiceField, Field, Fields } from '../widgets/Fields';
-import { MATCH_OPTIONS, RANGE_OPTIONS, RULE_OPTIONS, WINDOW_OPTIONS } from './options';
+import { OutputChoice } from './OutputChoice';
+import { AXES_OPTIONS, MATCH_OPTIONS, RANGE_OPTIONS, RULE_OPTIONS, WINDOW_OPTIONS } from './options';
+import { InputFields, ShownFields } from './PortFields';
 
-function portOptions(ports: ModelDraft['inputs']): { value: string; label: string }[] {
+function portOptions(ports: ModelDraft['outputs']): { value: string; label: string }[] {
   return ports.map(({ name, shape }) => ({ value: name, label: `${name} (${shape})` }));
 }
 
@@ -31,6 +33,11 @@ function Form({ draft }: { draft: ModelDraft }): ReactElement {
     setIsTrying(true);
     detach(submitForm(form).finally(() => setIsTrying(false)));
   };
+  const parts = { draft, form, onChange: (changes: Partial<ModelForm>) => setForm({ ...form, ...changes }) };
+  const outputs = [
+    ...(form.output === '' ? [{ value: '', label: 'Choose…' }] : []),
+    ...portOptions(draft.outputs),
+  ];
   const optionalInputs = [...portOptions(draft.inputs), { value: '', label: 'None' }];
   return (
     <Dialog label="Add a model" onClose={dismissForm}>
@@ -39,6 +46,7 @@ function Form({ draft }: { draft: ModelDraft }): ReactElement {
         The inputs and sizes come from the graph. It cannot show the voxel rule, window or value range, so
         check those.
       </p>
+      <OutputChoice {...parts} />
       <Fields>
         <Field
           label="Name"
@@ -51,10 +59,18 @@ function Form({ draft }: { draft: ModelDraft }): ReactElement {
             />
           )}
         />
-        <ChoiceField label="Image input" options={portOptions(draft.inputs)} {...choice('image')} />
+        <ChoiceField label="Image input" options={optionalInputs} {...choice('image')} />
         <ChoiceField label="Event input" options={optionalInputs} {...choice('events')} />
         <ChoiceField label="B input" options={optionalInputs} {...choice('brightness')} />
-        <ChoiceField label="Image output" options={portOptions(draft.outputs)} {...choice('output')} />
+        <InputFields {...parts} />
+        <ChoiceField label="Image output" options={outputs} {...choice('output')} />
+        <ShownFields {...parts} />
+        <ChoiceField
+          label="Axes"
+          options={AXES_OPTIONS}
+          value={form.channelsLast ? 'last' : 'first'}
+          onChange={(axes) => parts.onChange({ channelsLast: axes === 'last' })}
+        />
         {form.events !== '' && (
           <>
             <AmountField label="Bins" min={1} max={256} {...amount('bins')} />
@@ -93,5 +109,5 @@ function Form({ draft }: { draft: ModelDraft }): ReactElement {
 
 export function ModelFormDialog(): ReactElement | null {
   const draft = useStore((state) => state.draft);
-  return draft ? <Form key={JSON.stringify(draft)} draft={draft} /> : null;
+  return draft ? <Form key={JSON.stringify([draft.file, draft.form, draft.inputs])} draft={draft} /> : null;
 }

@@ -11,7 +11,7 @@ import { COLOUR_RULE, FIVE_FRAMES, RULE_OPTIONS, WINDOW_OPTIONS } from './option
 import { RecipeFields } from './RecipeFields';
 
 function SelectedModel(model: ModelSummary): ReactElement {
-  const { id, name, provenance, events, frames, repeat, json, unsaved } = model;
+  const { id, name, provenance, events, frames, state, repeat, json, unsaved } = model;
   const rule = [...RULE_OPTIONS, COLOUR_RULE].find(({ value }) => value === events?.rule)?.label;
   const facts: [string, string | undefined][] = [
     ['Selected', name],
@@ -26,6 +26,7 @@ function SelectedModel(model: ModelSummary): ReactElement {
     ],
     ['Event window', [...WINDOW_OPTIONS, FIVE_FRAMES].find(({ value }) => value === events?.window)?.label],
     ['Neighbouring frames', frames && `${frames.before} before, ${frames.after} after`],
+    ['State', state && `Restarts every ${state.block} frames, after ${state.warmUp} to warm up`],
   ];
   return (
     <>

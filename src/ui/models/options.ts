@@ -40,3 +40,21 @@ export const BRANCH_OPTIONS = [
 /** LLVE-SEG's, which the form for a lone graph does not offer. */
 export const COLOUR_RULE = { value: 'colour', label: 'Synthetic, by colour and polarity' };
 export const FIVE_FRAMES = { value: 'five', label: 'Five frames' };
+
+export const EXPOSURE_OPTIONS = [
+  { value: 'ms', label: 'Milliseconds' },
+  { value: 's', label: 'Seconds' },
+  { value: 'interval', label: 'A share of the frame interval' },
+] as const;
+
+export const AXES_OPTIONS = [
+  { value: 'first', label: 'Channels first (PyTorch)' },
+  { value: 'last', label: 'Channels last (TensorFlow)' },
+] as const;
+
+export const SHOWN_OPTIONS = [
+  { value: 'picture', label: 'Shown as a picture' },
+  { value: 'mask', label: 'Shown as a map from 0 to 1' },
+  { value: 'polarity', label: 'Shown as events' },
+  { value: 'none', label: 'Not shown' },
+] as const;

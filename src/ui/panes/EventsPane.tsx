@@ -11,9 +11,11 @@ import { Pane } from './Pane';
 import styles from './Panes.module.css';
 import { Picture } from './Picture';
 
-function messageFor({ input }: State): string | undefined {
+function messageFor(state: State): string | undefined {
+  const { input } = state;
   if (input?.neighbourProblem && input.eventOrigin === 'synthesised') return input.neighbourProblem;
-  if (input?.eventCount !== 0) return undefined;
+  const isOwnMap = eventView(state) === 'shown' && !input?.hasEmptyGrid;
+  if (input?.eventCount !== 0 || isOwnMap) return undefined;
   if (input.hasEmptyGrid) return 'A still has no neighbouring frames, so this model runs with an empty grid.';
   return input.eventOrigin === 'none'
     ? 'No events: restored from the frame alone.'
@@ -49,16 +51,15 @@ export function EventsPane(): ReactElement {
   const message = useStore(messageFor);
   const view = useStore(eventView);
   const overlay = useStore((state) => state.view.overlay);
-  const isMask = useStore(
-    (state) => view === 'shown' && selectedModel(state)?.shows[state.view.shown].as === 'mask',
-  );
+  const shownAs = useStore((state) => view === 'shown' && selectedModel(state)?.shows[state.view.shown].as);
   let legend: ReactNode = (
     <>
       <Key colour={ON_COLOUR} label="ON" /> <Key colour={OFF_COLOUR} label="OFF" />
     </>
   );
   if (view === 'counts') legend = <Ramp colours={HEAT} label={`0 to ${MOST_COUNTED}`} />;
-  if (isMask) legend = <Key colour={HEAT[HEAT.length - 1]} label="1" />;
+  if (shownAs === 'picture') legend = undefined;
+  if (shownAs === 'mask') legend = <Key colour={HEAT[HEAT.length - 1]} label="1" />;
   return (
     <Pane
       {...caption}

@@ -116,7 +116,7 @@ function filterFacts(
 }
 
 function recipeFacts(state: State, output: OutputSummary): unknown[] {
-  const { recipe, frames, passes, direction, fixedTiles = 0, isPreview, sharpenedUs } = output;
+  const { recipe, frames, passes, direction, fixedTiles = 0, isPreview, sharpenedUs, carriedFrames } = output;
   const { cascade = 1, stepsLabel, isNetwork, takesB } = modelNamed(state, output.model) ?? {};
   const factors = joined(
     [
@@ -136,6 +136,8 @@ function recipeFacts(state: State, output: OutputSummary): unknown[] {
     direction && DIRECTIONS[direction] + (recipe.branch === 'auto' ? '' : ', pinned'),
     fixedTiles > 1 && `${fixedTiles} tiles`,
     sharpenedUs && `sharpened over ${formatDuration(sharpenedUs)}`,
+    carriedFrames !== undefined &&
+      `state from ${carriedFrames || 'no'} earlier frame${carriedFrames === 1 ? '' : 's'}`,
     output.neighbourProblem && 'a neighbouring frame could not be read',
     MATCHING[recipe.match],
     isNetwork && !takesB && 'the network takes no B',
