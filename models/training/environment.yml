@@ -10,6 +10,7 @@ dependencies:
   - onnx=1.21
   - onnxruntime=1.24
   - pillow=12
+  - safetensors
   - scikit-image=0.26
   - scipy
   - mypy=1.20

@@ -1,6 +1,7 @@
 """The phases that each system is trained in, and what each phase minimises."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
@@ -9,8 +10,9 @@ from torch.nn import functional
 
 from .data import mixes
 from .data.patches import Batch
-from .losses import restoration_loss, saturation_loss
-from .networks.levelling import WORKING_MEAN
+from .losses import as_pale_as_target, restoration_loss, saturation_loss
+from .networks.levelling import curved
+from .perceptual import PerceptualLoss
 from .plan import Direction
 from .systems.evlux import Evlux
 from .systems.llve_seg import LlveSeg
@@ -23,6 +25,7 @@ type Loss = Callable[[Batch], Tensor]
 WARM_UP_STEPS = 200
 OCCUPIED = 0.1
 FLOW_WEIGHT = 0.02
+PERCEPTUAL_WEIGHT, PERCEPTUAL_EVERY = 0.01, 4
 
 
 class Phase(NamedTuple):
@@ -42,7 +45,7 @@ class Phase(NamedTuple):
 
     def batch_shape(self, done: int) -> tuple[int, int]:
         """Patch count and size. Late patches are larger, so most pixels lie far from padding."""
-        return (16, 64) if done < 0.75 * self.steps else (10, 96)
+        return (16, 64) if done < 0.85 * self.steps else (10, 96)
 
 
 def _picture_loss(
@@ -51,9 +54,12 @@ def _picture_loss(
     plan = system.plan()
 
     def loss(batch: Batch) -> Tensor:
-        output = plan.run(batch.sources, direction).float()
-        error = restoration_loss(output, batch.target, batch.sources["brightness"], batch.weight)
-        return error + saturation * saturation_loss(output, batch.target, batch.weight)
+        output = as_pale_as_target(plan.run(batch.sources, direction).float(), batch)
+        target = batch.target
+        error = restoration_loss(output, target, batch.sources["brightness"], batch.weight)
+        if not saturation:
+            return error
+        return error + saturation * saturation_loss(output, target, batch.weight)
 
     return loss
 
@@ -63,7 +69,10 @@ def _refm_phases(system: Refm, steps: int, rate: float) -> list[Phase]:
 
     def pictures(batch: Batch) -> tuple[Tensor, Tensor]:
         source = system.source_picture(batch.sources["image"], batch.sources["statistics"])
-        return source, batch.target / system.picture_gain(batch.sources["brightness"])
+        if not system.is_levelled:
+            return source, batch.target
+        change = batch.target - curved(batch.sources["image"], batch.sources["curve"])
+        return source, source + change / system.picture_gain(batch.sources["brightness"])
 
     def reconstruction(batch: Batch) -> Tensor:
         coder.requires_grad_(True)
@@ -89,14 +98,15 @@ def _refm_phases(system: Refm, steps: int, rate: float) -> list[Phase]:
         return FLOW_WEIGHT * flow(batch) + unrolled(batch)
 
     return [
-        Phase(max(steps // 10, 1), 2 * rate, mixes.BROAD, reconstruction),
-        Phase(max(steps // 10, 1), rate, mixes.BALANCED, flow),
-        Phase(max(steps * 8 // 10, 1), rate, mixes.BALANCED, both),
+        Phase(steps // 10, 2 * rate, mixes.BALANCED, reconstruction),
+        Phase(steps // 10, rate, mixes.BALANCED, flow),
+        Phase(steps - 2 * (steps // 10), rate, mixes.BALANCED, both),
     ]
 
 
-def _llve_phases(system: LlveSeg, steps: int, rate: float) -> list[Phase]:
+def _llve_phases(system: LlveSeg, steps: int, rate: float, vgg: str | None) -> list[Phase]:
     plan = system.plan()
+    perceptual = PerceptualLoss(Path(vgg)) if vgg else None
 
     def event_restoration(batch: Batch) -> Tensor:
         assert batch.target_voxels is not None
@@ -108,38 +118,38 @@ def _llve_phases(system: LlveSeg, steps: int, rate: float) -> list[Phase]:
         return total
 
     def enhancement(batch: Batch) -> Tensor:
-        # The levelled network aims at a fixed mean, which the app then matches to B.
-        output = plan.run(batch.sources)
-        if system.is_levelled:
-            output = output * batch.sources["brightness"] / WORKING_MEAN
-        output = torch.where(batch.target >= 1, output.clamp(max=1), output)
-        return ((output - batch.target).abs().mean(dim=(1, 2, 3)) * batch.weight).mean()
+        output, target = as_pale_as_target(plan.run(batch.sources).float(), batch), batch.target
+        output = torch.where(target >= 1, output.clamp(max=1), output)
+        error = ((output - target).abs().mean(dim=(1, 2, 3)) * batch.weight).mean()
+        if perceptual is None:
+            return error
+        # VGG costs more than the network does, so it sees only some of the patches.
+        some = slice(None, None, PERCEPTUAL_EVERY)
+        distance: Tensor = perceptual(output[some], target[some])
+        return error + PERCEPTUAL_WEIGHT * distance
 
     return [
-        Phase(
-            max(steps // 4, 1), rate, mixes.EVENTLESS, event_restoration, needs_target_grids=True
-        ),
+        Phase(steps // 4, rate, mixes.EVENTLESS, event_restoration, needs_target_grids=True),
         Phase(steps - steps // 4, rate, mixes.EVENTLESS, enhancement),
     ]
 
 
-def phases_of(system: System, steps: int, event_steps: int = 0) -> list[Phase]:
-    """`event_steps` is the length of evlux's second phase."""
-    rate = 3e-3 if system.is_levelled else 3e-4
+def phases_of(
+    system: System, steps: int, rate: float, is_trained: bool = False, vgg: str | None = None
+) -> list[Phase]:
+    """A system that `is_trained` leaves out the phases that only prepare a part of it."""
     if isinstance(system, Evlux):
-        loss = _picture_loss(system, saturation=0.45)
-        return [
-            Phase(steps, 2e-3, mixes.BROAD, loss),
-            Phase(event_steps, 1.4e-3, mixes.EVENT_HEAVY, loss),
-        ]
-    if isinstance(system, Refm):
-        return _refm_phases(system, steps, rate)
-    if isinstance(system, LlveSeg):
-        return _llve_phases(system, steps, rate)
+        return [Phase(steps, rate, mixes.DEFAULT, _picture_loss(system, saturation=0.3))]
     if isinstance(system, SplitNet):
         low, high = _picture_loss(system, "brightening"), _picture_loss(system, "darkening")
         return [
             Phase(steps - steps // 3, rate, mixes.BRIGHTENING, low, "brightening"),
-            Phase(max(steps // 3, 1), rate, mixes.DARKENING, high, "darkening"),
+            Phase(steps // 3, rate, mixes.DARKENING, high, "darkening"),
         ]
-    return [Phase(steps, rate, mixes.BALANCED, _picture_loss(system))]
+    if isinstance(system, Refm):
+        phases = _refm_phases(system, steps, rate)
+    elif isinstance(system, LlveSeg):
+        phases = _llve_phases(system, steps, rate, vgg)
+    else:
+        phases = [Phase(steps, rate, mixes.BALANCED, _picture_loss(system))]
+    return [phases[-1]._replace(steps=steps)] if is_trained else phases

@@ -1,38 +1,51 @@
-"""Scores a checkpoint on the validation split, or on the test sets once it has been chosen."""
+"""Scores a checkpoint on the validation split, beside the baseline `curve`."""
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .data.real_events import calibration_recordings, held_out_recordings
-from .data.sources import load_sources, load_test_sources
+from .data.real_events import load_recordings
+from .data.sources import load_sources
+from .data.voxels import GridSpec
+from .evaluation.cases import Case, cases, half_size_cases, recording_cases
 from .evaluation.exported import ExportedModel
-from .evaluation.field import real_event_scores
 from .evaluation.scoring import score
 from .export import MODELS, export
 
 
+def _cases(images: Path | None, recordings: Path | None, spec: GridSpec | None) -> Iterator[Case]:
+    if images:
+        sources = load_sources(images, "validation")
+        yield from cases(sources, spec)
+        yield from half_size_cases(sources)
+    if recordings and spec:
+        if spec.rule == "colour":
+            raise SystemExit("llve-seg reads no camera's events, so leave out --recordings.")
+        yield from recording_cases(load_recordings(recordings, "validation"), spec)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("images", type=Path, help="the image sets; see docs/training.md")
-    parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--test", action="store_true", help="LOL eval15, Empa, Kodak24 and Vid4")
-    parser.add_argument("--recordings", type=Path, help="also score on real events from here")
+    parser.add_argument("checkpoint", type=Path, help="or a built-in model's folder")
+    parser.add_argument("--images", type=Path, help="the image sets; see docs/training.md")
+    parser.add_argument("--recordings", type=Path, help="recordings with real events")
     arguments = parser.parse_args()
-    root = arguments.images
-    sources = load_test_sources(root) if arguments.test else load_sources(root, "validation")
+    if not arguments.images and not arguments.recordings:
+        parser.error("give --images, --recordings or both")
     with TemporaryDirectory() as folder:
         export(arguments.checkpoint, Path(folder))
         model = ExportedModel(Path(folder))
-    scores = score(model, sources)
-    if arguments.recordings:
-        recordings = held_out_recordings if arguments.test else calibration_recordings
-        scores |= real_event_scores(model, recordings(arguments.recordings))
-    baseline = score(ExportedModel(MODELS / "gain"), sources)
+    scores, baseline = (
+        score(each, _cases(arguments.images, arguments.recordings, model.spec))
+        for each in (model, ExportedModel(MODELS / "curve"))
+    )
+    if not scores:
+        raise SystemExit("No recording is long enough to spare frames for validation.")
     for group, measures in scores.items():
         figures = "  ".join(f"{name} {value:.3f}" for name, value in measures.items())
-        gain = f"  (gain: {baseline[group]['psnr']:.2f} dB)" if group in baseline else ""
-        print(f"{group:34} {figures}{gain}")
+        curve = f"  (curve: {baseline[group]['psnr']:.2f} dB)" if group in baseline else ""
+        print(f"{group:34} {figures}{curve}")
 
 
 if __name__ == "__main__":

@@ -4,12 +4,19 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from .checkpoints import read_checkpoint, system_of
+from .checkpoints import (
+    WEIGHTS_FILE,
+    assert_same_network,
+    read_checkpoint,
+    save_checkpoint,
+    system_of,
+)
 from .graphs import write_plan
 
 MODELS = Path(__file__).resolve().parents[2]
 DATA_NAMES = {
     "images": "LOL, exposure brackets and photos with simulated events",
+    "recordings": "your recordings",
     "see-600k": "SEE-600K",
     "sde": "SDE",
     "videos": "paired videos",
@@ -38,15 +45,19 @@ def _header(saved: dict[str, Any], name: str, folder: Path) -> dict[str, Any]:
         description = f"Our compact network, trained on {data}."
         description += " Not the published SEE-Net, and not trained on SEE-600K."
     if system == "llve-seg":
-        description += " The paper has no B, so B is applied by mean matching."
+        description += " The paper has no B, so B is applied afterwards, by the curve."
     return {"id": system, "provenance": {"weights": "ours", "description": description}}
 
 
 def export(checkpoint: Path, folder: Path) -> None:
     saved = read_checkpoint(checkpoint)
+    assert_same_network(saved, checkpoint)
     plan = system_of(saved).plan()
-
     write_plan(plan, folder, _header(saved, plan.manifest["name"], folder.resolve()))
+    # A folder to drop into the app holds nothing else, and its checkpoint is at hand.
+    if folder.resolve() == MODELS / saved["system"]:
+        kept = {key: saved[key] for key in ("system", "scale", "data", "step", "network")}
+        save_checkpoint(folder / WEIGHTS_FILE, kept)
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.utils.flop_counter import FlopCounterMode
 
+from .data.voxels import GridSpec
 from .plan import Plan, Stage, Step, Values, clock
 
 # Under later opsets onnxruntime-web leaves more operators to the CPU.
@@ -36,7 +37,10 @@ def sample_sources(plan: Plan, height: int, width: int) -> Values:
     image = torch.rand(1, 3, height, width)
     return clock(image, 0, 1) | {
         "image": image,
-        "voxels": torch.rand(1, plan.manifest["events"]["bins"], height, width),
+        "image-1": torch.rand_like(image),
+        "image+1": torch.rand_like(image),
+        "voxels": torch.rand(1, GridSpec(**plan.manifest["events"]).channels, height, width),
+        "curve": torch.tensor([2.0, 0.5, 0.1]).view(1, 3, 1, 1),
         "size": torch.tensor([height, width]).float().view(1, 2, 1, 1),
         "brightness": torch.full((1, 1, 1, 1), 0.4),
     }

@@ -4,6 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from .data.patches import Batch
+
 PIXELS = (1, 2, 3)
 
 
@@ -16,6 +18,16 @@ def _detail_loss(output: Tensor, target: Tensor) -> Tensor:
     variances = power - mean_output**2 - mean_target**2
     dissimilarity = (error_variance / (variances + 0.03**2)).mean(dim=PIXELS)
     return torch.sqrt(error_variance.mean(dim=PIXELS) + 1e-5) + 0.12 * dissimilarity
+
+
+def as_pale_as_target(output: Tensor, batch: Batch) -> Tensor:
+    """A pale reference teaches tone and hue, but not how saturated a picture should be."""
+    if not (batch.paleness > 1).any():
+        return output
+    shown, wanted = (each - each.mean(dim=1, keepdim=True) for each in (output, batch.target))
+    sizes = [(each * each).mean(dim=PIXELS).add(1e-6).sqrt() for each in (shown, wanted)]
+    excess = torch.minimum((sizes[0] / sizes[1]).clamp(min=1), batch.paleness)
+    return output + (1 / excess - 1).view(-1, 1, 1, 1) * shown
 
 
 def restoration_loss(output: Tensor, target: Tensor, brightness: Tensor, weight: Tensor) -> Tensor:

@@ -15,6 +15,28 @@ def _as_matrix(kernel: Tensor) -> Tensor:
     return (kernel.permute(0, 2, 3, 1) if kernel.dim() == 4 else kernel).flatten(1)
 
 
+class Muon(torch.optim.Muon):
+    """PyTorch's computes in bfloat16, which takes most CPUs longer than the network does."""
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        group = self.param_groups[0]
+        a, b, c = group["ns_coefficients"]
+        for matrix in (each for each in group["params"] if each.grad is not None):
+            average = self.state[matrix].setdefault("momentum_buffer", torch.zeros_like(matrix))
+            average.lerp_(matrix.grad, 1 - group["momentum"])
+            update = matrix.grad.lerp(average, group["momentum"])
+            is_tall = len(update) > update.shape[1]
+            x = (update.T if is_tall else update) / (update.norm() + group["eps"])
+            for _ in range(group["ns_steps"]):
+                gram = x @ x.T
+                x = a * x + (b * gram + c * gram @ gram) @ x
+            # Scaled to AdamW's typical step, so that one rate serves both.
+            rate = group["lr"] * 0.2 * max(matrix.shape) ** 0.5
+            matrix.mul_(1 - group["lr"] * group["weight_decay"])
+            matrix.add_(x.T if is_tall else x, alpha=-rate)
+
+
 class Optimisers:
     def __init__(self, system: System, weight_decay: float) -> None:
         """The system's convolutions have to be channels-last."""
@@ -32,9 +54,7 @@ class Optimisers:
             m.data_ptr() == k.data_ptr() for m, k in zip(self.matrices, self.kernels, strict=True)
         )
         self.parts: tuple[torch.optim.Optimizer, ...] = (
-            torch.optim.Muon(
-                self.matrices, weight_decay=weight_decay, adjust_lr_fn="match_rms_adamw"
-            ),
+            Muon(self.matrices, weight_decay=weight_decay),
             torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=weight_decay / 2, fused=True),
         )
 

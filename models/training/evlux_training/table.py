@@ -14,6 +14,7 @@ import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 from .data.sources import load_test_sources
+from .evaluation.cases import cases
 from .evaluation.exported import ExportedModel
 from .evaluation.scoring import score
 from .export import MODELS
@@ -21,7 +22,7 @@ from .graphs import sample_sources
 from .systems.catalogue import SYSTEMS
 
 PAGE = MODELS.parent / "docs/systems.md"
-IDS = (*SYSTEMS, "gain", "gamma")
+IDS = (*SYSTEMS, "curve", "gain", "gamma")
 FRAME = (260, 346)
 HEADINGS = (
     "System",
@@ -29,7 +30,8 @@ HEADINGS = (
     "GFLOP",
     "Passes",
     "LOL eval15",
-    "Empa",
+    "Empa, under",
+    "Empa, over",
     "Mild Kodak24",
     "Darkened Kodak24",
     "Darkened Vid4",
@@ -55,7 +57,8 @@ def recorded(model: str) -> dict[str, Any]:
 
 def _measure(images: Path, model: str) -> None:
     record = {"fingerprint": fingerprint(model)}
-    scores = score(ExportedModel(MODELS / model), load_test_sources(images))
+    exported = ExportedModel(MODELS / model)
+    scores = score(exported, cases(load_test_sources(images), exported.spec))
     (MODELS / model / "scores.json").write_text(
         json.dumps(record | {"scores": scores}, indent=2) + "\n"
     )
@@ -91,7 +94,14 @@ def _row(model: str) -> list[str]:
         )
 
     name = f"[`{model}`](../models/{model}/README.md)" if model in SYSTEMS else f"`{model}`"
-    groups = ("real dark", "real over-exposed", "mildly darkened", "darkened", "darkened video")
+    groups = (
+        "real dark",
+        "real under-exposed",
+        "real over-exposed",
+        "mildly darkened",
+        "darkened",
+        "darkened video",
+    )
     return [
         name,
         *_cost(model),

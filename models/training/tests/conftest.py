@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
@@ -13,4 +16,14 @@ def sources():
     rng = np.random.default_rng(0)
     photo = rng.integers(40, 200, (20, 20, 3), dtype=np.uint8).repeat(8, 0).repeat(8, 1)
     clip = [np.roll(photo, shift, axis=1) for shift in range(6)]
-    return Sources([(photo // 8, photo)], [(photo + 55, photo)], [photo], [clip])
+    pairs = [(photo // 8, photo)], [(photo + 55, photo)]
+    return Sources(*pairs, [photo], [(photo // 3, photo)], [clip])
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).parents[4] / "shared/data"
+    if not folder.exists():
+        missing = pytest.fail if os.environ.get("EVLUX_REQUIRE_DATA") else pytest.skip
+        missing("needs the research data in ../shared/data")
+    return folder

@@ -14,9 +14,7 @@ from evlux_training.published.see_net import see_net_plan
 
 MODELS = Path(__file__).parents[2]
 DATA = Path(__file__).parents[4] / "shared/data"
-needs_data = pytest.mark.skipif(
-    not DATA.exists(), reason="needs the golden cases in ../shared/data"
-)
+needs_data = pytest.mark.usefixtures("shared_data")
 
 
 def seeded_evlcd_weights():

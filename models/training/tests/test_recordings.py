@@ -11,7 +11,7 @@ from PIL import Image
 from evlux_training.checkpoints import read_checkpoint
 from evlux_training.curricula import Phase
 from evlux_training.data.recordings import see_600k
-from evlux_training.data.voxels import GridSpec, from_sums, polarity_sums
+from evlux_training.data.voxels import GridSpec, Timing, grid_of
 from evlux_training.evaluation.exported import ExportedModel
 from evlux_training.export import export
 from evlux_training.trainer import Run, train
@@ -70,7 +70,7 @@ def test_see_600k_pairs_by_position_within_the_registered_spans(tmp_path):
     assert [int(path.stem[:16]) - EPOCH for path in dark.inputs] == [40_000, 80_000, 120_000]
     assert [int(path.stem[:16]) % 10**7 for path in dark.references] == [80_000, 120_000, 160_000]
     patches = draw("see-600k", tmp_path, direction="darkening")
-    assert all(patch.image.mean() > patch.brightness for patch in patches)
+    assert all(patch.description.mean > patch.description.brightness for patch in patches)
     assert fired_columns(patches) == {(0, 1), (1, 2), (2, 3)}
 
 
@@ -115,7 +115,7 @@ def test_paired_videos_get_synthetic_events(tmp_path):
 
 def test_the_voxel_rule_is_see_nets():
     events = np.array([[0, 0, 0, 1], [9, 0, 0, 1], [10, 0, 0, 0], [639, 1, 0, 0], [640, 1, 0, 1]])
-    grid = from_sums(polarity_sums(events + np.array([EPOCH, 0, 0, 0.0]), 1, 2, 64), SIGNS)
+    grid = grid_of(events + np.array([EPOCH, 0, 0, 0.0]), Timing(), SIGNS, (1, 2))
     assert {place: grid[place] for place in zip(*grid.nonzero(), strict=True)} == {
         (0, 0, 0): 1,
         (0, 0, 1): -1,
@@ -138,7 +138,7 @@ def test_two_processes_train_a_paper_size_that_exports_as_a_users_model(tmp_path
     train(alone, load_data("see-600k", tmp_path), tmp_path / "one.pt")
 
     two, one = (read_checkpoint(tmp_path / name) for name in ("two.pt", "one.pt"))
-    assert two["step"] == 4
+    assert two["step"] == 3
     # The first process draws what a lone one does, so only the second's gradients set them apart.
     assert not torch.equal(
         two["network"]["event_detail.weight"], one["network"]["event_detail.weight"]
@@ -146,5 +146,5 @@ def test_two_processes_train_a_paper_size_that_exports_as_a_users_model(tmp_path
     export(tmp_path / "two.pt", tmp_path / "model")
     model = ExportedModel(tmp_path / "model")
     assert model.manifest["id"] == "model"
-    assert "trained by you for 4 steps on SEE-600K" in model.manifest["provenance"]["description"]
+    assert "trained by you for 3 steps on SEE-600K" in model.manifest["provenance"]["description"]
     assert np.isfinite(model.run(np.full((9, 13, 3), 20, np.uint8), None, 0.4)["output"]).all()

@@ -1,21 +1,17 @@
-"""The shipped weights' scores. `python -m evlux_training.table` measures them, in half an hour."""
+"""The shipped files agree with each other. The app's own tests score them."""
 
-from pathlib import Path
-
+import numpy as np
 import pytest
+import torch
 
+from evlux_training.checkpoints import read_checkpoint, system_of
 from evlux_training.data.sources import Sources, load_test_sources
+from evlux_training.evaluation.cases import cases
 from evlux_training.evaluation.exported import ExportedModel
-from evlux_training.evaluation.scoring import score
+from evlux_training.evaluation.scoring import chroma, score
 from evlux_training.export import MODELS
+from evlux_training.systems.catalogue import SYSTEMS
 from evlux_training.table import IDS, PAGE, fingerprint, recorded, table
-
-IMAGES = Path(__file__).parents[4] / "shared/data/images"
-PAPERS = [model for model in IDS if model not in ("evlux", "gain", "gamma")]
-
-
-def psnr(model, group):
-    return recorded(model)["scores"][group]["psnr"]
 
 
 @pytest.mark.parametrize("model", IDS)
@@ -27,42 +23,29 @@ def test_the_page_holds_the_table():
     assert table() in PAGE.read_text()
 
 
-def test_the_eight_systems_are_under_25_mb():
-    assert len(PAPERS) == 8
-    assert sum(f.stat().st_size for model in PAPERS for f in (MODELS / model).iterdir()) < 25e6
+def test_the_eight_systems_graphs_are_under_25_mb():
+    graphs = [f for model in SYSTEMS if model != "evlux" for f in (MODELS / model).glob("*.onnx")]
+    assert 0 < sum(graph.stat().st_size for graph in graphs) < 25e6
 
 
-@pytest.mark.parametrize("model", [model for model in PAPERS if model != "llve-seg"])
-def test_a_challenge_system_meets_its_targets(model):
-    assert psnr(model, "real dark") >= psnr("gamma", "real dark") + 3
-    assert psnr(model, "real over-exposed") >= psnr("gamma", "real over-exposed") + 2
-    assert psnr(model, "mildly darkened") > psnr("gamma", "mildly darkened")
-    assert psnr(model, "darkened") >= psnr(model, "darkened, another scene's events") + 0.5
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_the_weights_to_start_from_are_those_in_the_graphs(name, sources):
+    model, plan = ExportedModel(MODELS / name), system_of(read_checkpoint(MODELS / name)).plan()
+    model.manifest["recipe"]["views"] = 1
+    image = sources.photos[0][:64, :64] // 4
+    voxels = np.random.default_rng(0).integers(2, size=(64, 64, model.spec.channels))
+    given = {k: torch.from_numpy(v) for k, v in model.sources(image, voxels, 0.4, 0).items()}
+    with torch.no_grad():
+        expected = plan.run(given)[0].permute(1, 2, 0).numpy()
+    assert np.abs(model.run(image, voxels, 0.4)["output"] - expected).max() < 1e-3
 
 
-def test_the_default_model_meets_its_targets():
-    assert psnr("evlux", "real dark") >= 26.5
-    assert recorded("evlux")["scores"]["real dark"]["ssim"] >= 0.85
-    assert psnr("evlux", "real over-exposed") >= 23
-    assert psnr("evlux", "darkened") >= psnr("evlux", "darkened, another scene's events") + 2
-    assert psnr("evlux", "mildly darkened") >= psnr("gain", "mildly darkened")
+def test_the_baselines_score_as_in_an_independent_implementation(shared_data):
+    lol = Sources(load_test_sources(shared_data / "images").dark_pairs, [], [])
+    for model, psnr in (("gain", 18.55), ("gamma", 19.44), ("curve", 21.81)):
+        measured = score(ExportedModel(MODELS / model), cases(lol, None))["real dark"]["psnr"]
+        assert measured == pytest.approx(psnr, abs=0.02)
 
 
-def test_llve_seg_meets_its_targets():
-    best_baseline = max(psnr(baseline, "darkened video") for baseline in ("gain", "gamma"))
-    assert psnr("llve-seg", "darkened video") >= best_baseline + 3
-    for group in ("real dark", "mildly darkened"):
-        assert psnr("llve-seg", group) > psnr("gamma", group)
-    errors = recorded("llve-seg")["scores"]["event error"]
-    assert errors["restored"] < errors["raw"]
-
-
-@pytest.mark.skipif(not IMAGES.exists(), reason="needs the image sets in ../shared/data")
-def test_scoring_again_gives_the_recorded_figures():
-    lol = Sources(load_test_sources(IMAGES).dark_pairs, [], [])
-    for model in ("gamma", "event-scam"):
-        measured = score(ExportedModel(MODELS / model), lol)["real dark"]["psnr"]
-        assert measured == pytest.approx(psnr(model, "real dark"), abs=0.01)
-    # Known from an independent implementation.
-    assert psnr("gain", "real dark") == pytest.approx(18.55, abs=0.02)
-    assert psnr("gamma", "real dark") == pytest.approx(19.44, abs=0.02)
+def test_chroma_is_cielabs():
+    assert chroma(np.full((2, 2, 3), (255, 0, 0), np.uint8)) == pytest.approx(104.55, abs=0.01)

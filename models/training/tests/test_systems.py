@@ -38,7 +38,7 @@ def largest_export_error(system, model, height, width, brightness):
     rng = np.random.default_rng(height)
     image = rng.integers(0, 90, (height, width, 3), dtype=np.uint8)
     voxels = rng.choice(
-        [0, 0, 0, 1, 1 if model.spec.rule == "colour" else -1], (height, width, model.spec.bins)
+        [0, 0, 0, 1, 1 if model.spec.rule == "colour" else -1], (height, width, model.spec.channels)
     )
     voxels = voxels * model.spec.scale
     model.manifest["recipe"]["views"] = 1
@@ -59,7 +59,7 @@ def largest_export_error(system, model, height, width, brightness):
 def test_a_system_trains_all_its_weights_and_its_export_matches_pytorch(
     name, scale, sources, tmp_path
 ):
-    run = Run(name, scale, steps=4, event_steps=1, batch=2, patch=32 if scale == "compact" else 16)
+    run = Run(name, scale, steps=10, batch=2, patch=32 if scale == "compact" else 16)
     train(run, image_data(sources), tmp_path / "run.pt")
     saved = read_checkpoint(tmp_path / "run.pt")
     states = [state for part in saved["optimisers"] for state in part["state"].values()]

@@ -82,8 +82,12 @@ def _fire(pair: Pixels, greys: Greys, interval: int, threshold: int, grid: Float
                             level = reached
 
 
+def threshold_at(mean: float) -> int:
+    return DARK_THRESHOLD if mean < DARK_MEAN else NORMAL_THRESHOLD
+
+
 def threshold_for(frame: Pixels) -> int:
-    return DARK_THRESHOLD if frame.mean() / 255 < DARK_MEAN else NORMAL_THRESHOLD
+    return threshold_at(float(frame.mean()) / 255)
 
 
 def colour_grid(frames: list[Pixels | None], threshold: int) -> Floats:

@@ -1,8 +1,9 @@
-"""Random crops and flips of whole images."""
+"""Random crops, flips and resizing of whole images."""
 
 import numpy as np
+from PIL import Image
 
-from .events import LUMA
+from .motion import LUMA
 from .sources import Pixels
 
 SMALLEST_SIDE = 128
@@ -27,3 +28,8 @@ def reframe(
         views = [view.transpose(1, 0, 2) for view in views]
     convert = to_grey if rng.random() < grey_share else np.ascontiguousarray
     return [convert(view) for view in views]
+
+
+def resized(image: Pixels, factor: float) -> Pixels:
+    width, height = (max(round(n * factor), SMALLEST_SIDE) for n in image.shape[1::-1])
+    return np.array(Image.fromarray(image).resize((width, height), Image.Resampling.LANCZOS))

@@ -4,9 +4,9 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from .exposure import log_uniform
-from .sources import Pixels, to_pixels
+from .sources import Floats, Pixels
 
-LEVELS = np.arange(256, dtype=np.uint8)
+LEVELS: Floats = np.linspace(0, 1, 256, dtype=np.float32)
 
 
 def through_lens(photo: Pixels, rng: np.random.Generator) -> Pixels:
@@ -22,10 +22,21 @@ def through_lens(photo: Pixels, rng: np.random.Generator) -> Pixels:
     return np.array(image)
 
 
-def random_response(photo: Pixels, rng: np.random.Generator) -> Pixels:
-    """The frame's value for each of the photo's. The events still see what this clips away."""
-    curve = (LEVELS / 255) ** (rng.uniform(1, 2.2) if rng.random() < 0.65 else 1)
+def random_response(photo: Pixels, rng: np.random.Generator) -> Floats:
+    """The frame's value for each of the photo's levels. The events see what lies beyond [0, 1]."""
+    curve = LEVELS ** (rng.uniform(1, 2.2) if rng.random() < 0.65 else 1)
     mean = log_uniform(rng, 0.16, 0.55) if rng.random() < 0.7 else log_uniform(rng, 0.04, 0.16)
-    gain = min(mean / (curve[photo[::4, ::4]].mean() + 1e-3), 3)
+    gain = min(mean / (float(curve[photo[::4, ::4]].mean()) + 1e-3), 3)
     black = rng.uniform(-0.1, 0.4) * mean * (rng.random() < 0.4)
-    return to_pixels((gain * curve + black).astype(np.float32))
+    response: Floats = (gain * curve + black).astype(np.float32)
+    return response
+
+
+def lamplight(shape: tuple[int, int], rng: np.random.Generator) -> Floats:
+    """A night's light, H x W x 1: a few pools that burn out, and much that is all but black."""
+    rows, columns = (np.linspace(0, 1, n, dtype=np.float32) for n in shape)
+    light = np.full(shape, log_uniform(rng, 0.0005, 0.01), dtype=np.float32)
+    for _ in range(rng.integers(1, 4)):
+        down, across = ((n - rng.random()) / rng.uniform(0.05, 0.25) for n in (rows, columns))
+        light += log_uniform(rng, 0.5, 12) * np.outer(np.exp(-(down**2)), np.exp(-(across**2)))
+    return light[..., None]

@@ -1,86 +1,61 @@
-"""Real recordings with frames. Three calibrate the simulator, and four are for scoring alone."""
+"""Recordings without a reference: a folder each, with frames/, events.npz and timestamps.txt."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.io import loadmat
 
-from .sources import Pixels, read_image
+from .recordings import frames_in, part_of, read_events
+from .sources import Pixels, Split, read_image
+from .voxels import Events, Timing
 
-# The columns are t, x, y, p.
-type Events = NDArray[np.float64]
+_read_frame = lru_cache(128)(read_image)
 
 
-class Shot(NamedTuple):
-    """A frame, and the events that the app gives the default model with it."""
-
-    frame: Pixels
+class Recording(NamedTuple):
+    name: str
+    frames: list[Path]
+    # Each frame's instant. They and the events count from the first.
+    times: list[float]
     events: Events
 
+    def between(self, start: float, end: float) -> Events:
+        first, last = np.searchsorted(self.events[:, 0], [start, end])
+        return self.events[first:last]
 
-type Recordings = dict[str, list[Shot]]
+    def timing(self, index: int) -> Timing:
+        """From the previous frame to the next, as in the app. A lone frame takes all events."""
+        times = self.times
+        if len(times) == 1:
+            return Timing(self.events[0, 0], self.events[-1, 0] + 1, times[0])
+        edges = [2 * times[0] - times[1], *times, 2 * times[-1] - times[-2]]
+        return Timing(edges[index], edges[index + 2], times[index])
 
-
-def _around(frames: list[Path], times: list[float], events: Events) -> list[Shot]:
-    edges = [2 * times[0] - times[1], *times, 2 * times[-1] - times[-2]]
-    return [
-        Shot(read_image(frame), events[(events[:, 0] >= start) & (events[:, 0] < end)])
-        for frame, start, end in zip(frames, edges, edges[2:], strict=False)
-    ]
-
-
-def _lab(folder: Path) -> list[Shot]:
-    frames = sorted(folder.glob("*.png"))
-    events = np.concatenate([np.load(path) for path in sorted(folder.glob("*.npy"))])
-    return _around(frames, [float(frame.stem.split("_")[0]) for frame in frames], events)
-
-
-def _slider(folder: Path) -> list[Shot]:
-    listed = [line.split() for line in (folder / "images.txt").read_text().splitlines()]
-    present = [(folder / name, float(time)) for time, name in listed if (folder / name).exists()]
-    frames, times = map(list, zip(*present, strict=True))
-    return _around(frames, times, np.loadtxt(folder / "events.txt"))
+    def around(self, index: int, reach: int = 1) -> list[Pixels]:
+        indices = np.arange(index - reach, index + reach + 1).clip(0, len(self.frames) - 1)
+        return [_read_frame(self.frames[each]) for each in indices]
 
 
-def _cups(folder: Path) -> list[Shot]:
-    columns = [f"section_event_{name}" for name in ("timestamp", "x", "y", "polarity")]
-    shots = []
-    for frame in sorted(folder.glob("*.png")):
-        variables = loadmat(folder / f"event{frame.stem}.mat")
-        events = np.stack([variables[name].ravel() for name in columns], axis=1)
-        shots.append(Shot(read_image(frame), events))
-    return shots
+def _read(folder: Path, split: Split | None) -> Recording:
+    frames = frames_in(folder / "frames")
+    stamps = np.loadtxt(folder / "timestamps.txt", ndmin=2).mean(axis=1)
+    if len(stamps) != len(frames) or not frames:
+        raise SystemExit(f"{folder} has {len(frames)} frames, but {len(stamps)} times.")
+    events = read_events([folder / "events.npz"])
+    if not len(events) or events[:, 0].min() > stamps[-1] or events[:, 0].max() < stamps[0]:
+        raise SystemExit(f"{folder} has no events at its frames' times. Both are in microseconds.")
+    events = events[np.argsort(events[:, 0], kind="stable")] - [stamps[0], 0, 0, 0]
+    part = part_of(len(frames), split)
+    # Column by column in memory, so that a search of the times copies nothing.
+    columns = np.asfortranarray(events)
+    return Recording(folder.name, frames[part], (stamps - stamps[0])[part].tolist(), columns)
 
 
-def calibration_recordings(root: Path) -> Recordings:
-    shake = root / "frames+txt/esl-camerashake"
-    # That file counts rows, then columns, from 1.
-    shaken = np.loadtxt(shake / "0002.txt")[:, [0, 2, 1, 3]] - [0, 1, 1, 0]
-    return {
-        "hdrev-dim": [
-            Shot(read_image(frame), np.load(frame.with_suffix(".npy")).astype(np.float64))
-            for frame in sorted(root.glob("frames+npy/hdrev-dim/*.png"))
-        ],
-        "esl-cups": _cups(root / "frames+mat/esl-cups"),
-        "esl-camerashake": [Shot(read_image(shake / "0002.png"), shaken)],
-    }
-
-
-def held_out_recordings(root: Path) -> Recordings:
-    return {
-        "davis346_lab": _lab(root / "derived/see-layout/frame_event"),
-        "hdrev-real": [
-            Shot(read_image(frame), np.loadtxt(frame.with_suffix(".txt")))
-            for frame in sorted(root.glob("frames+txt/hdrev-real/*.jpg"))
-        ],
-        "slider_depth": _slider(root / "rpg-text/slider_depth"),
-        "ni-joint": [
-            Shot(
-                read_image(path.with_name(f"{path.stem.rstrip('12')}.png")),
-                loadmat(path)["events"].astype(np.float64),
-            )
-            for path in sorted(root.glob("frames+mat/ni-joint/*.mat"))
-        ],
-    }
+def load_recordings(root: Path, split: Split | None = None) -> list[Recording]:
+    folders = sorted(
+        folder for folder, _, files in root.walk(follow_symlinks=True) if "events.npz" in files
+    )
+    if not folders:
+        raise SystemExit(f"{root} holds no folder with an events.npz; see docs/training.md.")
+    return [each for each in (_read(folder, split) for folder in folders) if each.frames]

@@ -7,12 +7,11 @@ from zipfile import BadZipFile
 import numpy as np
 
 from .colour_events import NORMAL_THRESHOLD, colour_grid, threshold_for
-from .patches import Patch, crop
-from .recordings import Pairing, read_events
-from .scenes import describe
+from .patches import Patch, crop, describe
+from .recordings import Pairing, read_window
 from .sources import Pixels, read_image, to_floats
-from .synthesis import synthesise
-from .voxels import GridSpec, Voxels, from_sums, polarity_sums
+from .synthesis import synthesise_around
+from .voxels import GridSpec, Timing, grid_of
 
 # Crops start at multiples of this, which keeps the Bayer pattern's phase.
 ALIGNMENT = 4
@@ -47,28 +46,23 @@ class RecordedPatches:
                 for i in range(index - reach, index + reach + 1)
             ]
 
-        voxels: Voxels
+        before, middle, after = around(pairing.inputs, 1)
+        assert middle is not None
+        frames = [middle if frame is None else frame for frame in (before, middle, after)]
         target_voxels = None
         if self.spec.rule == "colour":
             voxels = colour_grid(around(pairing.inputs, 2), threshold_for(image))
             if self.has_target_grids:
                 target_voxels = colour_grid(around(pairing.references, 2), NORMAL_THRESHOLD)
         elif pairing.events is not None:
-            table = read_events(pairing.events[index]) - np.array([0, left, top, 0])
-            voxels = from_sums(polarity_sums(table, size, size, self.spec.bins), self.spec)
+            events, timing = read_window(pairing, index)
+            voxels = grid_of(events - [0, left, top, 0], timing, self.spec, (size, size))
         else:
-            frames = [frame for frame in around(pairing.inputs, 1) if frame is not None]
-            # A lone frame is compared with itself, which gives no events.
-            sums = synthesise(frames if len(frames) > 1 else frames * 2, threshold_for(image))
-            voxels = from_sums(sums, self.spec)
-        return Patch(
-            to_floats(crop(image, top, left, size)),
-            voxels.astype(np.float32),
-            to_floats(crop(reference, top, left, size)),
-            *describe(image),
-            brightness=float(reference.mean()) / 255,
-            target_voxels=target_voxels,
-        )
+            events = synthesise_around(frames, 0.5, threshold_for(image))
+            voxels = grid_of(events, Timing(), self.spec, (size, size))
+        target = to_floats(crop(reference, top, left, size))
+        description = describe(image, float(reference.mean()) / 255)
+        return Patch(frames, voxels, target, description, target_voxels=target_voxels)
 
     def draw(self, step: int, count: int, size: int) -> list[Patch]:
         rng = np.random.default_rng([self.seed, 4, step])

@@ -3,7 +3,7 @@
 import json
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +11,15 @@ import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
 from numpy.typing import NDArray
 
+from .sources import Split
+from .voxels import NO_EVENTS, Events, Timing
+
 IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff"}
 INPUT_NAMES = ("low", "input", "lq")
 REFERENCE_NAMES = ("normal", "high", "gt")
+# The last frames of a recording are for validation. A shorter one is all for training.
+VALIDATION_SHARE, FEWEST_TO_SPLIT = 0.1, 8
+COLUMN_NAMES = (("t", "ts", "time", "timestamp"), ("x",), ("y",), ("p", "pol", "polarity"))
 
 
 class Pairing(NamedTuple):
@@ -27,6 +33,19 @@ class Pairing(NamedTuple):
     direction: str | None = None
 
 
+def part_of(frames: int, split: Split | None) -> slice:
+    cut = frames - (max(round(VALIDATION_SHARE * frames), 2) if frames >= FEWEST_TO_SPLIT else 0)
+    return {"training": slice(cut), "validation": slice(cut, None), None: slice(None)}[split]
+
+
+def split_pairings(pairings: Iterable[Pairing], split: Split | None) -> list[Pairing]:
+    parts = []
+    for inputs, references, events, direction in pairings:
+        part = part_of(len(inputs), split)
+        parts.append(Pairing(inputs[part], references[part], events and events[part], direction))
+    return [part for part in parts if part.inputs]
+
+
 def _natural(path: Path) -> list[str]:
     return [part.zfill(24) if part.isdigit() else part for part in re.split(r"(\d+)", path.name)]
 
@@ -36,7 +55,7 @@ def _files(folder: Path, suffixes: set[str]) -> list[Path]:
     return sorted((path for path in wanted if not path.name.startswith(".")), key=_natural)
 
 
-def _frames(folder: Path) -> list[Path]:
+def frames_in(folder: Path) -> list[Path]:
     return [path for path in _files(folder, IMAGE_SUFFIXES) if not path.stem.endswith("_vis")]
 
 
@@ -55,12 +74,12 @@ def _see_group(group: Path) -> Iterator[Pairing]:
 
     def registered(name: str) -> list[Path]:
         start, end = (float(spans[name][f"{edge}_timestamp"]) for edge in ("start", "end"))
-        return [f for f in _frames(group / name / "frame_event") if start <= _time(f) <= end]
+        return [f for f in frames_in(group / name / "frame_event") if start <= _time(f) <= end]
 
     for name, state in states.items():
         inputs = registered(name)
         by_start = {_time(f): f for f in _files(group / name / "frame_event", {".npy"})}
-        times = [_time(frame) for frame in _frames(group / name / "frame_event")]
+        times = [_time(frame) for frame in frames_in(group / name / "frame_event")]
         earlier = dict(zip(times[1:], times, strict=False))
         windows = [
             [by_start[t] for t in (earlier.get(_time(frame)), _time(frame)) if t in by_start]
@@ -94,8 +113,8 @@ def _paired_folders(root: Path) -> Iterator[tuple[Path, list[Path], list[Path]]]
         if not dark or not lit:
             continue
         for folder in (dark, *sorted(path for path in dark.iterdir() if path.is_dir())):
-            inputs, twin = _frames(folder), lit / folder.relative_to(dark)
-            references = _frames(twin) if twin.is_dir() else []
+            inputs, twin = frames_in(folder), lit / folder.relative_to(dark)
+            references = frames_in(twin) if twin.is_dir() else []
             if len(inputs) != len(references):
                 raise SystemExit(
                     f"{folder} has {len(inputs)} frames, but {twin} has {len(references)}."
@@ -125,17 +144,47 @@ FINDERS: dict[str, Callable[[Path], Iterator[Pairing]]] = {
 }
 
 
+def _columns(names: Iterable[str]) -> list[str] | None:
+    """Which of `names` are t, x, y and p."""
+    found = [[name for name in names if name.lower() in known] for known in COLUMN_NAMES]
+    return [each[0] for each in found] if all(len(each) == 1 for each in found) else None
+
+
+def _read_table(path: Path) -> NDArray[np.float64]:
+    if path.suffix.lower() != ".npz":
+        table = np.load(path)
+    else:
+        with np.load(path) as arrays:
+            if columns := _columns(arrays.files):
+                return np.stack([arrays[name].ravel() for name in columns], 1, dtype=np.float64)
+            if len(arrays.files) != 1:
+                raise ValueError(f"{path} holds {arrays.files}: neither one table nor t, x, y, p")
+            table = arrays[arrays.files[0]]
+    if columns := _columns(table.dtype.names or ()):
+        return structured_to_unstructured(table[columns], np.float64)
+    return np.asarray(table, dtype=np.float64)
+
+
 def read_events(paths: list[Path]) -> NDArray[np.float64]:
     """The columns t, x, y, p. Like SEE's loader, this skips arrays of any other shape."""
     tables = [np.zeros((0, 4))]
     for path in paths:
-        table = np.load(path)["arr_0"] if path.suffix.lower() == ".npz" else np.load(path)
-        if table.dtype.names:
-            table = structured_to_unstructured(
-                table[["timestamp", "x", "y", "polarity"]], np.float64
-            )
+        table = _read_table(path)
         if table.ndim == 2 and table.shape[1] == 4:
-            tables.append(table.astype(np.float64))
+            tables.append(table)
         elif table.size:
             warnings.warn(f"{path} is skipped: it is {table.shape}, not N x 4.", stacklevel=1)
     return np.concatenate(tables)
+
+
+def read_window(pairing: Pairing, index: int) -> tuple[Events, Timing]:
+    """A frame's events. One file runs up to the frame and the other on from it."""
+    assert pairing.events is not None
+    parts = [read_events([path]) for path in pairing.events[index]]
+    events = np.concatenate([NO_EVENTS, *parts])
+    if not len(events):
+        return events, Timing()
+    start, end = float(events[:, 0].min()), float(events[:, 0].max())
+    if len(parts) == 2 and len(parts[1]):
+        return events, Timing(start, end, float(parts[1][:, 0].min()))
+    return events, Timing(start, end, start if index == 0 and len(parts) == 1 else end)

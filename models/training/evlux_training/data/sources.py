@@ -25,6 +25,8 @@ class Sources:
     dark_pairs: list[Pair]
     bright_pairs: list[Pair]
     photos: list[Pixels]
+    # The darker frames of exposure brackets.
+    under_pairs: list[Pair] = field(default_factory=list)
     clips: list[list[Pixels]] = field(default_factory=list)
 
 
@@ -47,7 +49,9 @@ def to_pixels(values: Floats) -> Pixels:
 
 
 def is_grey(pixels: Pixels) -> bool:
-    return np.array_equal(pixels[::8, ::8, 0], pixels[::8, ::8, 2])
+    # A sample first, which settles nearly every colour picture.
+    views = pixels[::8, ::8], pixels
+    return all(np.array_equal(each[..., 0], each[..., c]) for each in views for c in (1, 2))
 
 
 def _share[T](scenes: list[T], split: Split) -> list[T]:
@@ -67,6 +71,15 @@ def _bracket_pairs(scenes: list[Path]) -> list[Pair]:
     ]
 
 
+def _under_pairs(folder: Path, scenes: list[Path]) -> list[Pair]:
+    """A scene's darker frames go wherever its brighter ones do, since they share a reference."""
+    return [
+        (read_image(under), read_image(scene / "ref.jpg"))
+        for scene in scenes
+        for under in sorted((folder / scene.parent.name / scene.name).glob("under*"))
+    ]
+
+
 def load_sources(root: Path, split: Split) -> Sources:
     lol = root / "pairs-train/lol-our485"
     dark_pairs = [
@@ -82,6 +95,7 @@ def load_sources(root: Path, split: Split) -> Sources:
         dark_pairs,
         _bracket_pairs(hdrps + sice),
         [read_image(path) for path in _share(photos, split)],
+        _under_pairs(root / "under-train", hdrps + sice),
         [read_clip(path) for path in _share(clips, split)],
     )
 
@@ -93,5 +107,6 @@ def load_test_sources(root: Path) -> Sources:
         [(read_image(p), read_image(lol / "high" / p.name)) for p in sorted(lol.glob("low/*"))],
         _bracket_pairs(_scene_folders(root / "over-test/empa")),
         [read_image(path) for path in sorted((root / "photos/kodak24").iterdir())],
+        _under_pairs(root / "under-test", _scene_folders(root / "over-test/empa")),
         [read_clip(path) for path in sorted(root.glob("clips/vid4/*.mp4"))],
     )

@@ -1,30 +1,25 @@
-"""The app's synthesis of events from the differences between frames."""
+"""The app's synthesis of events from the differences between frames: src/events/synthesis.ts."""
 
 import numpy as np
 
-from .events import BINS, Grid
 from .sources import Pixels
+from .voxels import Events
 
 MOST_PER_PIXEL = 32
-# For each event of a pixel that fires 1, 2, ... times: that count, and its place in the interval.
-COUNTS = np.repeat(np.arange(MOST_PER_PIXEL + 1), np.arange(MOST_PER_PIXEL + 1))
-PLACES = np.concatenate([(np.arange(n) + 0.5) / n for n in range(1, MOST_PER_PIXEL + 1)])
 
 
-def synthesise(frames: list[Pixels], threshold: int) -> Grid:
-    """The grid of the events that src/events/synthesis.ts makes from two or three frames."""
-    changes = np.diff([frame.sum(axis=-1, dtype=np.int16) for frame in frames], axis=0)
-    counts = np.minimum(np.abs(changes) // (3 * threshold), MOST_PER_PIXEL)
-    grid = np.zeros((*counts.shape[1:], BINS), dtype=np.int8)
-    firing = [(interval, most) for interval, most in enumerate(counts.max(axis=(1, 2))) if most]
-    if not firing:
-        return grid
-    # The bins run from the first event to the last, which itself falls in none.
-    first, last = firing[0][0] + 0.5 / firing[0][1], firing[-1][0] + 1 - 0.5 / firing[-1][1]
-    for interval, _ in firing if last > first else []:
-        bins = np.floor((interval + PLACES - first) / (last - first) * BINS + 1e-9).astype(int)
-        kept = (bins >= 0) & (bins < BINS)
-        table = np.zeros((MOST_PER_PIXEL + 1, BINS), dtype=np.int8)
-        np.add.at(table, (COUNTS[kept], bins[kept]), 1)
-        grid += table[counts[interval]] * np.sign(changes[interval]).astype(np.int8)[..., None]
-    return grid
+def synthesise(before: Pixels, after: Pixels, start: float, end: float, threshold: int) -> Events:
+    """A pixel's events are spread evenly from `start` to `end`."""
+    changes = after.sum(axis=-1, dtype=np.int16) - before.sum(axis=-1, dtype=np.int16)
+    counts = np.minimum(np.abs(changes) // (3 * threshold), MOST_PER_PIXEL).ravel()
+    pixels = np.repeat(np.arange(counts.size), counts)
+    indices = np.arange(pixels.size) - (np.cumsum(counts) - counts)[pixels]
+    times = start + (indices + 0.5) / counts[pixels] * (end - start)
+    y, x = np.divmod(pixels, changes.shape[1])
+    return np.stack([times, x, y, changes.ravel()[pixels] > 0], axis=1)
+
+
+def synthesise_around(frames: list[Pixels], frame_time: float, threshold: int) -> Events:
+    """From three frames, at the times 0, `frame_time` and 1."""
+    before = synthesise(frames[0], frames[1], 0, frame_time, threshold)
+    return np.concatenate([before, synthesise(frames[1], frames[2], frame_time, 1, threshold)])

@@ -6,8 +6,8 @@ import numpy as np
 
 from .colour_events import FRAMES, NORMAL_THRESHOLD, colour_grid, threshold_for
 from .exposure import Exposure
-from .patches import Patch, PatchSource, crop
-from .scenes import WEIGHTS, describe, random_exposure
+from .patches import Description, Patch, PatchSource, crop, describe
+from .scenes import WEIGHTS, random_exposure
 from .sources import Floats, Pixels, Sources, to_floats
 
 POOL_SIZE = 128
@@ -19,10 +19,8 @@ class Shot(NamedTuple):
     # How far the crop moves from frame to frame.
     pan: tuple[float, float]
     exposure: Exposure
-    statistics: Floats
-    moments: Floats
+    description: Description
     threshold: int
-    brightness: float
     weight: float
 
 
@@ -39,7 +37,7 @@ def _random_shot(sources: Sources, rng: np.random.Generator) -> Shot:
     seen = exposure.apply(clean[2], rng)
     down, across = rng.normal(0, speed, 2)
     brightness = float(clean[2].mean()) / 255
-    frame = *describe(seen), threshold_for(seen), brightness, WEIGHTS[kind]
+    frame = describe(seen, brightness), threshold_for(seen), WEIGHTS[kind]
     return Shot(clean, (down, across), exposure, *frame)
 
 
@@ -57,12 +55,10 @@ def _patch(shot: Shot, size: int, rng: np.random.Generator) -> Patch:
         return colour_grid([f if i in present else None for i, f in enumerate(frames)], threshold)
 
     return Patch(
-        image=to_floats(seen[2]),
+        frames=seen[1:4],
         voxels=grid(seen, shot.threshold),
         target=to_floats(clean[2]),
-        statistics=shot.statistics,
-        moments=shot.moments,
-        brightness=shot.brightness,
+        description=shot.description,
         weight=shot.weight,
         target_voxels=grid(clean, NORMAL_THRESHOLD),
     )

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
+from ..data.curve import curve_for
 from ..data.sources import Floats, Pixels, to_floats, to_pixels
-from ..data.voxels import GridSpec, Voxels
+from ..data.voxels import grid_spec
 from .matching import match_mean
 
 type Arrays = dict[str, Floats]
@@ -33,7 +34,7 @@ def _swap(planes: Floats, view: int) -> Floats:
 class ExportedModel:
     def __init__(self, folder: Path) -> None:
         self.manifest: dict[str, Any] = json.loads((folder / "model.json").read_text())
-        self.spec = GridSpec(**self.manifest["events"]) if "events" in self.manifest else None
+        self.spec = grid_spec(self.manifest["events"]) if "events" in self.manifest else None
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self.sessions = {
@@ -62,8 +63,15 @@ class ExportedModel:
             np.float32, "C"
         )
 
-    def sources(self, image: Pixels, voxels: Voxels | None, brightness: float, view: int) -> Arrays:
-        def viewed(array: Voxels) -> Floats:
+    def sources(
+        self,
+        image: Pixels,
+        voxels: Floats | None,
+        brightness: float,
+        view: int,
+        neighbours: list[Pixels] | None = None,
+    ) -> Arrays:
+        def viewed(array: Floats) -> Floats:
             return _swap(_flip(array.transpose(2, 0, 1)[None], view), view)
 
         planes = viewed(to_floats(image))
@@ -72,13 +80,25 @@ class ExportedModel:
             "brightness": _scalar(brightness),
             "size": np.array(planes.shape[2:], dtype=np.float32).reshape(1, 2, 1, 1),
         }
+        values["curve"] = np.array(curve_for(image, brightness), np.float32).reshape(1, 3, 1, 1)
+        if "frames" in self.manifest:
+            for name, frame in zip(("image-1", "image+1"), neighbours or [image] * 2, strict=True):
+                values[name] = self._padded(viewed(to_floats(frame)), is_mirrored=True)
         if self.spec and voxels is None:
-            values["voxels"] = np.zeros((1, self.spec.bins, *values["image"].shape[2:]), np.float32)
+            values["voxels"] = np.zeros(
+                (1, self.spec.channels, *values["image"].shape[2:]), np.float32
+            )
         elif self.spec and voxels is not None:
             values["voxels"] = self._padded(viewed(voxels), self.spec.padding == "mirror")
         return values
 
-    def run(self, image: Pixels, voxels: Voxels | None, brightness: float) -> Arrays:
+    def run(
+        self,
+        image: Pixels,
+        voxels: Floats | None,
+        brightness: float,
+        neighbours: list[Pixels] | None = None,
+    ) -> Arrays:
         """The first view's values, with `output` as the mean of all the views, H x W x 3."""
         stages = self.stages("brightening" if brightness > image.mean() / 255 else "darkening")
         whole = [stage for stage in stages if stage.get("wholeFrame")]
@@ -88,7 +108,7 @@ class ExportedModel:
         first: Arrays = {}
         outputs = []
         for view in range(self.manifest["recipe"].get("views", 1)):
-            sources = self.sources(image, voxels, brightness, view)
+            sources = self.sources(image, voxels, brightness, view, neighbours)
             known = first or self._run(whole, dict(sources))
             values = self._run([stage for stage in stages if stage not in whole], known | sources)
             first = first or values

@@ -44,6 +44,11 @@ def cosines(count: int, bins: int) -> Tensor:
     return torch.cos(torch.outer(torch.arange(count), torch.arange(bins) + 0.5) * math.pi / bins)
 
 
+def knee(x: Tensor) -> Tensor:
+    """tanh. Fused with a convolution it overflows on some GPUs, which the clip prevents."""
+    return torch.tanh(functional.hardtanh(x, -15, 15) if torch.onnx.is_in_onnx_export() else x)
+
+
 def modulate(features: Tensor, scale_and_shift: Tensor, width: int) -> Tensor:
     return features * (1 + scale_and_shift[:, :width]) + scale_and_shift[:, width:]
 

@@ -1,18 +1,19 @@
 """The fixed steps around our compact networks, which let minutes of training go a long way.
 
-The frame is scaled to a working mean on the way in, and the network corrects the plain gain
-B / mean on the way out. The paper sizes go without: they see the frame, and add to it.
+The frame is scaled to a working mean on the way in, and the network corrects the tone curve's
+picture on the way out. The paper sizes go without: they see the frame, and add to it.
 """
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from . import statistics
 from .blocks import Modulation, condition_network, cosines, downsampler, quiet_conv
 
 WORKING_MEAN = 0.4
 VIEW_CHANNELS = 6
-# A factor on the scaled frame and an addition to it, for each colour.
+# A factor on the curve's picture and an addition to it, for each colour.
 TERMS = 6
 SUMMARY_WIDTH = 48
 
@@ -35,6 +36,12 @@ def gain_for(brightness: Tensor, frame: Tensor) -> Tensor:
     return (brightness + statistics.MEAN_FLOOR) / mean_of(frame)
 
 
+def curved(image: Tensor, curve: Tensor) -> Tensor:
+    """The picture of the baseline `curve`, whose three numbers the app solves for B."""
+    gain, shoulder, lift = torch.split(curve, 1, dim=1)
+    return lift + (1 - lift) * functional.hardtanh(gain * image / (1 + shoulder * image), 0, 1.25)
+
+
 def keep_grey(colours: Tensor, frame: Tensor) -> Tensor:
     grey = colours.mean(dim=1, keepdim=True)
     return grey + (colours - grey) * frame[:, statistics.COLOURFUL : statistics.COLOURFUL + 1]
@@ -51,10 +58,9 @@ def correct(base: Tensor, correction: Tensor, frame: Tensor, brightness: Tensor)
 
 
 def compose(
-    terms: Tensor, image: Tensor, frame: Tensor, brightness: Tensor, start: Tensor | None = None
+    terms: Tensor, base: Tensor, frame: Tensor, brightness: Tensor, start: Tensor | None = None
 ) -> Tensor:
-    """`start` is a better picture to begin from than the plain gain's, if there is one."""
-    base = (image * gain_for(brightness, frame)).clamp(max=1.25)
+    """`start` is a better picture to begin from than the curve's, if there is one."""
     terms = terms.float()
     correction = (base if start is None else start) * terms[:, :3] + brightness * terms[:, 3:]
     if start is not None:
@@ -112,6 +118,6 @@ class Tail(nn.Module):
         outputs = (TERMS if is_levelled else 3) * stride**2
         self.terms = nn.Sequential(quiet_conv(width, outputs, 3), nn.PixelShuffle(stride))
 
-    def forward(self, features: Tensor, image: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
+    def forward(self, features: Tensor, base: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
         terms: Tensor = self.terms(features)
-        return compose(terms, image, frame, brightness) if self.is_levelled else image + terms
+        return compose(terms, base, frame, brightness) if self.is_levelled else base + terms

@@ -102,14 +102,16 @@ class EventFuse(System):
         features: Tensor = self.spread(self.after(x + self.scans(x)))
         return features.permute(0, 2, 3, 1)
 
-    def decode(self, features: Tensor, image: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
+    def decode(self, features: Tensor, base: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
         terms = self.decoder.decode(features, brightness)
-        return levelling.compose(terms, image, frame, brightness) if self.is_levelled else terms
+        return levelling.compose(terms, base, frame, brightness) if self.is_levelled else terms
 
     def stages(self) -> list[Stage]:
         return [
             stage_of(Step("encode", self.encode, "image voxels size statistics", "features")),
-            stage_of(Step("decode", self.decode, "features image statistics brightness", "output")),
+            stage_of(
+                Step("decode", self.decode, f"features {self.base} statistics brightness", "output")
+            ),
         ]
 
     def traits(self) -> dict[str, Any]:
@@ -118,5 +120,5 @@ class EventFuse(System):
             "events": SIGN_GRID,
             "sizeMultiple": self.size.stride * self.size.pooling,
             "widestTensor": BINS if self.is_levelled else 224,
-            "recipe": {"match": "gain" if self.is_levelled else "none"},
+            "recipe": {"match": self.match},
         }

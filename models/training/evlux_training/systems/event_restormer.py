@@ -138,10 +138,10 @@ class EventRestormer(System):
         return *encoded, *self.second.encode_events(voxels)
 
     def draft(
-        self, image: Tensor, frame: Tensor, spread: Tensor, brightness: Tensor, *encoded: Tensor
+        self, base: Tensor, frame: Tensor, spread: Tensor, brightness: Tensor, *encoded: Tensor
     ) -> Tensor:
         x = self.first.decode(seven_numbers(spread, brightness), *encoded)
-        result: Tensor = self.first_tail(x, image, frame, brightness)
+        result: Tensor = self.first_tail(x, base, frame, brightness)
         return result
 
     def refine(
@@ -159,7 +159,7 @@ class EventRestormer(System):
         encoded, events = "skip0 skip1 skip2 latent", "events0 events1 events2 events3"
         prompt = "statistics moments brightness"
         cascade = [
-            Step("first", self.draft, f"image {prompt} {encoded}", "draft"),
+            Step("first", self.draft, f"{self.base} {prompt} {encoded}", "draft"),
             Step("second", self.refine, f"draft {prompt} {events}", "output"),
         ]
         return [
@@ -175,5 +175,5 @@ class EventRestormer(System):
             "cascade": 2,
             "sizeMultiple": 8 * self.size.stride,
             "widestTensor": BINS if self.is_levelled else 512,
-            "recipe": {"match": "gain" if self.is_levelled else "none", "views": 8},
+            "recipe": {"match": self.match, "views": 8},
         }

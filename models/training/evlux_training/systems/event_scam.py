@@ -74,15 +74,17 @@ class EventScam(System):
             x = skips[index] + self.ups[index](self.decoders[index + 1](x))
         return x
 
-    def decode(self, features: Tensor, image: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
+    def decode(self, features: Tensor, base: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
         x = self.modulation(features, self.condition(prompt_of(brightness, frame)))
-        result: Tensor = self.tail(self.decoders[0](x), image, frame, brightness)
+        result: Tensor = self.tail(self.decoders[0](x), base, frame, brightness)
         return result
 
     def stages(self) -> list[Stage]:
         return [
             stage_of(Step("encode", self.encode, "image voxels statistics", "features")),
-            stage_of(Step("decode", self.decode, "features image statistics brightness", "output")),
+            stage_of(
+                Step("decode", self.decode, f"features {self.base} statistics brightness", "output")
+            ),
         ]
 
     def traits(self) -> dict[str, Any]:
@@ -91,5 +93,5 @@ class EventScam(System):
             "events": SIGN_GRID,
             "sizeMultiple": self.size.stride << (len(self.size.widths) - 1),
             "widestTensor": 96 if self.is_levelled else 192,
-            "recipe": {"match": "gain" if self.is_levelled else "none", "temporal": True},
+            "recipe": {"match": self.match, "temporal": True},
         }

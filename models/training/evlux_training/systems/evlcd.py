@@ -25,7 +25,7 @@ COMPACT = Size(
     scrambles=False,
 )
 STRIDE = 2
-KEPT = "x base skip0 skip1 term0 term1"
+KEPT = "x blend skip0 skip1 term0 term1"
 
 
 class EvLcdSystem(System):
@@ -46,41 +46,43 @@ class EvLcdSystem(System):
             torch.nn.init.constant_(self.core.get_parameter(f"dual_illum.{head}.2.bias"), 0.1)
 
     def _entrance(self, image: Tensor, frame: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The base image, the mask and the image's first features."""
+        """The blend of exposures (when levelled, what it adds), the mask and the first features."""
         if not self.is_levelled:
             return *self.core.base(image), self.core.unet.img_head(image)
         scaled = levelling.level(image, frame)
         clipped = scaled.clamp(max=1)
         maps = self.core.exposure_maps(functional.avg_pool2d(clipped, STRIDE))
         full = functional.interpolate(maps, scale_factor=STRIDE, mode="bilinear")
-        base = blend_exposures(clipped, full) + scaled - clipped
-        return base, badly_exposed(maps), self.core.unet.img_head(image, frame)
+        blend = blend_exposures(clipped, full) - clipped
+        return blend, badly_exposed(maps), self.core.unet.img_head(image, frame)
 
     def encode(self, image: Tensor, voxels: Tensor, frame: Tensor) -> tuple[Tensor, ...]:
         core = self.core
-        base, mask, head = self._entrance(image, frame)
+        blend, mask, head = self._entrance(image, frame)
         # Sums over five are too faint for a short training.
         x, *guides = core.join(head, voxels * 5 if self.is_levelled else voxels)
         levels = [(n, guides[n], guides[3 + n], mask) for n in range(3)]
         skip0, x = core.down(0, x, core.encoder_term(*levels[0]))
         skip1, x = core.down(1, x, core.encoder_term(*levels[1]))
         x = core.bottom(x, core.encoder_term(*levels[2]))
-        return x, base, skip0, skip1, core.decoder_term(*levels[0]), core.decoder_term(*levels[1])
+        return x, blend, skip0, skip1, core.decoder_term(*levels[0]), core.decoder_term(*levels[1])
 
-    def decode(self, image: Tensor, frame: Tensor, brightness: Tensor, *kept: Tensor) -> Tensor:
+    def decode(self, base: Tensor, frame: Tensor, brightness: Tensor, *kept: Tensor) -> Tensor:
         core = self.core
-        x, base, skip0, skip1, term0, term1 = kept
+        x, blend, skip0, skip1, term0, term1 = kept
         x = core.up(0, core.up(1, x, skip1, term1, brightness), skip0, term0, brightness)
         if not self.is_levelled:
-            return core.finish(x, base)
+            return core.finish(x, blend)
         terms = functional.pixel_shuffle(core.unet.mapping(core.unet.mdta_out(x)), STRIDE)
-        start = (base * brightness / levelling.WORKING_MEAN).clamp(max=1.25)
-        return levelling.compose(terms, image, frame, brightness, start)
+        start = base + blend * brightness / levelling.WORKING_MEAN
+        return levelling.compose(terms, base, frame, brightness, start)
 
     def stages(self) -> list[Stage]:
         return [
             stage_of(Step("encode", self.encode, "image voxels statistics", KEPT)),
-            stage_of(Step("decode", self.decode, f"image statistics brightness {KEPT}", "output")),
+            stage_of(
+                Step("decode", self.decode, f"{self.base} statistics brightness {KEPT}", "output")
+            ),
         ]
 
     def traits(self) -> dict[str, Any]:

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from torch import nn
-
-from ..networks import evlux_02
-from ..networks.evlux import Decoder, Encoder
+from ..networks.event_mixer import GRID
+from ..networks.evlux import Encoder, Prompt, decode
 from ..plan import Stage, Step, stage_of
-from .system import SIGN_GRID, Scale, System
+from .system import Scale, System
 
 
 class Evlux(System):
@@ -18,31 +16,27 @@ class Evlux(System):
             raise SystemExit("evlux comes from no paper, so it has only the compact size.")
         super().__init__(scale)
         self.encoder = Encoder()
-        self.decoder: nn.Module = Decoder()
+        self.decoder = Prompt()
 
     def stages(self) -> list[Stage]:
+        seen, mixing = "image image-1 image+1 voxels statistics", "weights biases bend"
         return [
-            stage_of(Step("encode", self.encoder, "image voxels statistics", "features")),
+            stage_of(Step("encode", self.encoder, seen, "repaired features")),
             stage_of(
-                Step("decode", self.decoder, "image features statistics brightness", "output")
+                Step("prompt", self.decoder, "statistics brightness curve", mixing),
+                whole_frame=True,
             ),
+            stage_of(Step("decode", decode, f"repaired features {mixing}", "output")),
         ]
 
     def traits(self) -> dict[str, Any]:
         return {
             "name": "Evlux",
-            "events": SIGN_GRID,
+            "events": GRID,
+            "frames": {"before": 1, "after": 1},
             "sizeMultiple": 8,
             "tileMargin": 64,
+            "widestTensor": 28,
             "gpuOnly": True,
-            "recipe": {"match": "gain"},
+            "recipe": {"match": "curve", "sharpen": True},
         }
-
-
-class Evlux02(Evlux):
-    """As in release 0.2. It cannot be chosen for a new run."""
-
-    def __init__(self, scale: Scale = "compact") -> None:
-        super().__init__(scale)
-        self.encoder = Encoder(is_gated=False)
-        self.decoder = evlux_02.Decoder()

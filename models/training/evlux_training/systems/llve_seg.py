@@ -1,4 +1,4 @@
-"""LLVE-SEG (Liu et al., 2023). It takes no B: the app matches the mean afterwards."""
+"""LLVE-SEG (Liu et al., 2023). Its networks take no B, which is applied afterwards."""
 
 from typing import Any, NamedTuple
 
@@ -67,10 +67,10 @@ class LlveSeg(System):
             streams = eift(*streams)
         x = self.decoder(torch.cat([self.egdb(*streams, mask), streams[0]], dim=1))
         terms: Tensor = self.tail.terms(self.decoder_top(top + x)).float()
-        if not self.is_levelled:
-            return image + terms
-        base = levelling.level(image, frame).clamp(max=2)
-        correction = base * terms[:, :3] + levelling.WORKING_MEAN * terms[:, 3:]
+        return terms if self.is_levelled else image + terms
+
+    def correct(self, terms: Tensor, base: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
+        correction = base * terms[:, :3] + brightness * terms[:, 3:]
         return base + levelling.keep_grey(correction, frame)
 
     def for_display(self, restored: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
@@ -79,10 +79,13 @@ class LlveSeg(System):
         return polarity, functional.interpolate(mask, scale_factor=2 * self.size.stride)
 
     def stages(self) -> list[Stage]:
+        enhanced = "terms" if self.is_levelled else "output"
+        correct = Step("correct", self.correct, "terms base statistics brightness", "output")
         return [
             stage_of(Step("restore", self.restore_events, "voxels", "restored mask")),
-            stage_of(Step("enhance", self.enhance, "image restored mask statistics", "output")),
+            stage_of(Step("enhance", self.enhance, "image restored mask statistics", enhanced)),
             stage_of(Step("display", self.for_display, "restored mask", "polarity moving")),
+            *([stage_of(correct)] if self.is_levelled else []),
         ]
 
     def traits(self) -> dict[str, Any]:
@@ -95,5 +98,5 @@ class LlveSeg(System):
                 {"value": "polarity", "label": "Restored events", "as": "polarity"},
                 {"value": "moving", "label": "Motion mask", "as": "mask"},
             ],
-            "recipe": {"match": "gain"},
+            "recipe": {"match": "curve" if self.is_levelled else "gain"},
         }

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ..networks import levelling
 from ..networks.blocks import (
@@ -126,21 +125,27 @@ class Refm(System):
     def euler_step(self, latent: Tensor, time: Tensor, time_step: Tensor, *given: Tensor) -> Tensor:
         return latent + time_step * self.flow(latent, time, *given)
 
-    def decode(self, latent: Tensor, image: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
-        picture = self.autoencoder.decode(latent) * self.picture_gain(brightness)
-        if not self.is_levelled:
-            return picture
-        base = functional.hardtanh(image * levelling.gain_for(brightness, frame), 0, 1.25)
-        return levelling.correct(base, picture - base, frame, brightness)
+    def decode(
+        self, latent: Tensor, image: Tensor, base: Tensor, frame: Tensor, brightness: Tensor
+    ) -> Tensor:
+        """What the flow changes in the frame is added to the curve's picture."""
+        picture = self.autoencoder.decode(latent)
+        change = (picture - self.source_picture(image, frame)) * self.picture_gain(brightness)
+        return levelling.correct(base, change, frame, brightness)
 
     def stages(self) -> list[Stage]:
         state = "latent time timeStep detail context statistics brightness"
+        decode = (
+            Step("decode", self.decode, "latent image base statistics brightness", "output")
+            if self.is_levelled
+            else Step("decode", self.autoencoder.decode, "latent", "output")
+        )
         return [
             stage_of(
                 Step("encode", self.encode, "image voxels statistics", "latent detail context")
             ),
             stage_of(Step("step", self.euler_step, state, "latent"), EULER_STEPS),
-            stage_of(Step("decode", self.decode, "latent image statistics brightness", "output")),
+            stage_of(decode),
         ]
 
     def traits(self) -> dict[str, Any]:
@@ -149,5 +154,5 @@ class Refm(System):
             "repeatLabel": "Euler steps",
             "events": SIGN_GRID,
             "sizeMultiple": 2 * STRIDE,
-            "recipe": {"match": "gain" if self.is_levelled else "none"},
+            "recipe": {"match": self.match},
         }

@@ -88,12 +88,12 @@ class TokenLoop(Loop):
     def to_pixels(self, features: Tensor, pixels: Tensor) -> Tensor:
         return interleaved(self.spread(planar(features)) + self.nearby(4 * pixels))
 
-    def decode(self, features: Tensor, image: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
-        return levelling.compose(self.core.decode(features, brightness), image, frame, brightness)
+    def decode(self, features: Tensor, base: Tensor, frame: Tensor, brightness: Tensor) -> Tensor:
+        return levelling.compose(self.core.decode(features, brightness), base, frame, brightness)
 
     def stages(self, prefix: str = "") -> list[Stage]:
         sources, results = "image voxels size statistics", f"pixels features {LOOP_STATE}"
-        decode = Step(f"{prefix}decode", self.decode, "fine image statistics brightness", "output")
+        decode = Step(f"{prefix}decode", self.decode, "fine base statistics brightness", "output")
         return [
             stage_of(Step(f"{prefix}start", self.tokenise, sources, results)),
             self.round_stage(prefix),
@@ -109,7 +109,7 @@ def _traits(name: str, is_compact: bool, views: int) -> dict[str, Any]:
         "events": SIGN_GRID,
         "sizeMultiple": WINDOW * (STRIDE if is_compact else 1),
         "widestTensor": BINS if is_compact else 128,
-        "recipe": {"match": "gain" if is_compact else "none", "views": views},
+        "recipe": {"match": "curve" if is_compact else "none", "views": views},
     }
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import torch
 from torch import Tensor, nn
 
-from ..networks.levelling import gain_for
+from ..networks.levelling import curved, gain_for
 from ..networks.statistics import FrameStatistics
 from ..plan import Plan, Stage, Step, stage_of
 
@@ -34,6 +34,8 @@ class System(nn.Module, ABC):
         self.scale = scale
         self.is_levelled = scale == "compact"
         self.statistics = FrameStatistics()
+        # The value that the network corrects, and the matching for a paper that names none.
+        self.base, self.match = ("base", "curve") if self.is_levelled else ("image", "none")
 
     @abstractmethod
     def stages(self) -> list[Stage]: ...
@@ -44,4 +46,11 @@ class System(nn.Module, ABC):
 
     def plan(self) -> Plan:
         describe = Step("statistics", self.statistics, "image", "statistics")
-        return Plan(self, [stage_of(describe, whole_frame=True), *self.stages()], self.traits())
+        stages = [stage_of(describe, whole_frame=True), *self.stages()]
+        if self.is_levelled:
+            # Just before its first reader, so that what comes earlier does not wait for B.
+            readers = [any("base" in s.inputs.split() for s in stage.steps) for stage in stages]
+            if any(readers):
+                base = stage_of(Step("curve", curved, "image curve", "base"))
+                stages.insert(readers.index(True), base)
+        return Plan(self, stages, self.traits())
