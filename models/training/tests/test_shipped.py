@@ -1,6 +1,7 @@
 """The shipped files agree with each other. The app's own tests score them."""
 
 import numpy as np
+import onnx
 import pytest
 import torch
 
@@ -26,6 +27,14 @@ def test_the_page_holds_the_table():
 def test_the_eight_systems_graphs_are_under_25_mb():
     graphs = [f for model in SYSTEMS if model != "evlux" for f in (MODELS / model).glob("*.onnx")]
     assert 0 < sum(graph.stat().st_size for graph in graphs) < 25e6
+
+
+def test_no_graph_takes_the_tanh_of_a_convolution():
+    """WebGPU would fuse the two, and Metal's own tanh is NaN above about 44."""
+    for path in MODELS.glob("*/*.onnx"):
+        nodes = onnx.load(path, load_external_data=False).graph.node
+        convolved = {node.output[0] for node in nodes if node.op_type == "Conv"}
+        assert not any(n.op_type == "Tanh" and n.input[0] in convolved for n in nodes), path
 
 
 @pytest.mark.parametrize("name", SYSTEMS)

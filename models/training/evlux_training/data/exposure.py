@@ -59,7 +59,7 @@ class Exposure:
 
     def light_of(self, values: Floats) -> Floats:
         low, span = self._ends()
-        light = power(values * span + low, self.gamma) - self.toe
+        light: Floats = power(values * span + low, self.gamma) - np.float32(self.toe)
         return light / (1 + self.shoulder * (1 - light).clip(0)) if self.shoulder else light
 
     def value_of(self, light: Floats) -> Floats:
@@ -86,7 +86,6 @@ class Exposure:
 
 
 def values_of(photo: Pixels) -> Floats:
-
     return to_floats(photo[..., :1] if is_grey(photo) else photo)
 
 

@@ -49,6 +49,11 @@ def knee(x: Tensor) -> Tensor:
     return torch.tanh(functional.hardtanh(x, -15, 15) if torch.onnx.is_in_onnx_export() else x)
 
 
+class Knee(nn.Module):
+    def forward(self, x: Tensor) -> Tensor:
+        return knee(x)
+
+
 def modulate(features: Tensor, scale_and_shift: Tensor, width: int) -> Tensor:
     return features * (1 + scale_and_shift[:, :width]) + scale_and_shift[:, width:]
 

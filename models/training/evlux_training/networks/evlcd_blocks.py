@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .blocks import across_channels, channel_attention, channels_innermost, conv, depthwise
+from .blocks import Knee, across_channels, channel_attention, channels_innermost, conv, depthwise
 
 
 class Size(NamedTuple):
@@ -47,7 +47,7 @@ class Guide(nn.Module):
         super().__init__()
         self.img_blocks = nn.Sequential(*(Residual(width) for _ in range(depth)))
         self.ev_blocks = nn.Sequential(*(Residual(width) for _ in range(depth)))
-        self.ev_proj = nn.Sequential(conv(width, width, 3), nn.Tanh())
+        self.ev_proj = nn.Sequential(conv(width, width, 3), Knee())
 
     def guidance(self, events: Tensor, mask: Tensor, level: int) -> Tensor:
         if level:

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from . import statistics
-from .blocks import Modulation, condition_network, cosines, downsampler, quiet_conv
+from .blocks import Modulation, condition_network, cosines, downsampler, knee, quiet_conv
 
 WORKING_MEAN = 0.4
 VIEW_CHANNELS = 6
@@ -105,7 +105,7 @@ class EventStem(nn.Module):
 
     def forward(self, voxels: Tensor) -> Tensor:
         # The knee tames fast motion.
-        result: Tensor = self.embed(2 * torch.tanh(self.mix_bins(voxels)))
+        result: Tensor = self.embed(2 * knee(self.mix_bins(voxels)))
         return result
 
 

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..networks import levelling
-from ..networks.blocks import ResidualBlock, conv, downsampler, quiet_conv, upsampler
+from ..networks.blocks import ResidualBlock, conv, downsampler, knee, quiet_conv, upsampler
 from ..networks.see_net import ExposureDecoder, position_code
 from ..networks.state_space import StateSpaceBlock
 from ..plan import Stage, Step, stage_of
@@ -48,7 +48,7 @@ class Illumination(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         log_gain = self.log_gain(self.block(functional.avg_pool2d(features, self.pooling)))
-        gain = torch.exp(torch.tanh(log_gain))
+        gain = torch.exp(knee(log_gain))
         return functional.interpolate(gain, scale_factor=self.pooling, mode="bilinear")
 
 
