@@ -26,6 +26,15 @@ def compressed(image: Pixels, quality: int) -> Pixels:
     return np.array(Image.open(buffer))
 
 
+def video_black(rng: np.random.Generator) -> Floats:
+    """A video camera's black in 8-bit levels. White balance raises its red and blue most."""
+    tint = rng.uniform(0.3, 2.2) * np.array([rng.uniform(0, 1), -1, rng.uniform(0.4, 1.3)])
+    if rng.random() < 0.25:
+        tint = rng.normal(0, 0.8, 3)
+    black: Floats = (tint - tint.min() * rng.uniform(0.5, 2.5)).astype(np.float32)
+    return black
+
+
 def _smoothed(noise: Floats, grain: float) -> Floats:
     """Shares each value with its neighbours, and keeps the variance."""
     for axis in (0, 1):
@@ -95,6 +104,8 @@ def _random_camera(rng: np.random.Generator, is_photo_camera: bool) -> Exposure:
     if not is_photo_camera:
         return Exposure(1, rng.uniform(1.4, 2.3), jpeg_quality=quality)
     black = (rng.normal(0, 0.3) + rng.normal(0, 0.3, 3)) / 255 * (rng.random() < 0.5)
+    if rng.random() < 0.25:
+        black, quality = video_black(rng) / 255, int(rng.integers(60, 95))
     return Exposure(
         1,
         rng.uniform(1.9, 2.6),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .exposure import compressed, log_uniform
+from .exposure import compressed, log_uniform, video_black
 from .framing import reframe, resized
 from .sources import Floats, Pair, Pixels, to_floats, to_pixels
 
@@ -25,7 +25,10 @@ def random_pair(pairs: list[Pair], rng: np.random.Generator, is_dark: bool) -> P
         image = to_pixels(
             (image + dither * (image > 0)) * np.float32(log_uniform(rng, 0.6, 1.4) / 255)
         )
-    if rng.random() < 0.2:
+    if is_dark and rng.random() < 0.2:
+        tinted = to_pixels((image + video_black(rng)) / np.float32(255))
+        image = compressed(tinted, int(rng.integers(60, 95)))
+    elif rng.random() < 0.15:
         image = compressed(image, int(rng.integers(55, 98)))
     return image, reference
 
