@@ -68,7 +68,7 @@ export async function waitFor<T>(
   pending: Promise<T>,
   task: Task,
   label: string,
-  fraction: () => number,
+  fraction: () => number | undefined,
 ): Promise<T> {
   const settled = Promise.allSettled([pending]);
   while (!(await Promise.race([settled, sleep(REPORT_AFTER_MS)]))) await task.step(label, fraction());

@@ -37,6 +37,8 @@ function mayBeSlow(): boolean {
 
 /** The page's line to the engine. When the engine is lost, another takes over and the work is done again. */
 export class EngineClient {
+  /** For work that the page does itself. */
+  readonly cancels = new EventTarget();
   /** Opening, rendering and reading take turns, so that each sees the settings that the last left. */
   private readonly turns = pLimit(1);
   private readonly history = { gpuFailures: 0, freezes: 0 };
@@ -62,6 +64,7 @@ export class EngineClient {
 
   /** Stops what the engine is doing now. */
   cancel(): void {
+    this.cancels.dispatchEvent(new Event('cancel'));
     detach(this.life.remote.cancel());
   }
 
