@@ -17,6 +17,8 @@ interface Folder {
   frames: number[];
 }
 
+const FINAL_PHASE_STEP = 10;
+
 function folderName({ see, label }: DatasetPair): string {
   if (!see) throw new Error(`${label} is not from SEE-600K, so it has no place in a submission.`);
   if (!see.group)
@@ -26,12 +28,16 @@ function folderName({ see, label }: DatasetPair): string {
   return [see.group, see.mapping, see.input, see.reference].join('-');
 }
 
+/** Like the authors' loader, this leaves out the first and last frame. The final test set withholds its references. */
+function usualFrames({ names, hasReference }: DatasetPair): number[] {
+  return [...names.keys()].slice(1, -1).filter((_, place) => hasReference || place % FINAL_PHASE_STEP === 0);
+}
+
 function planFolders(pairs: DatasetPair[], frameList: string | undefined): Folder[] {
   const byName = new Map(pairs.filter(({ see }) => see).map((pair) => [folderName(pair), pair]));
   if (byName.size === 0) throw new Error('A submission needs SEE-600K groups, with their JSON files.');
-  // Like the authors' loader, this leaves out each pair's first and last frame.
   if (frameList === undefined)
-    return [...byName].map(([name, pair]) => ({ name, pair, frames: [...pair.names.keys()].slice(1, -1) }));
+    return [...byName].map(([name, pair]) => ({ name, pair, frames: usualFrames(pair) }));
   return [...parseFrameList(frameList)].map(([name, wanted]) => {
     const pair = byName.get(name);
     if (!pair) throw new Error(`The frame list names ${name}, which the open data does not hold.`);
