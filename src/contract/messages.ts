@@ -1,6 +1,7 @@
 /** What crosses between the page and the engine's worker. */
 import type { Contrast } from '../events/contrast';
 import type { FilterKind } from '../events/filters';
+import type { Dropped } from '../formats/open';
 import type { Census, ExposureSource } from '../formats/recording';
 import type { Choices, Decision } from '../formats/report';
 import type { SourceBlob } from '../formats/source-file';
@@ -91,7 +92,7 @@ export interface Burst {
   camera?: number;
 }
 
-export type Source = ({ files: SourceBlob[]; choices: Choices } | { excerpt: Blob } | { burst: Burst }) & {
+export type Source = (Dropped | { excerpt: Blob } | { burst: Burst }) & {
   degradation?: Degradation;
 };
 
@@ -118,6 +119,8 @@ export interface RecordingSummary {
   indexed?: number;
   decisions: Decision[];
   notes: string[];
+  /** Names the dropped files that nothing reads or offers. */
+  leftOut?: string;
 }
 
 /** What a filter has to work with. */

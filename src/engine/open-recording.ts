@@ -1,6 +1,6 @@
 import type { Burst, RecordingSummary, Source } from '../contract/messages';
 import type { Task } from '../contract/task';
-import { type Opened, openFiles } from '../formats/open';
+import { type Opened, openDropped } from '../formats/open';
 import type { Recording } from '../formats/recording';
 import { Report } from '../formats/report';
 import { durationOf, eventOrigin, hasNeighbours, positionCount } from './timeline';
@@ -25,7 +25,7 @@ function burstRecording({ frames, times, camera }: Burst): Recording {
 }
 
 export async function openSource(source: Source, task: Task): Promise<Opened> {
-  if ('files' in source) return openFiles(source.files, source.choices, task);
+  if ('files' in source) return openDropped(source, task);
   const recording =
     'burst' in source
       ? burstRecording(source.burst)
@@ -36,7 +36,7 @@ export async function openSource(source: Source, task: Task): Promise<Opened> {
 export function summariseRecording({
   id,
   recording,
-  opened: { report, recording: original },
+  opened: { report, leftOut, recording: original },
 }: OpenRecording): RecordingSummary {
   const { name, format, isSequence, frames, events, index, reference, prompts } = recording;
   return {
@@ -57,5 +57,6 @@ export function summariseRecording({
     indexed: index?.progress,
     decisions: report.decisions,
     notes: [...report.notes, ...(recording.notes ?? [])],
+    leftOut,
   };
 }

@@ -44,18 +44,19 @@ interface OwnClock {
   /** What a frame that states no exposure takes: its events' span, or an instant at their start or middle. */
   otherwise: 'span' | 'start' | 'middle';
   /** The user's shift of the events, which would otherwise carry the exposure with it. */
-  shiftUs?: number;
+  shiftUs?: (frame: number) => number;
 }
 
 /** For frames that only their own events can place. A stated exposure on another clock keeps its length. */
-export function exposuresAmongEvents({ events, stated, otherwise, shiftUs = 0 }: OwnClock): ExposureTrack {
+export function exposuresAmongEvents({ events, stated, otherwise, shiftUs }: OwnClock): ExposureTrack {
   return {
     source: stated?.source ?? (otherwise === 'span' ? 'events' : 'unknown'),
     async of(frame, task) {
       const exposure = await stated?.of(frame, task);
       const { t } = await events.ofFrame(frame, 'after', task);
       if (t.length === 0) return exposure;
-      const span = { from: t[0] - shiftUs, to: t[t.length - 1] - shiftUs };
+      const shift = shiftUs?.(frame) ?? 0;
+      const span = { from: t[0] - shift, to: t[t.length - 1] - shift };
       if (exposure) {
         const isAmong = exposure.from <= span.to && exposure.to >= span.from;
         return isAmong ? exposure : withLength(span, exposure.to - exposure.from);
@@ -76,9 +77,7 @@ export function withExposureLength(recording: Recording, lengthUs: number): Reco
 
 export const EXPOSURE_DECISIONS = ['exposure', 'exposureLength'];
 
-/** Only events make use of an exposure, so without them there is nothing to decide. */
-export function decideExposure(recording: Recording, report: Report): Recording {
-  if (!recording.events || recording.frames.count === 0) return recording;
+function withChosenExposure(recording: Recording, report: Report): Recording {
   const source = recording.exposures?.source ?? 'unknown';
   const choice = report.decide({
     id: 'exposure',
@@ -89,4 +88,23 @@ export function decideExposure(recording: Recording, report: Report): Recording 
   if (choice === 'found') return recording;
   const lengthMs = choice === 'set' ? report.amount('exposureLength', 'Exposure (ms)') : 0;
   return withExposureLength(recording, Math.round(1000 * lengthMs));
+}
+
+/** Only events make use of an exposure, so without them there is nothing to decide. */
+export function decideExposure(recording: Recording, report: Report): Recording {
+  const { count } = recording.frames;
+  if (!recording.events || count === 0) return recording;
+  const decided = report.decisions.length;
+  const common = withChosenExposure(recording, report);
+  if (recording.isSequence || count === 1) return common;
+  const stills = recording.times.map((_, frame) => {
+    const own = report.ofStill(frame);
+    return own === report ? common : withChosenExposure(recording, own);
+  });
+  const setsLength = stills.some(({ exposures }) => exposures?.source === 'user');
+  if (setsLength) report.amount('exposureLength', 'Exposure (ms)');
+  report.keepApart(decided);
+  if (!setsLength) return common;
+  const of: ExposureTrack['of'] = (frame, task) => exposureOf(stills[frame], frame, task);
+  return { ...common, exposures: { source: 'user', of } };
 }

@@ -6,6 +6,15 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
 }
 
+/** The folders that hold this one, from the nearest to the top of the drop. */
+export function foldersAbove(folder: string): string[] {
+  return folder === '' ? [] : [folderOf(folder), ...foldersAbove(folderOf(folder))];
+}
+
+export function joinPath(...parts: string[]): string {
+  return parts.filter(Boolean).join('/');
+}
+
 /** In lower case, for comparing names. */
 export function stemOf(path: string): string {
   return nameOf(path)
@@ -18,20 +27,26 @@ export function extensionOf(path: string): string {
 }
 
 const collator = new Intl.Collator('en', { numeric: true });
-const DECIMAL = /^\d+\.\d+$/;
+const DECIMAL = /(^|\/)\d+\.\d+\.[^./]*$/;
 
 /** 2 before 10, and 0.25 before 0.5 where frames are named by their time in seconds. */
 export function naturalOrder(a: string, b: string): number {
-  const areTimes = DECIMAL.test(stemOf(a)) && DECIMAL.test(stemOf(b)) && folderOf(a) === folderOf(b);
+  const areTimes = DECIMAL.test(a) && DECIMAL.test(b) && folderOf(a) === folderOf(b);
   return (areTimes && Number(stemOf(a)) - Number(stemOf(b))) || collator.compare(a, b);
 }
 
 export function hasImageName(path: string): boolean {
-  return /\.(png|jpe?g|webp|tiff?)$/i.test(path);
+  return /\.(png|jpe?g|webp|tiff?|bmp)$/i.test(path);
 }
 
 export function isLitter(path: string): boolean {
   return /(^|\/)(__MACOSX\/|\.(?!\.?\/)|(thumbs\.db|desktop\.ini)$)/i.test(path);
+}
+
+/** "a, b, c and 4 more". */
+export function listSome(names: readonly string[], most = 6): string {
+  const rest = names.length - most;
+  return names.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
 export function groupBy<T, K>(items: readonly T[], keyOf: (item: T) => K): Map<K, T[]> {

@@ -7,7 +7,7 @@ import type { Columns } from './table/table';
 
 /** The reading that differs between a browser, which gives it to helper workers, and Node. */
 export interface Readers {
-  decodeImage(blob: Blob): Promise<Frame>;
+  decodeImage(blob: Blob, page?: number): Promise<Frame>;
   readBytes(blob: Blob, from: number, to: number): Promise<Uint8Array<ArrayBuffer>>;
   readRows(columns: StoredColumn[], first: number, end: number): Promise<Columns>;
   readEvents(columns: StoredColumn[], first: number, end: number, layout: Layout): Promise<Events>;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { aedat2, aedat2Readout, aedat4 } from '../testing/aedat-files';
 import { mat, npy, npyFile, text, zip } from '../testing/array-files';
-import { bag } from '../testing/bag-files';
+import { bag, packetBag } from '../testing/bag-files';
 import { join, pack } from '../testing/bytes';
 import { drop, readRows } from '../testing/drops';
 import { EVENT_WRITERS } from '../testing/event-writers';
@@ -199,7 +199,7 @@ describe('refusals name the file, the cause and the next step', () => {
     ['a.avi', 'RIFF\0\0\0\0AVI LIST', /AVI.*ffmpeg/],
     ['a.raw', rawHeader('EVT4'), /EVT4.*Convert/],
     ['a.bag', bag(rows, { compression: 'bz2' }), /bz2.*rosbag decompress/],
-    ['a.bag', bag(rows, { type: 'event_camera_msgs/EventPacket' }), /EventPacket.*Convert/],
+    ['a.bag', packetBag(rows, 'mono'), /EventPacket.*Convert/],
     ['a.npy', npyFile("'|O'", [3], ''), /pickled.*Save/],
     ['a.npy', npyFile("'<f4'", [3, 48, 64], ''), /shape \(3, 48, 64\).*N × 4/],
     ['a.npz', zip({ 'image.npy': npy([[1, 2]]) }), /image \(1, 2\)/],

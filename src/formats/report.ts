@@ -16,6 +16,8 @@ export interface Decision {
   /** Without options the value is a number. */
   options?: Option[];
   isCorrected: boolean;
+  /** For a matter that each of several unrelated stills has for itself: the corrections, by frame. */
+  ofStills?: Record<number, string | undefined>;
 }
 
 export interface Question {
@@ -41,15 +43,23 @@ interface Matter<T extends string> {
 }
 
 const MOST_NOTES = 20;
+const STILL_CHOICE = /^(.*)@(\d+)$/;
+
+/** The key in `Choices` of a correction to one still. */
+export function stillChoice(id: string, frame: number): string {
+  return `${id}@${frame}`;
+}
 
 /** Collects what the readers infer and notice, and gives them the user's corrections. */
 export class Report {
   readonly decisions: Decision[] = [];
-  readonly notes = new Set<string>();
-
+  private readonly stills = new Map<number, Report>();
   private firstKind?: string;
 
-  constructor(private readonly choices: Choices = {}) {}
+  constructor(
+    readonly choices: Choices = {},
+    readonly notes = new Set<string>(),
+  ) {}
 
   decide<T extends string>({ id, label, options, inferred, followsEarlier }: Matter<T>): T {
     const isOption = (value: string | undefined): value is T =>
@@ -78,6 +88,36 @@ export class Report {
     return value;
   }
 
+  /** Whether the matter has come up, or has been corrected. */
+  knows(id: string): boolean {
+    return id in this.choices || this.decisions.some((decision) => decision.id === id);
+  }
+
+  /** From now on, a correction to one of the decisions after the first `count` is for one still. */
+  keepApart(count: number): void {
+    for (const decision of this.decisions.slice(count)) {
+      const own = this.stillChoices().filter(({ id }) => id === decision.id);
+      decision.ofStills = Object.fromEntries(own.map(({ frame, value }) => [frame, value]));
+    }
+  }
+
+  /** The report for reading one still: this one, unless that still has corrections of its own. */
+  ofStill(frame: number): Report {
+    const own = this.stillChoices().filter((choice) => choice.frame === frame);
+    if (own.length === 0) return this;
+    let report = this.stills.get(frame);
+    if (!report) {
+      report = new Report(
+        { ...this.choices, ...Object.fromEntries(own.map(({ id, value }) => [id, value])) },
+        this.notes,
+      );
+      report.decisions.push(...this.decisions);
+      report.firstKind = this.firstKind;
+      this.stills.set(frame, report);
+    }
+    return report;
+  }
+
   /** The id of a matter that is settled for each kind of file: "timeUnit", then "timeUnit .npz". */
   matterFor(path: string, id: string, label: string): { id: string; label: string } {
     const kind = extensionOf(path);
@@ -87,5 +127,12 @@ export class Report {
 
   note(text: string): void {
     if (this.notes.size < MOST_NOTES) this.notes.add(text);
+  }
+
+  private stillChoices(): { id: string; frame: number; value: string }[] {
+    return Object.entries(this.choices).flatMap(([key, value]) => {
+      const [, id, frame] = STILL_CHOICE.exec(key) ?? [];
+      return id ? [{ id, frame: Number(frame), value }] : [];
+    });
   }
 }

@@ -1,3 +1,5 @@
+import type { Task } from '../contract/task';
+
 /** A dropped file. `path` is relative to the drop, with forward slashes. */
 export interface SourceBlob {
   path: string;
@@ -7,8 +9,13 @@ export interface SourceBlob {
 /** A dropped file, or a member of a dropped zip, which is unpacked only when needed. */
 export interface SourceFile {
   path: string;
+  /** In a folder that is listed lazily, NaN until the file is classified, and then that of one like it. */
   size: number;
-  open(): Promise<Blob>;
+  /** Which picture of the file this stands for, if it holds several. */
+  page?: number;
+  /** The files that this stands for, if each column of the events has its own. */
+  columns?: SourceFile[];
+  open(task?: Task): Promise<Blob>;
   /** The first bytes, without unpacking the rest. */
   head(length: number): Promise<Uint8Array>;
 }
@@ -19,9 +26,13 @@ export async function readBytes(blob: Blob, from = 0, to = blob.size): Promise<U
   return new Uint8Array(await part.arrayBuffer());
 }
 
+export function tidyPath(path: string): string {
+  return path.replaceAll('\\', '/').replace(/^(\.?\/)+/, '');
+}
+
 export function sourceFile({ path, blob }: SourceBlob): SourceFile {
   return {
-    path: path.replaceAll('\\', '/').replace(/^(\.?\/)+/, ''),
+    path: tidyPath(path),
     size: blob.size,
     open: () => Promise.resolve(blob),
     head: (length) => readBytes(blob, 0, length),

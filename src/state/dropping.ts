@@ -1,24 +1,29 @@
 import { CASE_EXTENSION } from '../contract/case';
 import type { ModelForm, SourceBlob } from '../contract/messages';
 import { isLitter } from '../formats/paths';
+import { tidyPath } from '../formats/source-file';
+import { type FileTree, treeOfFiles } from '../formats/tree/tree';
 import { filledForm } from '../models/import/form';
 import { hasModelName } from '../models/import/names';
 import type { RemoteEngine } from './engine-worker';
 import { takeCaseFiles } from './lab/pinning';
 import { listModels } from './models';
-import { load, open, supersedeOpenings } from './opening';
+import { incompleteDrop, load, open, supersedeOpenings } from './opening';
 import { client, renderer } from './services';
 import { Asked, detach, updateSettings, useStore } from './store';
 
 /** A drop of more files is a data set, and is not searched for models. */
-const MOST_FILES_OF_A_MODEL = 2000;
+export const MOST_FILES_OF_A_MODEL = 2000;
+/** More would take the engine's worker long to receive, and much memory to hold. */
+const MOST_FILES_HANDED_OVER = 20_000;
+const FILES_THAT_IDENTIFY = 16;
 
 function closeForm(): void {
   useStore.setState({ draft: undefined, draftFiles: undefined, error: undefined });
 }
 
 function openRecording(engine: RemoteEngine, files: SourceBlob[], signal?: AbortSignal): Promise<void> {
-  return open(engine, { source: { files, choices: {} }, frame: 0 }, { signal });
+  return open(engine, { source: { files, choices: {}, earlier: incompleteDrop() }, frame: 0 }, { signal });
 }
 
 async function select(
@@ -64,8 +69,24 @@ async function take(
   );
 }
 
+/** `paths` are some of its files. */
+export function openTree(tree: FileTree, paths: string[]): Promise<void> {
+  const signal = supersedeOpenings();
+  const some = paths.filter((_, index) => index % Math.ceil(paths.length / FILES_THAT_IDENTIFY) === 0);
+  return load(async (engine) => {
+    closeForm();
+    const files = await Promise.all(some.map(async (path) => ({ path, blob: await tree.open(path) })));
+    await open(engine, { source: { files, choices: {} }, tree, frame: 0 }, { signal });
+  });
+}
+
 /** A model is meant for the recording that is still being opened. Anything else takes that recording's place. */
 export function openFiles(files: SourceBlob[]): Promise<void> {
+  if (files.length > MOST_FILES_HANDED_OVER)
+    return openTree(
+      treeOfFiles(files),
+      files.map(({ path }) => tidyPath(path)),
+    );
   const isModel = files.length <= MOST_FILES_OF_A_MODEL && files.some(({ path }) => hasModelName(path));
   const signal = isModel ? undefined : supersedeOpenings();
   return load((engine) => take(engine, files, signal));

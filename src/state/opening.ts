@@ -1,3 +1,4 @@
+import { proxy } from 'comlink';
 import type {
   Choices,
   Decision,
@@ -9,6 +10,9 @@ import type {
 import { DEFAULT_SETTINGS } from '../contract/settings';
 import { Cancelled } from '../contract/task';
 import { WHOLE_FRAME } from '../contract/view-settings';
+import type { Dropped } from '../formats/open';
+import { stillChoice } from '../formats/report';
+import type { FileTree } from '../formats/tree/tree';
 import { hash } from '../imaging/random';
 import type { RemoteEngine } from './engine-worker';
 import { pause } from './playback';
@@ -18,6 +22,8 @@ import { Asked, detach, modelNamed, type State, useStore } from './store';
 
 export interface Opening {
   source: Source;
+  /** A large folder stays with the page, and the engine asks for its parts. The source then has a few of its files, which tell it from others. */
+  tree?: FileTree;
   sample?: Sample;
   excerpted?: State['excerpted'];
   /** A correction keeps its place on the timeline. */
@@ -41,17 +47,36 @@ export function supersedeOpenings(): AbortSignal {
   return newestOpening.signal;
 }
 
+/** Tells when the next drop or sample comes. */
+export function nextOpening(): AbortSignal {
+  return newestOpening.signal;
+}
+
+function droppedOf(opening: Opening | undefined): Dropped | undefined {
+  return opening && 'files' in opening.source ? opening.source : undefined;
+}
+
+/** The user's open files, if they lack events or frames that a new drop may bring. */
+export function incompleteDrop(): Dropped['earlier'] {
+  const { recording, sample } = useStore.getState();
+  const dropped = droppedOf(current);
+  const isComplete = recording && recording.frames > 0 && recording.original.hasEvents;
+  return dropped && !isComplete && !sample && !current?.tree
+    ? { files: dropped.files, choices: dropped.choices }
+    : undefined;
+}
+
 function filesOf(opening: Opening | undefined): SourceBlob[] | undefined {
-  return opening && 'files' in opening.source ? opening.source.files : undefined;
+  return droppedOf(opening)?.files;
 }
 
 export function currentChoices(): Choices {
-  return current && 'files' in current.source ? current.source.choices : {};
+  return droppedOf(current)?.choices ?? {};
 }
 
 /** The same for the same files, picked again in a later visit. */
 export function fingerprint(): string | undefined {
-  const files = filesOf(current);
+  const files = filesOf(current)?.concat(droppedOf(current)?.earlier?.files ?? []);
   let sum = 0;
   for (const { path, blob } of files ?? []) {
     const facts = `${path.replace(/^\.?\//, '')} ${blob.size} ${blob instanceof File && blob.lastModified}`;
@@ -59,7 +84,7 @@ export function fingerprint(): string | undefined {
     for (let i = 0; i < facts.length; i++) own = hash(own + facts.charCodeAt(i));
     sum += own;
   }
-  return files && `${files.length}-${sum.toString(36)}`;
+  return files?.length ? `${files.length}-${sum.toString(36)}` : undefined;
 }
 
 export function adopt(recording: RecordingSummary, frame: number, rest: Partial<State>): void {
@@ -100,12 +125,17 @@ export async function open(
   opening: Opening,
   { viewed, signal }: { viewed?: Viewed; signal?: AbortSignal } = {},
 ): Promise<void> {
-  const { source, sample, excerpted, frame } = opening;
+  const { source, tree, sample, excerpted, frame } = opening;
   const cancel = (): void => detach(engine.cancel());
   signal?.throwIfAborted();
   signal?.addEventListener('abort', cancel);
   const result = await engine
-    .open(newRecordingId(), source, { ...(viewed ?? useStore.getState()).settings, frame })
+    .open(
+      newRecordingId(),
+      source,
+      { ...(viewed ?? useStore.getState()).settings, frame },
+      tree && proxy(tree),
+    )
     .finally(() => signal?.removeEventListener('abort', cancel));
   if (result.question) {
     unanswered = opening;
@@ -116,7 +146,8 @@ export async function open(
   const { view } = useStore.getState();
   // A zoom, a region and scores belong to what they were made on.
   const fresh = !isSameDrop && { view: { ...view, ...WHOLE_FRAME, region: undefined }, scores: undefined };
-  current = opening;
+  const standsAlone = 'files' in source && !result.recording.decisions.some(({ id }) => id === 'joined');
+  current = standsAlone ? { ...opening, source: { ...source, earlier: undefined } } : opening;
   if (viewed) useStore.setState({ settings: viewed.settings, analysis: undefined });
   adopt(result.recording, frame, {
     sample,
@@ -149,7 +180,7 @@ export async function reopen(
 ): Promise<void> {
   const { recording, settings } = useStore.getState();
   if (!current || !source || !recording) return;
-  await engine.open(recording.id, { ...source, degradation }, settings);
+  await engine.open(recording.id, { ...source, degradation }, settings, current.tree && proxy(current.tree));
   current = { ...current, source };
 }
 
@@ -186,20 +217,23 @@ export function reopening(
   frame: number,
   opening = current,
 ): Opening {
-  const files = filesOf(opening);
-  if (!files) throw new Error('No files are open.');
-  return { ...opening, source: { files, choices, degradation }, frame };
+  const dropped = droppedOf(opening);
+  if (!dropped) throw new Error('No files are open.');
+  return { ...opening, source: { ...dropped, choices, degradation }, frame };
 }
 
 function withChoice(opening: Opening | undefined, id: string, value: string, frame: number): Opening {
   // What was corrected in one scene says nothing about another.
-  if (id === 'scene') return reopening({ scene: value }, undefined, 0, opening);
-  const earlier = opening && 'files' in opening.source ? opening.source.choices : {};
+  const earlier = droppedOf(opening)?.choices ?? {};
+  if (id === 'scene' || id === 'joined') {
+    const { joined } = earlier;
+    return reopening({ ...(joined && { joined }), [id]: value }, undefined, 0, opening);
+  }
   const degradation = opening === current ? useStore.getState().degradation : undefined;
   return reopening({ ...earlier, [id]: value }, degradation, frame, opening);
 }
 
-function assertOffered(decisions: Decision[], id: string, value: string): void {
+function offered(decisions: Decision[], id: string, value: string): Decision {
   const decision = decisions.find((each) => each.id === id);
   if (!decision)
     throw new Error(
@@ -208,13 +242,15 @@ function assertOffered(decisions: Decision[], id: string, value: string): void {
   const values = decision.options?.map((option) => option.value);
   if (values && !values.includes(value))
     throw new Error(`${id} cannot be "${value}". Choose from: ${values.slice(0, 20).join(', ')}.`);
+  return decision;
 }
 
 export function correct(id: string, value: string): Promise<void> {
   return load((engine) => {
     const { recording, settings } = useStore.getState();
-    assertOffered(recording?.decisions ?? [], id, value);
-    return open(engine, withChoice(current, id, value, settings.frame));
+    const { ofStills } = offered(recording?.decisions ?? [], id, value);
+    const key = ofStills ? stillChoice(id, settings.frame) : id;
+    return open(engine, withChoice(current, key, value, settings.frame));
   });
 }
 

@@ -105,3 +105,10 @@ export function aedat2Readout(time, levelAt, exposure = 0) {
     ...pixels.map(sample(1, (x, y) => 1023 - levelAt(x, y))),
   ]);
 }
+
+export function aedat2Dvs640(rows) {
+  return join(
+    '#!AER-DAT2.0\r\n',
+    aedat2Records(rows.map(([t, x, y, p]) => [((479 - y) << 11) | ((639 - x) << 1) | p, t])),
+  );
+}

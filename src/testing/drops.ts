@@ -3,16 +3,23 @@ import { relative } from 'node:path';
 import { UNWATCHED } from '../contract/task';
 import { ALL_TIME } from '../events/window';
 import { exposureOf } from '../formats/exposures';
-import { openFiles } from '../formats/open';
+import { openDropped } from '../formats/open';
 import { filesUnder } from './shared-data';
 import { rowsOf } from './synthetic';
 
-/** Opens files, given by path, as a drop does. */
-export async function drop(files, choices = {}) {
-  const blobs = Object.entries(files).map(([path, data]) => ({ path, blob: new Blob([data]) }));
-  const { recording, report } = await openFiles(blobs, choices, UNWATCHED);
+export const blobsOf = (files) =>
+  Object.entries(files).map(([path, data]) => ({ path, blob: new Blob([data]) }));
+
+/** Opens files, given by path, as a drop does. `open` are the files of the drop before. */
+export async function drop(files, choices = {}, open) {
+  const earlier = open && { files: blobsOf(open), choices: {} };
+  const { recording, report, leftOut } = await openDropped(
+    { files: blobsOf(files), choices, earlier },
+    UNWATCHED,
+  );
   return {
     recording,
+    leftOut,
     notes: () => [...report.notes].join('\n'),
     decision: (id) => report.decisions.find((decision) => decision.id === id),
     rows: async (range = ALL_TIME) => rowsOf(await recording.events.between(range, UNWATCHED)),

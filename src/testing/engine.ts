@@ -2,12 +2,12 @@ import { DEFAULT_SETTINGS } from '../contract/settings';
 import { UNWATCHED } from '../contract/task';
 import { Engine } from '../engine/engine';
 import { filledForm } from '../models/import/form';
+import { blobsOf } from './drops';
 import { nodePlatform } from './node-platform';
 
 export const settings = (changes) => ({ ...DEFAULT_SETTINGS, ...changes });
 
-export const blobsOf = (files) =>
-  Object.entries(files).map(([path, data]) => ({ path, blob: new Blob([data]) }));
+export { blobsOf };
 
 /** The real engine with these files open. `restore` takes changes to the default settings. */
 export async function openEngine(files, choices = {}) {

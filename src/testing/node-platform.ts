@@ -1,10 +1,14 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { init as loadPngDecoder } from '@jsquash/png/decode.js';
 import { decodeImage } from '../formats/image/decode';
 import { readBytes } from '../formats/source-file';
 import { readEvents, readRows } from '../formats/table/stored-rows';
 import { parseManifest } from '../models/manifest';
 
 const RUNTIME = 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded';
+
+// Node cannot fetch a file.
+void loadPngDecoder(readFileSync('node_modules/@jsquash/png/codec/pkg/squoosh_png_bg.wasm'));
 
 export const NODE_READERS = {
   decodeImage,

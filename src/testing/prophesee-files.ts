@@ -46,7 +46,12 @@ export function evt3(rows) {
   return join(rawHeader('EVT3'), pack('u2', words));
 }
 
-export function dat(rows) {
-  const words = rows.flatMap(([t, x, y, p]) => [t % 2 ** 32, x | (y << 14) | (p << 28)]);
-  return join('% Version 2\n% Width 64\n% Height 48\n\0\x08', pack('u4', words));
+export function dat(rows, version = 2) {
+  const [row, polarity] = version === 1 ? [9, 17] : [14, 28];
+  const words = rows.flatMap(([t, x, y, p]) => [t % 2 ** 32, x | (y << row) | (p << polarity)]);
+  return join(`% Version ${version}\n% Width 64\n% Height 48\n\0\x08`, pack('u4', words));
+}
+
+export function withHeader(header, file) {
+  return join(file.toString('latin1').replace(/^(% [ -~]*\n)+/, header));
 }

@@ -4,7 +4,7 @@ import type { JobUpdate, Scope } from '../../contract/jobs';
 import { isCancellation, messageOf, type Task } from '../../contract/task';
 import { decideExposure } from '../../formats/exposures';
 import type { Scene } from '../../formats/folders/scenes';
-import { findScenesIn, sceneChoice } from '../../formats/open';
+import { sceneChoice } from '../../formats/open';
 import type { Recording } from '../../formats/recording';
 import { type Choices, Report } from '../../formats/report';
 import type { OpenRecording } from '../open-recording';
@@ -63,13 +63,12 @@ export async function* listPairs(
   scope: Scope,
   task: Task,
 ): AsyncGenerator<JobUpdate, DatasetPair[], void> {
-  if (scope === 'recording' || !('files' in source)) return [await pairOf(recording, task)];
-  const { scenes } = await findScenesIn(source.files, task);
+  if (scope === 'recording' || !('files' in source) || !opened.scenes) return [await pairOf(recording, task)];
   const onScreen = opened.report.decisions.find(({ id }) => id === 'scene')?.value;
   const pairs: DatasetPair[] = [];
-  for (const scene of scenes) {
+  for await (const scene of opened.scenes(task)) {
     const choice = sceneChoice(scene);
-    const corrections = scenes.length === 1 || choice === onScreen ? source.choices : {};
+    const corrections = onScreen === undefined || choice === onScreen ? opened.report.choices : {};
     const { seeReference: _, ...choices }: Choices = { ...corrections, scene: choice };
     try {
       const found = await pairsOfScene(scene, choices, task);

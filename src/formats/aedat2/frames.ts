@@ -1,6 +1,7 @@
 import type { Frame, Size } from '../../imaging/frame';
 import { recordsOf } from '../bytes/view';
 import { statedExposure } from '../exposures';
+import { demosaic } from '../image/demosaic';
 import { frameOfSamples } from '../image/samples';
 import { assertBlockFits } from '../limits';
 import { UNSET_CLOCK, unwrap } from '../records/clock';
@@ -24,7 +25,7 @@ export function hasFrameSamples(records: DataView): boolean {
 }
 
 /** A pixel's brightness is its reset level less its signal level. */
-function decodeFrame(records: DataView, { width, height }: Size): Frame {
+function decodeFrame(records: DataView, { width, height }: Size, mosaic?: string): Frame {
   const levels = new Int16Array(width * height);
   for (let at = 0; at < records.byteLength; at += RECORD_BYTES) {
     const address = records.getInt32(at);
@@ -33,6 +34,7 @@ function decodeFrame(records: DataView, { width, height }: Size): Frame {
     const pixel = (height - 1 - davisRow(address)) * width + davisColumn(address);
     levels[pixel] += kind === RESET ? address & WHITE : -(address & WHITE);
   }
+  if (mosaic) return demosaic(levels, { width, height }, mosaic, WHITE);
   return frameOfSamples(levels, { width, height, channels: 1, white: WHITE });
 }
 
@@ -45,6 +47,7 @@ export class FrameFinder {
   constructor(
     private readonly blob: Blob,
     private readonly size: Size,
+    private readonly mosaic?: string,
   ) {}
 
   /** The frames that these records show to be over. */
@@ -98,7 +101,7 @@ export class FrameFinder {
   private later(start: number, end: number): () => Promise<Frame> {
     return async () => {
       assertBlockFits(end - start);
-      return decodeFrame(recordsOf(await readBytes(this.blob, start, end)), this.size);
+      return decodeFrame(recordsOf(await readBytes(this.blob, start, end)), this.size, this.mosaic);
     };
   }
 }

@@ -11,9 +11,12 @@ const NAMES: Record<Chip, string> = {
   DAVIS346: 'DAVIS346',
   DAVIS240: 'DAVIS240',
   DAVIS640: 'DAVIS640',
+  DVS640: 'DVS640',
   DVS128: 'DVS128',
 };
-const SMALLEST_FIRST: Chip[] = ['DVS128', 'DAVIS240', 'DAVIS346', 'DAVIS640'];
+const SMALLEST_FIRST: Chip[] = ['DVS128', 'DAVIS240', 'DAVIS346', 'DAVIS640', 'DVS640'];
+/** By the top left four pixels. jAER gives the colour DAVIS346 as RGGB. */
+const MOSAICS = { none: 'None (grey)', rggb: 'RGGB', grbg: 'GRBG', gbrg: 'GBRG', bggr: 'BGGR' };
 
 /** Old files and v2e's name no chip. The addresses tell, where they reach a chip's far edges. */
 function chipOfAddresses(records: DataView): Chip | undefined {
@@ -26,8 +29,10 @@ function chipOfAddresses(records: DataView): Chip | undefined {
     height = Math.max(height, davisRow(address) + 1);
   }
   if (widest < 2 ** 16) return 'DVS128';
+  // A DAVIS would have all these on its first row.
+  if (widest < 2 ** 20) return 'DVS640';
   const nearly = (reach: number, side: number): boolean => reach <= side && reach > 0.9 * side;
-  return SMALLEST_FIRST.slice(1).find(
+  return SMALLEST_FIRST.slice(1, -1).find(
     (chip) => nearly(width, CHIPS[chip].width) && nearly(height, CHIPS[chip].height),
   );
 }
@@ -48,10 +53,14 @@ export async function readAedat2(blob: Blob, context: ReadContext): Promise<Stre
     inferred: known ?? { ask },
   });
   const sensor = { width: CHIPS[chip].width, height: CHIPS[chip].height };
-  const hasFrames = chip !== 'DVS128' && hasFrameSamples(sample);
+  const hasFrames = chip.startsWith('DAVIS') && hasFrameSamples(sample);
+  const inferred = /colou?r|rgb/i.test(named ?? '') ? 'rggb' : 'none';
+  const mosaic = hasFrames
+    ? context.report.decide({ id: 'mosaic', label: 'Colour mosaic', options: MOSAICS, inferred })
+    : 'none';
 
   async function* pieces(): AsyncIterable<Piece> {
-    const finder = new FrameFinder(blob, sensor);
+    const finder = new FrameFinder(blob, sensor, mosaic === 'none' ? undefined : mosaic);
     for await (const block of recordPieces(blob, header.length, chipDecoder(chip), context)) {
       yield block;
       if (hasFrames) yield* finder.framesIn(block);

@@ -16,15 +16,18 @@ function tableOf(packet: Uint8Array): Table {
   return new Table(packet.subarray(4));
 }
 
-export function decodeEvents(packet: Uint8Array): Events {
-  const view = recordsOf(tableOf(packet).vector(0, EVENT_BYTES));
-  const events = allocateEvents(view.byteLength / EVENT_BYTES);
+export function decodeEvents(packets: Uint8Array[]): Events {
+  const vectors = packets.map((packet) => recordsOf(tableOf(packet).vector(0, EVENT_BYTES)));
+  const events = allocateEvents(vectors.reduce((count, view) => count + view.byteLength / EVENT_BYTES, 0));
   const { t, x, y, p } = events;
-  for (let i = 0, at = 0; i < t.length; i++, at += EVENT_BYTES) {
-    t[i] = getInt64(view, at);
-    x[i] = view.getUint16(at + 8, true);
-    y[i] = view.getUint16(at + 10, true);
-    p[i] = view.getUint8(at + 12) === 0 ? 0 : 1;
+  let i = 0;
+  for (const view of vectors) {
+    for (let at = 0; at < view.byteLength; i++, at += EVENT_BYTES) {
+      t[i] = getInt64(view, at);
+      x[i] = view.getUint16(at + 8, true);
+      y[i] = view.getUint16(at + 10, true);
+      p[i] = view.getUint8(at + 12) === 0 ? 0 : 1;
+    }
   }
   return events;
 }

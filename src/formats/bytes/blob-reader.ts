@@ -10,6 +10,10 @@ export class BlobReader {
     private readonly windowBytes = 2 ** 20,
   ) {}
 
+  get size(): number {
+    return this.blob.size;
+  }
+
   /** Shorter than asked for only at the end of the file. */
   async read(offset: number, length: number): Promise<Uint8Array> {
     if (offset < this.start || offset + length > this.start + this.window.length) {

@@ -5,6 +5,10 @@ const MAGIC = 0x184d2204;
 const STORED = 0x80000000;
 const FLAGS = { dictionary: 1, contentSize: 8, blockChecksums: 16 };
 
+/** Small frames share this room, since each could grow 255 times and hardly any does. */
+const SMALL_FRAME = 1024;
+const scratch = new Uint8Array(255 * SMALL_FRAME);
+
 function damaged(): Error {
   return new Error('its LZ4 data is damaged');
 }
@@ -42,7 +46,7 @@ export function decodeLz4Frame(bytes: Uint8Array): Uint8Array {
   const flags = view.getUint8(4);
   const largestBlock = 2 ** (8 + 2 * ((view.getUint8(5) >> 4) & 7));
   let offset = 7 + (flags & FLAGS.contentSize ? 8 : 0) + (flags & FLAGS.dictionary ? 4 : 0);
-  let output = new Uint8Array(Math.min(3 * bytes.length, 2 ** 26));
+  let output = bytes.length <= SMALL_FRAME ? scratch : new Uint8Array(Math.min(3 * bytes.length, 2 ** 26));
   let end = 0;
   for (let header = view.getUint32(offset, true); header !== 0; header = view.getUint32(offset, true)) {
     const block = take(bytes, offset + 4, header % STORED);
@@ -57,5 +61,5 @@ export function decodeLz4Frame(bytes: Uint8Array): Uint8Array {
     if (header >= STORED) output.set(block, end);
     end = header >= STORED ? needed : decodeBlock(block, output, end);
   }
-  return output.subarray(0, end);
+  return output === scratch ? output.slice(0, end) : output.subarray(0, end);
 }

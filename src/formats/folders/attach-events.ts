@@ -1,16 +1,21 @@
 import type { Task } from '../../contract/task';
 import { lowerBound } from '../../events/events';
 import { type TimeRange, windowRange } from '../../events/window';
+import type { Size } from '../../imaging/frame';
+import { FileError } from '../errors';
 import { exposuresAmongEvents } from '../exposures';
 import type { EventTrack, ExposureTrack, Recording } from '../recording';
 import type { Report } from '../report';
 import type { SourceFile } from '../source-file';
-import type { Aligner } from '../streams/aligner';
+import { type Aligner, timeShiftOf } from '../streams/aligner';
 import { EventIndex } from '../streams/event-index';
+import { frameTimesOf, type ReadContext } from '../streams/stream';
 import { finishIfSmall, timedEvents } from '../streams/stream-recording';
 import { EventFiles } from './event-files';
 import { ownEvents } from './own-events';
 import type { Pairing } from './pairing';
+
+const LEAST_SHARE_COVERED = 0.01;
 
 interface Parts {
   eventFiles: EventFiles;
@@ -116,6 +121,32 @@ function unstatedExposure(pairing: Pairing, frames: number): 'span' | 'start' | 
   return pairing.isTimed ? 'middle' : 'span';
 }
 
+/** What the frames' times say about how long an event file lasts. */
+function timing(
+  pairing: Pairing,
+  times: readonly number[],
+  areMany: boolean,
+): Pick<ReadContext, 'isPerFrame' | 'frameTimes'> {
+  const isPerFrame = areMany && (pairing.by === 'frame' || pairing.by === 'range');
+  const isTelling =
+    pairing.by === 'frame' ? pairing.isTimed && isPerFrame : pairing.by === 'time' && !areMany;
+  return { isPerFrame, frameTimes: isTelling ? frameTimesOf(times) : undefined };
+}
+
+/** The events check the frames' unit of time, as the frames check theirs. */
+function noteIfBrief({ census, progress }: EventIndex, times: readonly number[], report: Report): void {
+  const [events, frames] = [census.last - census.first, times[times.length - 1] - times[0]];
+  if (progress === undefined && events < LEAST_SHARE_COVERED * frames)
+    report.note(`The events last ${events} µs and the frames ${frames} µs. Check both units of time.`);
+}
+
+/** One frame's interval may be quiet. A stream for all the frames that holds nothing is a faulty export. */
+function assertMayBeEmpty({ by, files }: Pairing, { failure, census }: EventIndex, report: Report): void {
+  const problem = census.dropped > 0 ? 'all its events lie off the frames' : 'it holds no events';
+  if (by === 'time' || by === 'spread') throw failure ?? new FileError(files[0].path, problem);
+  report.note(`${files[0].path} was read, but ${problem}.`);
+}
+
 /** The recording with the event files that lay beside its frames. */
 export async function attachEvents(
   base: Recording,
@@ -129,21 +160,32 @@ export async function attachEvents(
   const frameOf = new Map(
     own.flatMap((list, frame) => list.map((file): [SourceFile, number] => [file, frame])),
   );
-  const { width, height } = await base.frames.read(0);
-  const sizeOf = async (file: SourceFile): Promise<{ width: number; height: number }> =>
-    frameOf.get(file) ? base.frames.read(frameOf.get(file) ?? 0) : { width, height };
-  const eventFiles = new EventFiles(report, sizeOf, files.length > 1 && base.frames.count > 1);
+  const sizeAt = (frame: number): Promise<Size> =>
+    base.frames.read(frame).then(({ width, height }) => ({ width, height }));
+  const firstSize = await sizeAt(0);
+  const areMany = files.length > 1 && base.frames.count > 1;
+  const areStills = own.length > 1;
+  const eventFiles = new EventFiles({
+    report,
+    areMany,
+    frameSizeOf: async (file) => (frameOf.get(file) ? sizeAt(frameOf.get(file) ?? 0) : firstSize),
+    ownReportOf(file) {
+      const still = areStills ? report.ofStill(frameOf.get(file) ?? 0) : report;
+      return still === report ? undefined : still;
+    },
+    context: timing(pairing, base.times, areMany),
+  });
   let index: EventIndex | undefined;
   const close = (): void => {
     index?.stop();
-
     base.close?.();
   };
   try {
     // What is inferred holds for all the files, so it is inferred from a telling one.
     const telling = files.slice(0, 16).reduce((a, b) => (b.size > 2 * a.size ? b : a));
-    const { stream, aligner } = await eventFiles.open(telling, task);
-    index = new EventIndex(eventFiles.pieces(files), false, report);
+    const decided = report.decisions.length;
+    const { stream, aligner } = await eventFiles.openAsInferred(telling, task);
+    index = new EventIndex(eventFiles.pieces(files), false, report, files.length === 1 ? stream.count : 0);
     await finishIfSmall(
       index,
       files.reduce((bytes, { size }) => bytes + size, 0),
@@ -151,9 +193,12 @@ export async function attachEvents(
     );
     const { census } = index;
     await index.until(() => pairing.by !== 'spread' && (pairing.by !== 'time' || census.count > 0), task);
+    if (areStills) report.keepApart(decided);
+    if (index.progress === undefined && census.count === 0) assertMayBeEmpty(pairing, index, report);
     let { times } = base;
     if (pairing.by === 'spread') times = spreadTimes(index, times.length, aligner.timeShiftUs);
     if (pairing.by === 'time') times = sharedClock(index, times, aligner.timeShiftUs, report);
+    if (pairing.by === 'time') noteIfBrief(index, times, report);
     const events = await trackOf(pairing, { eventFiles, index, aligner, times }, report, task);
     const format = pairing.by === 'range' ? 'SEE-600K' : `${base.format} with ${eventFiles.format} events`;
     const stated = movedExposures(base, times) ?? (stream.exposure && exposuresInFiles(pairing, eventFiles));
@@ -163,7 +208,7 @@ export async function attachEvents(
             events,
             stated,
             otherwise: unstatedExposure(pairing, times.length),
-            shiftUs: aligner.timeShiftUs,
+            shiftUs: (frame) => (areStills ? timeShiftOf(report.ofStill(frame)) : aligner.timeShiftUs),
           })
         : stated;
     return { ...base, format, times, exposures, events, index, close };

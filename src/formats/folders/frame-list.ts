@@ -1,12 +1,12 @@
 import { middleOf, type TimeRange } from '../../events/window';
 import { statedExposure } from '../exposures';
-import { folderOf, nameOf, stemOf } from '../paths';
+import { stemOf } from '../paths';
 import type { ExposureSource, SeePair } from '../recording';
 import type { Report } from '../report';
-import { textOf } from '../source-file';
 import type { Entry } from './classify';
 import type { Drop } from './drop';
-import { decideSpans, parseTimeList } from './time-list';
+import { findTimeList, type Match } from './listed-frames';
+import { decideSpans } from './time-list';
 
 /** A folder's frames and what goes with each. */
 export interface FrameList {
@@ -19,7 +19,6 @@ export interface FrameList {
   see?: SeePair;
 }
 
-const TIME_LISTS = /^(images|(image_|frame_)?time(s|stamps))\.(txt|csv)$/i;
 /** Unix time in microseconds, as SEE-600K names its frames, or in nanoseconds. */
 const EPOCH_NAME = /^(\d{16})(\d{3})?(_|$)/;
 /** SEE-600K: the time, the readout's start and end, and the exposure's. */
@@ -38,23 +37,13 @@ function exposureInName(path: string): TimeRange | undefined {
   return match ? statedExposure(Number(match[1]), Number(match[2])) : undefined;
 }
 
-async function listedTimes(list: Entry, files: Entry[], report: Report): Promise<FrameList | undefined> {
-  const rows = parseTimeList(await textOf(list));
-  const byName = new Map(rows.map(({ name }, row) => [name, row]));
-  const isInOrder = rows.length === files.length && rows.every(({ name }) => name === '');
-  const timed = files.flatMap((file, index) => {
-    const row = isInOrder ? index : byName.get(nameOf(file.path).toLowerCase());
-    return row === undefined ? [] : [{ file, row }];
-  });
-  if (timed.length === 0) {
-    report.note(`${list.path} matches none of the frames, and was not used.`);
-    return undefined;
-  }
+function listedTimes({ source, list, timed }: Match, files: Entry[], report: Report): FrameList {
+  const { rows } = list;
   if (timed.length < rows.length)
-    report.note(`${list.path} names ${rows.length - timed.length} frames that are missing.`);
+    report.note(`${source.path} names ${rows.length - timed.length} frames that are missing.`);
   if (timed.length < files.length)
-    report.note(`${files.length - timed.length} frames are not in ${list.path}, and were left out.`);
-  const { spans, areExposures } = decideSpans(rows, report);
+    report.note(`${files.length - timed.length} frames are not in ${source.path}, and were left out.`);
+  const { spans, areExposures } = decideSpans(list, report);
   timed.sort((a, b) => middleOf(spans[a.row]) - middleOf(spans[b.row]));
   return {
     files: timed.map(({ file }) => file),
@@ -65,9 +54,9 @@ async function listedTimes(list: Entry, files: Entry[], report: Report): Promise
 
 export async function listFrames(drop: Drop, folder: string, report: Report): Promise<FrameList> {
   const files = drop.files(folder, 'image');
-  const list = drop.named(folder, TIME_LISTS) ?? drop.named(folderOf(folder), TIME_LISTS);
-  const listed = list && (await listedTimes(list, files, report));
-  if (listed) return listed;
+  const { match, unmatched } = await findTimeList(drop, folder);
+  if (match) return listedTimes(match, files, report);
+  for (const { path } of unmatched) report.note(`${path} matches none of the frames, and was not used.`);
   const times = files.flatMap(({ path }) => timeInName(path) ?? []);
   if (times.length < files.length) return { files };
   const named = files.map(({ path }) => exposureInName(path));

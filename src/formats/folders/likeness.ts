@@ -1,6 +1,7 @@
 import type { Task } from '../../contract/task';
 import { type Frame, sameSize } from '../../imaging/frame';
 import { reduce } from '../../imaging/resample';
+import { FileError } from '../errors';
 import type { FrameTrack } from '../recording';
 import { patternOf } from './name-matching';
 
@@ -52,17 +53,25 @@ export function areNeighbours(first: Frame, second: Frame): boolean {
   return unchanged >= 0.6 || (correlation(a, b) > 0.6 && correlation(edgesOf(a), edgesOf(b)) > 0.3);
 }
 
+/** A damaged frame shows nothing here, and is reported when it is reached. */
+function frameOrNone(frames: FrameTrack, index: number): Promise<Frame | undefined> {
+  return frames
+    .read(index)
+    .catch((error: unknown) => (error instanceof FileError ? undefined : Promise.reject(error)));
+}
+
 /** Frames of one recording differ only by a number in their names, and resemble their neighbours. */
 export async function looksLikeSequence(frames: FrameTrack, task: Task): Promise<boolean> {
   const patterns = new Set(Array.from({ length: frames.count }, (_, i) => patternOf(frames.name(i))));
   if (frames.count < 2 || patterns.size > 1) return false;
   const pairs = Math.min(PAIRS_COMPARED, frames.count - 1);
-  let alike = 0;
+  let unlike = 0;
   for (let pair = 0; pair < pairs; pair++) {
     await task.step('Comparing frames', pair / pairs);
     const index = Math.floor((pair * (frames.count - 1)) / pairs);
-    if (areNeighbours(await frames.read(index), await frames.read(index + 1))) alike++;
-    if (pair + 1 - alike > (1 - ALIKE_SHARE) * pairs + 1e-9) return false;
+    const [first, second] = [await frameOrNone(frames, index), await frameOrNone(frames, index + 1)];
+    if (first && second && !areNeighbours(first, second)) unlike++;
+    if (unlike > (1 - ALIKE_SHARE) * pairs + 1e-9) return false;
   }
   return true;
 }

@@ -9,6 +9,10 @@ const INPUT_FOLDER = /^(low(.?light)?|lq|inputs?|dark|short|blur|over|under)$/i;
 const REFERENCE_FOLDER =
   /^(high|normal(.?light)?|gts?|hq|targets?|refs?|references?|long|sharp|ground.?truth)$/i;
 
+export function isPairedFolder(name: string): boolean {
+  return INPUT_FOLDER.test(name) || REFERENCE_FOLDER.test(name);
+}
+
 /** Maps low/ to high/, input/scene/ to gt/scene/ and so on. */
 export function pairedFolders(drop: Drop): Map<string, string> {
   const folders = drop.folders.filter((folder) => drop.has(folder, 'image'));
@@ -45,6 +49,8 @@ export function withReferences(list: FrameList, references: Entry[], report: Rep
       `${list.files.length - kept.length} frames have no reference, and were left out. Set References to None to see them.`,
     );
   }
+  if (kept.length < references.length)
+    report.note(`${references.length - kept.length} references belong to no frame, and were left out.`);
   const picked = pickFrames(list, kept);
   const byName = picked.files.flatMap((file) => byStem.get(commonStem(file)) ?? []);
   return { ...picked, references: pairing === 'names' ? byName : references.slice(0, kept.length) };

@@ -71,16 +71,19 @@ async function referenceRecordings(drop: Drop, group: string): Promise<Map<strin
   const ofGroup = (manifest?.records ?? []).filter(
     ({ path }) => group === '' || path.split('/').at(-4) === nameOf(group),
   );
+  const states = (await exposuresOf(drop, group)) ?? {};
   const recordings = new Map<string, ReferenceFrame[]>();
   for (const [name, records] of groupBy(ofGroup, ({ path }) => path.split('/').at(-3) ?? '')) {
+    if ((states[name] ?? NORMAL) !== NORMAL) continue;
     recordings.set(
       name,
       records.map(({ path, original_mean_0_1: mean }) => ({ time: timeInName(path) ?? 0, mean })),
     );
   }
-  for (const [name, state] of Object.entries((await exposuresOf(drop, group)) ?? {})) {
+  for (const [name, state] of Object.entries(states)) {
     const files = drop.files([group, name, 'frame_event'].filter(Boolean).join('/'), 'image');
-    if (state === NORMAL && files.length > 0)
+    // Where the manifest lists a recording, its pictures only stand in for the withheld ones.
+    if (state === NORMAL && files.length > 0 && !recordings.has(name))
       recordings.set(
         name,
         files.map((file) => ({ time: timeInName(file.path) ?? 0, file })),
@@ -100,6 +103,10 @@ export async function withSeeReferences(
   const { times } = list;
   if (!place || !times) return list;
   const recordings = await referenceRecordings(drop, place.group);
+  if (recordings.get(place.recording)?.[0].mean !== undefined) {
+    report.note(`The pictures of ${place.recording} stand in for references that the test set withholds.`);
+    return list;
+  }
   const names = [...recordings.keys()].filter((name) => name !== place.recording).sort(naturalOrder);
   if (names.length === 0) return list;
   const spans = await readJson(drop.named(place.group, /^registrate_result\.json$/), registration);

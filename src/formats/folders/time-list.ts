@@ -1,32 +1,27 @@
-/** Lists of frame times: "time", "index time", "start end" or "index start end", each perhaps before a path. */
-import { nameOf } from '../paths';
+/** Lists of frame times: "time", "index time", "start end" or "index start end", each perhaps with a path. */
 import type { Report } from '../report';
 import type { TimeUnit } from '../table/names';
 import { MICROSECONDS, UNIT_LABELS } from '../table/time-unit';
 import { LINE_BREAK } from '../text/dialect';
 import { numberOf } from '../text/fields';
-
-export interface TimeRow {
-  numbers: number[];
-  /** In lower case, or empty. */
-  name: string;
-}
+import { frameName, parseTimeTable, type TimeList, type TimeRow } from './time-table';
 
 const POINT_NUMBER = /^["']?(\d+(?:\.\d+)?(?:e[+-]?\d+)?)["']?(?:[\s,;]+|$)/i;
 const ANY_NUMBER = /^["']?(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)["']?(?:[\s,;]+|$)/i;
+const LEADING_PATH = /^(["']?[^\s,;]+\.(?:png|jpe?g|webp|tiff?|bmp)["']?)[\s,;]+/i;
 /** Unix time has been above this in microseconds since 2001. */
 const EPOCH_US = 1e15;
 
 function rowsOf(text: string, number: RegExp): TimeRow[] {
   return text.split(LINE_BREAK).flatMap((line) => {
     const numbers: number[] = [];
-    let rest = line.trim();
+    const [lead = '', path] = LEADING_PATH.exec(line.trim()) ?? [];
+    let rest = line.trim().slice(lead.length);
     for (let match = number.exec(rest); match; match = number.exec(rest)) {
       numbers.push(numberOf(match[1]));
       rest = rest.slice(match[0].length);
     }
-    const name = nameOf(rest.replaceAll('\\', '/').replaceAll('"', '')).toLowerCase();
-    return numbers.length > 0 ? [{ numbers, name }] : [];
+    return numbers.length > 0 ? [{ numbers, name: frameName(path ?? rest) }] : [];
   });
 }
 
@@ -45,11 +40,27 @@ function looksLikeExposures(rows: TimeRow[]): boolean {
   );
 }
 
-/** A comma between digits is a decimal one, unless it evidently parts a start from an end. */
-export function parseTimeList(text: string): TimeRow[] {
+/** The first column counts up by one, and the last rises. */
+function hasIndex(rows: TimeRow[]): boolean {
+  const follows = ({ numbers }: TimeRow, row: number): boolean => {
+    const before = rows[row].numbers;
+    return (
+      numbers.length > 1 &&
+      numbers[0] === before[0] + 1 &&
+      numbers[numbers.length - 1] > before[before.length - 1]
+    );
+  };
+  return rows.length > 1 && rows.slice(1).every(follows);
+}
+
+/** A comma between digits is a decimal one, unless it evidently parts a start from an end, or an index from a time. */
+export function parseTimeList(text: string): TimeList {
+  const table = parseTimeTable(text.split(LINE_BREAK));
+  if (table) return table;
   const parted = rowsOf(text, POINT_NUMBER);
-  const isParted = looksLikeExposures(parted) && !/,0\d|\d[ \t;]+\d+,\d/.test(text);
-  return isParted ? parted : rowsOf(text, ANY_NUMBER);
+  const isParted = (looksLikeExposures(parted) || hasIndex(parted)) && !/,0\d|\d[ \t;]+\d+,\d/.test(text);
+  const rows = isParted ? parted : rowsOf(text, ANY_NUMBER);
+  return { rows: hasIndex(rows) ? rows.map((row) => ({ ...row, id: row.numbers[0] })) : rows };
 }
 
 /** Frames are taken to lie between about a millisecond and two seconds apart. A lone one is judged as events are. */
@@ -67,7 +78,7 @@ function unitOf(times: number[], isWhole: boolean): TimeUnit {
 
 /** Each row's start and end in microseconds. They are equal where the list gives one time a frame. */
 export function decideSpans(
-  rows: TimeRow[],
+  { rows, ...stated }: TimeList,
   report: Report,
 ): { spans: { from: number; to: number }[]; areExposures: boolean } {
   const areExposures =
@@ -76,17 +87,19 @@ export function decideSpans(
       id: 'frameTimeColumns',
       label: 'Listed times are',
       options: { exposure: "An exposure's start and end", time: 'An index and a time' },
-      inferred: looksLikeExposures(rows) ? 'exposure' : 'time',
+      inferred: (stated.areExposures ?? looksLikeExposures(rows)) ? 'exposure' : 'time',
     }) === 'exposure';
   const listed = rows.map(({ numbers }) => numbers.slice(areExposures ? -2 : -1));
   const unit = report.decide({
     id: 'frameTimeUnit',
     label: 'Frame time unit',
     options: UNIT_LABELS,
-    inferred: unitOf(
-      listed.map(([start]) => start),
-      listed.flat().every(Number.isInteger),
-    ),
+    inferred:
+      stated.unit ??
+      unitOf(
+        listed.map(([start]) => start),
+        listed.flat().every(Number.isInteger),
+      ),
   });
   const inMicroseconds = (time: number): number => Math.round(time * MICROSECONDS[unit]);
   const spans = listed.map(([start, end = start]) => ({

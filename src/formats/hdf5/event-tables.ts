@@ -1,4 +1,5 @@
 import { folderOf, groupBy, nameOf } from '../paths';
+import { isNamedLikeFrames } from '../table/frame-stacks';
 import { namedOrder, roleOf } from '../table/names';
 import type { Columns } from '../table/table';
 import type { DatasetInfo, Hdf5File } from './contents';
@@ -45,18 +46,44 @@ function packedTable(file: Hdf5File, dataset: DatasetInfo): EventTable | undefin
   return { ...table, rows: shape[1], readRows };
 }
 
-/** A group with a vector each for t, x, y and p. */
+interface Vector {
+  dataset: DatasetInfo;
+  name: string;
+  rows: number;
+  read(start: number, end: number): Promise<Columns[number]>;
+}
+
+/** N, N × 1 or MATLAB's 1 × N. A data set called "xy" is two vectors. */
+function vectorsOf(file: Hdf5File, dataset: DatasetInfo): Vector[] {
+  const { path, shape } = dataset;
+  const name = nameOf(path);
+  const names = /xys?$/i.test(name) ? ['x', 'y'] : roleOf(name) ? [name] : [];
+  const across = shape.length === 2 ? shape.lastIndexOf(names.length) : -1;
+  if (dataset.members || (across < 0 && (shape.length !== 1 || names.length > 1))) return [];
+  return names.map((each, column) => ({
+    dataset,
+    name: each,
+    rows: shape[across === 0 ? 1 : 0],
+    read(start, end) {
+      const ranges: [number, number][] = [[start, end]];
+      return file.read(path, across < 0 ? ranges : ranges.toSpliced(across, 0, [column, column + 1]));
+    },
+  }));
+}
+
+/** A group with a vector each for t, x, y and p. The frames' times may lie beside them. */
 function vectorTable(file: Hdf5File, path: string, members: DatasetInfo[]): EventTable | undefined {
-  const vectors = members.filter(({ shape, path: own }) => shape.length === 1 && roleOf(nameOf(own)));
-  const order = namedOrder(vectors.map((vector) => nameOf(vector.path)));
+  const all = members.flatMap((dataset) => vectorsOf(file, dataset));
+  const vectors = all.filter(({ name }) => !isNamedLikeFrames(name)).sort((a, b) => b.rows - a.rows);
+  const order = namedOrder(vectors.map(({ name }) => name));
   if (!order) return undefined;
-  const datasets = Object.values(order).map((index) => vectors[index]);
+  const columns = Object.values(order).map((index) => vectors[index]);
   return {
     path: path || '/',
-    datasets,
-    names: datasets.map((dataset) => nameOf(dataset.path)),
-    rows: Math.min(...datasets.map(({ shape }) => shape[0])),
-    readRows: (start, end) => Promise.all(datasets.map((dataset) => file.read(dataset.path, [[start, end]]))),
+    datasets: columns.map(({ dataset }) => dataset),
+    names: columns.map(({ name }) => name),
+    rows: Math.min(...columns.map(({ rows }) => rows)),
+    readRows: (start, end) => Promise.all(columns.map((column) => column.read(start, end))),
   };
 }
 

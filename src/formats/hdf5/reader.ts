@@ -1,11 +1,11 @@
 import type { Size } from '../../imaging/frame';
 import { readers } from '../platform-readers';
-import type { Piece, ReadContext, Stream } from '../streams/stream';
+import { noteLeftOut, type ReadContext, type Stream } from '../streams/stream';
 import { rowBlocks } from '../table/table';
-import { tableStream } from '../table/table-stream';
+import { tableStream, withFrames } from '../table/table-stream';
 import { findDataset, type Hdf5File } from './contents';
 import { type EventTable, findEventTables } from './event-tables';
-import { findFrames } from './frames';
+import { findFrames, unreadPictures } from './frames';
 
 const ECF_FILTER = 36_559;
 const READABLE_FILTERS = [1, 2, 3, 4, 5, 6, 32_000, 32_001, 32_004, 32_008, 32_015];
@@ -61,32 +61,18 @@ export async function readHdf5(blob: Blob, context: ReadContext): Promise<Stream
   assertReadable(table);
   const layout = LAYOUTS.find(({ path }) => path.test(table.datasets[0].path));
   const [offsetUs] = findDataset(file, '/t_offset') ? await file.read('/t_offset') : [0];
-  const frames = await findFrames(file, table.path);
+  const found = await findFrames(file, table);
+  if (!context.frameSize) noteLeftOut(context, unreadPictures(file, found));
   const events = tableStream(
     {
       format: layout ? `HDF5, ${layout.name} layout` : 'HDF5',
       names: table.names ?? layout?.names,
       sensor: sensorOf(file),
+      rows: table.rows,
       offsetUs,
       blocks: () => rowBlocks(table.rows, (start, end) => table.readRows(start, end)),
     },
     context,
   );
-
-  async function* pieces(): AsyncIterable<Piece> {
-    let unlisted = frames;
-    function* listFrames(progress: number): Iterable<Piece> {
-      for (const { time, read } of unlisted)
-        yield { time: events.toMicroseconds(time), readFrame: read, progress };
-      unlisted = [];
-    }
-    // The frames' times share the events' unit, which is known once the first events are read.
-    for await (const piece of events.pieces()) {
-      yield* listFrames(0);
-      yield piece;
-    }
-    yield* listFrames(1);
-  }
-
-  return { ...events, hasFrames: frames.length > 0, pieces };
+  return withFrames(events, found.frames);
 }

@@ -17,8 +17,8 @@ function toBitmap(blob: Blob): Promise<ImageBitmap> {
   return createImageBitmap(blob, { colorSpaceConversion: 'none', premultiplyAlpha: 'none' });
 }
 
-/** Upright by its EXIF orientation, and without colour management. */
-export async function decodeJpeg(blob: Blob): Promise<Frame> {
+/** Upright by its EXIF orientation. */
+export async function decodeOnCanvas(blob: Blob): Promise<Frame> {
   const bitmap = await toBitmap(blob);
   try {
     return drawFrame(bitmap, (context) => context.drawImage(bitmap, 0, 0));
@@ -27,7 +27,11 @@ export async function decodeJpeg(blob: Blob): Promise<Frame> {
   }
 }
 
-/** Copied out directly, because a canvas would multiply the colours by alpha. */
+export function canDecodeExactly(): boolean {
+  return 'VideoFrame' in globalThis;
+}
+
+/** Copied out directly, because a browser that resists fingerprinting adds noise to what a canvas gives. */
 export async function decodeExactly(blob: Blob): Promise<Frame> {
   const bitmap = await toBitmap(blob);
   const { width, height } = bitmap;

@@ -1,22 +1,45 @@
 import { imageMeta } from 'image-meta';
 import type { Frame } from '../../imaging/frame';
+import { latin1 } from '../bytes/text';
 import { assertFrameFits } from '../limits';
 import { readBytes } from '../source-file';
-import { decodeExactly, decodeJpeg } from './browser';
+import { canDecodeExactly, decodeExactly, decodeOnCanvas } from './browser';
 import { orDamaged } from './damage';
-import { isPlainPng } from './plain-png';
+import { untaggedBmp, untaggedJpeg, untaggedPng, untaggedWebp } from './untagged';
 
-const TIFF_STARTS = ['I', 'M'].map((letter) => letter.charCodeAt(0));
+type Bytes = Uint8Array<ArrayBuffer>;
 
-export async function decodeImage(blob: Blob): Promise<Frame> {
-  const bytes = await readBytes(blob);
-  if (TIFF_STARTS.includes(bytes[0])) return (await import('./tiff')).decodeTiff(bytes);
+const GREY_AND_RGB = [0, 2];
+const LARGEST_STACK_READ_WHOLE = 2 ** 22;
+
+/** A browser is fastest, but drops all but 8 bits and may multiply the colours by alpha. */
+async function decodePng(bytes: Bytes): Promise<Frame> {
+  const blob = await orDamaged(() => untaggedPng(bytes));
+  const [depth, colourType] = bytes.subarray(24);
+  if (depth === 8 && GREY_AND_RGB.includes(colourType) && canDecodeExactly())
+    return orDamaged(() => decodeExactly(blob));
+  return (await import('./png')).decodePng(blob, depth);
+}
+
+async function decodeWebp(bytes: Bytes): Promise<Frame> {
+  const still = await orDamaged(() => untaggedWebp(bytes));
+  if (!still) throw new Error('it is an animated WebP. Save its frames as PNG');
+  if (!still.hasAlpha && canDecodeExactly()) return orDamaged(() => decodeExactly(still.blob));
+  return (await import('./webp')).decodeWebp(still.blob);
+}
+
+/** `page` picks one picture of a file that holds several. */
+export async function decodeImage(blob: Blob, page?: number): Promise<Frame> {
+  // A file of many pages may be far too large to read whole.
+  const isWhole = page === undefined || blob.size <= LARGEST_STACK_READ_WHOLE;
+  const bytes = await readBytes(blob, 0, isWhole ? blob.size : 8);
+  const signature = latin1(bytes.subarray(0, 2));
+  if (signature === 'II' || signature === 'MM')
+    return (await import('../tiff/decode')).decodeTiff(isWhole ? bytes : blob, page);
+  if (signature === '\x93N') return (await import('../npy/pictures')).decodeNpy(blob, page);
   const { type, width, height } = await orDamaged(() => imageMeta(bytes));
   assertFrameFits(width, height);
-  if (type === 'jpg') return orDamaged(() => decodeJpeg(blob));
-  if (type !== 'png' || ('createImageBitmap' in globalThis && isPlainPng(bytes)))
-    return orDamaged(() => decodeExactly(blob));
-  // Loaded first, since a decoder that does not load says nothing about the file.
-  const { decodePng } = await import('./png');
-  return orDamaged(() => decodePng(bytes));
+  if (type === 'png') return decodePng(bytes);
+  if (type === 'webp') return decodeWebp(bytes);
+  return orDamaged(() => decodeOnCanvas(type === 'bmp' ? untaggedBmp(bytes) : untaggedJpeg(bytes)));
 }

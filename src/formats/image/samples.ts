@@ -36,3 +36,22 @@ export function frameOfSamples(samples: ArrayLike<number>, layout: SampleLayout)
   }
   return { ...frame, deep };
 }
+
+/** Floats state no white. They run from 0 to 1 with a little to spare, or else from 0 to 255. */
+export function frameOfFloats(samples: ArrayLike<number>, layout: Omit<SampleLayout, 'white'>): Frame {
+  let largest = 0;
+  for (let i = 0; i < samples.length; i++) if (samples[i] > largest) largest = samples[i];
+  if (largest <= 2) return frameOfSamples(samples, { ...layout, white: 1 });
+  if (largest < 256) return frameOfSamples(Uint8ClampedArray.from(samples), { ...layout, white: 255 });
+  throw new Error(`its floating-point values reach ${largest}. Scale them to run from 0 to 1`);
+}
+
+/** For an array, whose type is all that tells its white. Wider integers are judged as floats are. */
+export function frameOfArray(
+  samples: ArrayLike<number>,
+  layout: Omit<SampleLayout, 'white'>,
+  { isFloat, bytes }: { isFloat: boolean; bytes: number },
+): Frame {
+  if (isFloat || bytes > 2) return frameOfFloats(samples, layout);
+  return frameOfSamples(samples, { ...layout, white: 256 ** bytes - 1 });
+}

@@ -2,6 +2,7 @@ import type { NumberType } from '../bytes/numbers';
 import { utf8 } from '../bytes/text';
 import { take, viewOf } from '../bytes/view';
 import { readBytes } from '../source-file';
+import type { StoredArray } from '../table/arrays';
 
 export const LARGEST_HEADER = 2 ** 16;
 const LARGEST_RECORD = 1024;
@@ -31,7 +32,18 @@ function typeOf(description: string): NumberType {
 }
 
 export async function readNpyHeader(blob: Blob): Promise<NpyHeader> {
-  const head = await readBytes(blob, 0, LARGEST_HEADER);
+  return parseNpyHeader(await readBytes(blob, 0, LARGEST_HEADER));
+}
+
+export function storedArray(
+  blob: Blob,
+  { fields, shape, start, isColumnMajor }: NpyHeader,
+  name: string,
+): StoredArray {
+  return { name, blob, type: fields[0].type, start, shape, isColumnMajor };
+}
+
+export function parseNpyHeader(head: Uint8Array): NpyHeader {
   const view = viewOf(head);
   const [textStart, length] = head[6] === 1 ? [10, view.getUint16(8, true)] : [12, view.getUint32(8, true)];
   const text = utf8(take(head, textStart, length));

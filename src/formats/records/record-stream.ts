@@ -26,12 +26,13 @@ export async function* recordPieces<State extends object>(
   context: ReadContext,
 ): AsyncIterable<RecordBlock> {
   const end = blob.size - ((blob.size - start) % decoder.recordBytes);
+  const blockBytes = BLOCK_BYTES - (BLOCK_BYTES % decoder.recordBytes);
   const read = async (offset: number): Promise<DataView> =>
-    recordsOf(await readers.readBytes(blob, offset, Math.min(offset + BLOCK_BYTES, end)));
+    recordsOf(await readers.readBytes(blob, offset, Math.min(offset + blockBytes, end)));
   const later = (offset: number, state: State) => async (): Promise<Events> =>
     decoder.decode(await read(offset), { ...state });
   const state = { ...decoder.initialState };
-  for (let offset = start; offset < end; offset += BLOCK_BYTES) {
+  for (let offset = start; offset < end; offset += blockBytes) {
     const reread = later(offset, { ...state });
     const records = await read(offset);
     yield {

@@ -1,24 +1,33 @@
 import { type Events, mergeEvents } from '../../events/events';
 import type { Frame, Size } from '../../imaging/frame';
+import { BlobReader } from '../bytes/blob-reader';
 import { getInt64, viewOf } from '../bytes/view';
+import { EVT3 } from '../prophesee/evt3';
 import { noteCutShort, type Piece, type ReadContext, type Stream } from '../streams/stream';
-import { decodeEventArray, decodeImage, readPrefix } from './messages';
+import { decodeCompressedImage, decodeImage } from './images';
+import { decodeEventArrays, evt3Words, readPrefix, readStamp } from './messages';
 import {
   type BagRecord,
+  chunkRuns,
   connectionOf,
   fieldsOf,
   innerRecords,
   OPS,
   type OuterRecord,
   outerRecords,
+  recordsOfRun,
   SIGNATURE_BYTES,
   textField,
 } from './records';
 
-const EVENT_ARRAY = /^(dvs_msgs|prophesee_event_msgs|dv_ros_msgs)\/EventArray$/;
-const IMAGE = /^sensor_msgs\/Image$/;
+const EVENTS = /^((dvs_msgs|prophesee_event_msgs|dv_ros_msgs)\/EventArray|event_camera_msgs\/EventPacket)$/;
+const IMAGE = /^sensor_msgs\/(Compressed)?Image$/;
+const NO_FRAMES = /depth|render/i;
 /** How far a bag without an index is searched for its topics. */
 const SEARCHED_BYTES = 2 ** 25;
+
+/** It carries over from one EventPacket to the next. */
+type Evt3State = typeof EVT3.initialState;
 
 interface Connection {
   topic: string;
@@ -28,9 +37,10 @@ interface Connection {
 function ignoreCut(): void {}
 
 async function* recordsFrom(blob: Blob, from: number): AsyncIterable<BagRecord> {
+  const reader = new BlobReader(blob, 2 ** 17);
   for await (const outer of outerRecords(blob, from, ignoreCut)) {
     if (outer.start > from + SEARCHED_BYTES) return;
-    if (outer.op === OPS.chunk || outer.op === OPS.connection) yield* await innerRecords(blob, outer);
+    if (outer.op === OPS.chunk || outer.op === OPS.connection) yield* await innerRecords(reader, outer);
   }
 }
 
@@ -65,7 +75,7 @@ function chooseTopic(
   const topics = [...connections.values()]
     .filter((connection) => type.test(connection.type))
     .map(({ topic }) => topic)
-    .sort();
+    .sort((a, b) => Number(NO_FRAMES.test(a)) - Number(NO_FRAMES.test(b)) || a.localeCompare(b));
   if (topics.length === 0) return [];
   const inferred =
     topics.find((topic) => /colou?r/.test(topic)) ??
@@ -94,7 +104,7 @@ async function sensorOf(blob: Blob, ids: number[]): Promise<Size | undefined> {
 
 export async function readBag(blob: Blob, context: ReadContext): Promise<Stream> {
   const connections = await readConnections(blob);
-  const eventIds = chooseTopic(connections, EVENT_ARRAY, 'Event topic', context);
+  const eventIds = chooseTopic(connections, EVENTS, 'Event topic', context);
   const imageIds = chooseTopic(connections, IMAGE, 'Image topic', context);
   if (eventIds.length === 0) {
     const types = [...new Set([...connections.values()].map(({ type }) => type))].join(', ');
@@ -102,26 +112,27 @@ export async function readBag(blob: Blob, context: ReadContext): Promise<Stream>
       `it is a ROS bag of ${types || 'no whole messages'}, with no dvs_msgs/EventArray. Convert its events to that type, or to RAW`,
     );
   }
-  const eventsIn = (records: BagRecord[]): Events =>
-    mergeEvents(messagesOn(records, eventIds).map(decodeEventArray));
-  const laterEvents = (chunk: OuterRecord) => async (): Promise<Events> =>
-    eventsIn(await innerRecords(blob, chunk));
-  const laterFrame = (chunk: OuterRecord, index: number) => async (): Promise<Frame> =>
-    decodeImage(messagesOn(await innerRecords(blob, chunk), imageIds)[index]);
+  const isOfType = (ids: number[], type: RegExp): boolean => type.test(connections.get(ids[0])?.type ?? '');
+  const decodeFrame = isOfType(imageIds, /Compressed/) ? decodeCompressedImage : decodeImage;
+  const eventsIn = (records: BagRecord[], state: Evt3State): Events => {
+    const messages = messagesOn(records, eventIds);
+    if (!isOfType(eventIds, /EventPacket/)) return decodeEventArrays(messages);
+    return mergeEvents(messages.map((message) => EVT3.decode(evt3Words(message), state)));
+  };
+  const laterEvents = (run: OuterRecord[], state: Evt3State) => async (): Promise<Events> =>
+    eventsIn(await recordsOfRun(blob, run), { ...state });
+  const laterFrame = (run: OuterRecord[], index: number) => async (): Promise<Frame> =>
+    decodeFrame(messagesOn(await recordsOfRun(blob, run), imageIds)[index]);
 
   async function* pieces(): AsyncIterable<Piece> {
-    for await (const outer of outerRecords(blob, SIGNATURE_BYTES, () => noteCutShort(context))) {
-      if (outer.op !== OPS.chunk) continue;
-      // Copied, because the fields are views that would keep the reader's whole window alive.
-      const chunk = {
-        ...outer,
-        fields: new Map([...outer.fields].map(([name, value]) => [name, value.slice()])),
-      };
-      const records = await innerRecords(blob, chunk);
-      const progress = Math.min(chunk.end / blob.size, 1);
-      yield { events: eventsIn(records), reread: laterEvents(chunk), progress };
+    const state = { ...EVT3.initialState };
+    for await (const run of chunkRuns(blob, () => noteCutShort(context))) {
+      const records = await recordsOfRun(blob, run);
+      const progress = Math.min(run[run.length - 1].end / blob.size, 1);
+      const reread = laterEvents(run, { ...state });
+      yield { events: eventsIn(records, state), reread, progress };
       for (const [index, message] of messagesOn(records, imageIds).entries()) {
-        yield { time: readPrefix(message).time, readFrame: laterFrame(chunk, index), progress };
+        yield { time: readStamp(message).time, readFrame: laterFrame(run, index), progress };
       }
     }
   }

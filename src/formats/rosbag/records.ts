@@ -4,11 +4,11 @@ import { decodeLz4Frame } from '../bytes/lz4';
 import { latin1 } from '../bytes/text';
 import { take, viewOf } from '../bytes/view';
 import { assertBlockFits } from '../limits';
-import { readBytes } from '../source-file';
 
 export const SIGNATURE_BYTES = 13;
 export const OPS = { message: 2, fileHeader: 3, chunk: 5, connection: 7 };
 const LARGEST_RECORD_HEADER = 2 ** 20;
+const RUN_BYTES = 2 ** 17;
 
 export type Fields = Map<string, Uint8Array>;
 
@@ -61,6 +61,27 @@ export async function* outerRecords(blob: Blob, from: number, onCut: () => void)
   }
 }
 
+/** Small chunks that follow one another make one run, since each run costs a read of its own. */
+export async function* chunkRuns(blob: Blob, onCut: () => void): AsyncIterable<OuterRecord[]> {
+  let run: OuterRecord[] = [];
+  for await (const outer of outerRecords(blob, SIGNATURE_BYTES, onCut)) {
+    if (outer.op !== OPS.chunk) continue;
+    // Copied, because the fields are views that would keep the reader's whole window alive.
+    run.push({ ...outer, fields: new Map([...outer.fields].map(([name, value]) => [name, value.slice()])) });
+    if (outer.end - run[0].start < RUN_BYTES) continue;
+    yield run;
+    run = [];
+  }
+  if (run.length > 0) yield run;
+}
+
+export async function recordsOfRun(blob: Blob, run: OuterRecord[]): Promise<BagRecord[]> {
+  const reader = new BlobReader(blob, RUN_BYTES);
+  const records: BagRecord[][] = [];
+  for (const chunk of run) records.push(await innerRecords(reader, chunk));
+  return records.flat();
+}
+
 function wholeRecords(bytes: Uint8Array, isCut: boolean): BagRecord[] {
   const view = viewOf(bytes);
   const records: BagRecord[] = [];
@@ -80,14 +101,14 @@ function wholeRecords(bytes: Uint8Array, isCut: boolean): BagRecord[] {
 
 /** The records in a chunk, or else the record itself. */
 export async function innerRecords(
-  blob: Blob,
+  reader: BlobReader,
   { op, fields, start, end }: OuterRecord,
 ): Promise<BagRecord[]> {
-  const isCut = end > blob.size;
+  const isCut = end > reader.size;
   const compression = textField(fields, 'compression');
   if (isCut && compression !== 'none') return [];
-  assertBlockFits(Math.min(end, blob.size) - start);
-  const data = await readBytes(blob, start, end);
+  assertBlockFits(Math.min(end, reader.size) - start);
+  const data = await reader.read(start, Math.min(end, reader.size) - start);
   if (op !== OPS.chunk) return [{ op, fields, data }];
   if (compression === 'none' || compression === 'lz4')
     return wholeRecords(compression === 'lz4' ? decodeLz4Frame(data) : data, isCut);

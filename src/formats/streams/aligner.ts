@@ -1,17 +1,24 @@
 import { allocateEvents, type Events, sliceEvents, sortEvents } from '../../events/events';
 import type { Size } from '../../imaging/frame';
 import type { Report } from '../report';
-import { fitsWithin } from './extent';
+import { assertWithinLimit, fitsWithin } from './extent';
 import { decideGeometry, type Evidence, type Geometry, guessSensor } from './geometry';
+
+export function timeShiftOf(report: Report): number {
+  return Math.round(1000 * report.amount('timeShift', 'Time shift (ms)'));
+}
 
 /** Brings a file's events into the frames' pixels and clock: sorted, and none off the sensor. */
 export class Aligner {
   readonly timeShiftUs: number;
+  private readonly path: string;
   private readonly geometry: Geometry;
   private readonly flip: string;
   private readonly invert: number;
 
   constructor(evidence: Evidence, report: Report) {
+    this.path = evidence.path;
+    if (!evidence.sensor) assertWithinLimit(this.path, evidence.sample);
     this.geometry = decideGeometry(evidence, report);
     this.flip = report.decide({
       id: 'flip',
@@ -26,7 +33,7 @@ export class Aligner {
       inferred: 'stored',
     });
     this.invert = Number(polarity === 'inverted');
-    this.timeShiftUs = Math.round(1000 * report.amount('timeShift', 'Time shift (ms)'));
+    this.timeShiftUs = timeShiftOf(report);
   }
 
   get sensor(): Size {
@@ -38,6 +45,7 @@ export class Aligner {
     const oriented = geometry.swap ? { ...raw, x: raw.y, y: raw.x } : raw;
     const aligned = this.place(oriented);
     if (!geometry.isGuessed || aligned.t.length === raw.t.length) return aligned;
+    assertWithinLimit(this.path, raw);
     const seen = guessSensor(oriented, geometry.origin);
     if (fitsWithin(seen, geometry.sensor)) return aligned;
     const { width, height } = geometry.sensor;

@@ -7,19 +7,24 @@ import { assertWindowFits, gatherEvents } from '../gather';
 import type { Census, FrameTrack, Indexing } from '../recording';
 import type { Report } from '../report';
 import type { Aligner } from './aligner';
+import { RepeatFilter } from './repeats';
 import type { EventPiece, FramePiece, Piece } from './stream';
 
-export type AlignedPiece = FramePiece | (EventPiece & { aligner: Aligner });
+/** `file` is named where there are several. */
+type AlignedEvents = EventPiece & { aligner: Aligner; file?: string };
+export type AlignedPiece = FramePiece | AlignedEvents;
 
 interface Chunk {
   first: number;
   last: number;
   count: number;
+  file?: string;
   read(): Promise<Events>;
 }
 
 const CACHE_BYTES = 64 * 2 ** 20;
 const MOST_EVENTS_AHEAD = 500_000;
+const MOST_EVENTS_COMPARED = 2_000_000;
 const POLL_MS = 5;
 /** Times may be slightly unsorted, so a window waits until the index is this far past it. */
 const DISORDER_US = 10_000;
@@ -40,7 +45,7 @@ export class EventIndex implements Indexing {
   /** Why indexing ended early. */
   failure?: Error;
   private readonly chunks: Chunk[] = [];
-  private readonly frameReaders: (() => Promise<Frame>)[] = [];
+  private readonly framePieces: FramePiece[] = [];
   private readonly stopped = new AbortController();
   private readonly cache = new LRUCache<Chunk, Events>({
     maxSize: CACHE_BYTES,
@@ -54,19 +59,19 @@ export class EventIndex implements Indexing {
     pieces: AsyncIterable<AlignedPiece>,
     readonly findsFrames: boolean,
     private readonly report: Report,
+    /** The number of events, if the file states it. */
+    private readonly statedCount = 0,
   ) {
     void this.consume(pieces);
   }
 
   get frames(): FrameTrack {
-    const readers = this.frameReaders;
-    return {
-      get count() {
-        return readers.length;
-      },
-      name: (index) => `frame ${index}`,
-      read: (index) => readers[index](),
-    };
+    return this.track(({ readFrame }) => readFrame());
+  }
+
+  get references(): FrameTrack | undefined {
+    if (!this.framePieces[0]?.readReference) return undefined;
+    return this.track(({ readFrame, readReference = readFrame }) => readReference());
   }
 
   async until(condition: () => boolean, task: Task): Promise<void> {
@@ -80,17 +85,24 @@ export class EventIndex implements Indexing {
     const inside = ({ first, last }: Chunk): boolean => first >= range.from && last < range.to;
     const assertFits = (): void =>
       assertWindowFits(this.chunks.reduce((sum, chunk) => sum + (inside(chunk) ? chunk.count : 0), 0));
+    if (range.from <= this.census.first && range.to === Infinity) assertWindowFits(this.statedCount);
     await this.until(() => {
-      if (range.to === Infinity) assertFits();
+      assertFits();
       return this.census.last >= range.to + DISORDER_US;
     }, task);
     assertFits();
-    const parts = this.chunksIn(range).map((chunk) => async () => {
+    const chunks = this.chunksIn(range);
+    const parts = chunks.map((chunk) => async () => {
       const events = this.cache.get(chunk) ?? (await this.ahead.get(chunk)) ?? (await chunk.read());
       this.cache.set(chunk, events);
       return events;
     });
-    const events = await gatherEvents(parts, range, task);
+    const events = await gatherEvents(
+      parts,
+      range,
+      task,
+      chunks.map(({ file }) => file),
+    );
     this.readAhead(range);
     return events;
   }
@@ -102,6 +114,17 @@ export class EventIndex implements Indexing {
   stop(): void {
     this.listener = undefined;
     this.stopped.abort();
+  }
+
+  private track(read: (piece: FramePiece) => Promise<Frame>): FrameTrack {
+    const pieces = this.framePieces;
+    return {
+      get count() {
+        return pieces.length;
+      },
+      name: (index) => `frame ${index}`,
+      read: (index) => read(pieces[index]),
+    };
   }
 
   private chunksIn({ from, to }: TimeRange): Chunk[] {
@@ -124,9 +147,13 @@ export class EventIndex implements Indexing {
 
   private async consume(pieces: AsyncIterable<AlignedPiece>): Promise<void> {
     const task = createTask(this.stopped.signal, () => this.listener?.());
+    let repeated = 0;
+    const repeats = new RepeatFilter((file, other) => {
+      if (repeated++ === 0) this.report.note(`${file} repeats events of ${other}. Such events count once.`);
+    }, MOST_EVENTS_COMPARED);
     try {
       for await (const piece of pieces) {
-        if ('events' in piece) this.addEvents(piece);
+        if ('events' in piece) this.addEvents(piece, repeats);
         else if (this.findsFrames) this.addFrame(piece);
         this.progress = piece.progress;
         await task.step('Indexing');
@@ -139,12 +166,20 @@ export class EventIndex implements Indexing {
     this.listener?.();
   }
 
-  private addEvents({ events: raw, reread, aligner }: EventPiece & { aligner: Aligner }): void {
-    const { t, p } = aligner.align(raw);
+  private addEvents({ events: raw, reread, aligner, file }: AlignedEvents, repeats: RepeatFilter): void {
+    const aligned = aligner.align(raw);
+    const { t } = aligned;
     const { census } = this;
     census.dropped += raw.t.length - t.length;
     if (t.length === 0) return;
-    const chunk = { first: t[0], last: t[t.length - 1], count: t.length, read: rereader(reread, aligner) };
+    const { p } = repeats.fresh(aligned, file);
+    const chunk = {
+      first: t[0],
+      last: t[t.length - 1],
+      count: p.length,
+      file,
+      read: rereader(reread, aligner),
+    };
     this.chunks.push(chunk);
     census.count += chunk.count;
     census.first = Math.min(census.first, chunk.first);
@@ -154,11 +189,12 @@ export class EventIndex implements Indexing {
     census.on += on;
   }
 
-  private addFrame({ time, exposure, readFrame }: FramePiece): void {
+  private addFrame(piece: FramePiece): void {
+    const { time, exposure } = piece;
     const place = lowerBound(this.frameTimes, time + 1);
     this.frameTimes.splice(place, 0, time);
     this.frameExposures.splice(place, 0, exposure);
-    this.frameReaders.splice(place, 0, readFrame);
+    this.framePieces.splice(place, 0, piece);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Events } from '../../events/events';
 import type { Size } from '../../imaging/frame';
+import { FileError } from '../errors';
 import { LIMITS } from '../limits';
 
 export const KNOWN_SENSORS: Size[] = [
@@ -41,6 +42,25 @@ function reach(coordinates: Uint16Array): number {
 
 export function extentOf({ x, y }: Pick<Events, 'x' | 'y'>): Size {
   return { width: Math.max(reach(x), 1), height: Math.max(reach(y), 1) };
+}
+
+/** From here on, a coordinate is a negative one that has wrapped. */
+const WRAPPED = 0xf000;
+
+/** A few strays are dropped, but a sensor over the limit must not be cropped to it. */
+export function assertWithinLimit(path: string, { x, y }: Pick<Events, 'x' | 'y'>): void {
+  let [beyond, farthest] = [0, 0];
+  for (let i = 0; i < x.length; i++) {
+    const coordinate = Math.max(x[i], y[i]);
+    if (coordinate < LIMITS.sensorSide || coordinate >= WRAPPED) continue;
+    beyond++;
+    farthest = Math.max(farthest, coordinate);
+  }
+  if (beyond > Math.max(1, x.length * STRAY_SHARE))
+    throw new FileError(
+      path,
+      `its coordinates reach ${farthest}, over the limit of ${LIMITS.sensorSide} pixels a side`,
+    );
 }
 
 export function fitsWithin(inner: Size, outer: Size): boolean {

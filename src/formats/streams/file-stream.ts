@@ -14,19 +14,28 @@ async function* namedPieces(stream: Stream, path: string): AsyncIterable<Piece> 
     for await (const piece of stream.pieces()) {
       yield 'events' in piece
         ? { ...piece, reread: naming(path, piece.reread) }
-        : { ...piece, readFrame: naming(path, piece.readFrame) };
+        : {
+            ...piece,
+            readFrame: naming(path, piece.readFrame),
+            readReference: piece.readReference && naming(path, piece.readReference),
+          };
     }
   } catch (error) {
     throw blame(path, error);
   }
 }
 
+async function streamOf(file: SourceFile, context: ReadContext): Promise<Stream> {
+  if (file.columns) return (await import('../npy/named-arrays')).readNpyFiles(file.columns, 'npy', context);
+  const read = await readerFor(await file.head(HEAD_BYTES), file.path);
+  return read(await file.open(context.task), context);
+}
+
 /** Opens an event file of any format. Whatever fails, now or later, names the file. */
 export function openStream(file: SourceFile, context: Omit<ReadContext, 'path'>): Promise<Stream> {
   const { path } = file;
   return reading(path, async () => {
-    const read = await readerFor(await file.head(HEAD_BYTES), path);
-    const stream = await read(await file.open(), { ...context, path });
+    const stream = await streamOf(file, { ...context, path });
     if (stream.sensor) assertSensorFits(stream.sensor.width, stream.sensor.height);
     return {
       ...stream,

@@ -6,6 +6,8 @@ import { rowBlocks, type Table } from './table';
 
 export interface StoredArray {
   name: string;
+  /** The struct or cell that holds it. */
+  parent?: string;
   blob: Blob;
   type: NumberType;
   start: number;
@@ -30,11 +32,12 @@ export function columnsOfArray({
   const isUpright =
     (width >= 4 && width <= MOST_COLUMNS && !(height === 4 && width > 4)) ||
     (height >= width && height !== 4) ||
-    width === 1;
+    width === 1 ||
+    (width === 2 && /xy$/i.test(name));
   const [rows, count, stride, step] = isUpright
     ? [height, width, down, across]
     : [width, height, across, down];
-  if (count > MOST_COLUMNS) return [];
+  if (count > MOST_COLUMNS || shape.includes(0)) return [];
   const names = count === 2 && /xy$/i.test(name) ? ['x', 'y'] : count === 1 ? [name] : [];
   return Array.from({ length: count }, (_, column) => {
     return {
@@ -78,6 +81,7 @@ export function storedTable(format: string, columns: StoredColumn[], onCut: () =
   return {
     format,
     names,
+    rows,
     blocks: () =>
       rowBlocks(
         rows,

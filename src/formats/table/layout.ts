@@ -11,6 +11,10 @@ export interface Layout {
   nanoseconds?: number;
   /** Polarities above this are ON. */
   offUpTo: number;
+  /** And from this on they are OFF again: an unsigned −1. */
+  offFrom: number;
+  /** Pixels for each unit of x and y. */
+  pixels: number;
 }
 
 function toCoordinate(value: number): number {
@@ -18,7 +22,7 @@ function toCoordinate(value: number): number {
 }
 
 export function eventsOfColumns(columns: Columns, layout: Layout): Events {
-  const { order, microseconds, nanoseconds, offsetUs, offUpTo } = layout;
+  const { order, microseconds, nanoseconds, offsetUs, offUpTo, offFrom, pixels } = layout;
   const [t, x, y, p] = [order.t, order.x, order.y, order.p].map((column) => columns[column]);
   const fine = nanoseconds === undefined ? undefined : columns[nanoseconds];
   const events = allocateEvents(t.length);
@@ -26,10 +30,10 @@ export function eventsOfColumns(columns: Columns, layout: Layout): Events {
     const time = t[i];
     if (!Number.isFinite(time)) throw new Error(`one of its times is ${time}`);
     events.t[i] = Math.round(time * microseconds) + offsetUs + (fine ? Math.round(fine[i] / 1000) : 0);
-    events.x[i] = toCoordinate(x[i]);
-    events.y[i] = toCoordinate(y[i]);
+    events.x[i] = toCoordinate(x[i] * pixels);
+    events.y[i] = toCoordinate(y[i] * pixels);
     // As a number, since a branch on the polarity is mispredicted half the time.
-    events.p[i] = Number(p[i] > offUpTo);
+    events.p[i] = Number(p[i] > offUpTo) & Number(p[i] < offFrom);
   }
   return events;
 }

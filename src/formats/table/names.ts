@@ -16,7 +16,7 @@ const UNIT_WORDS: [TimeUnit, RegExp][] = [
 ];
 
 /** "Time (µs)", "t_us" and "timeUs" all give "time" or "t", and a unit. */
-function wordsOf(name: string): string[] {
+export function wordsOf(name: string): string[] {
   return (
     name
       .replace(/([a-z])([A-Z])/g, '$1 $2')
@@ -39,6 +39,17 @@ export function namedOrder(names: string[]): ColumnOrder | undefined {
   };
   const order = { t: find('t'), x: find('x'), y: find('y'), p: find('p') };
   return Object.values(order).includes(-1) ? undefined : order;
+}
+
+export const LABELS = 'it holds labels, not events: its named fields include no polarity';
+
+/** Boxes have a time, an x and a y too. */
+export function areLabelNames(names: string[]): boolean {
+  const words = names.flatMap(wordsOf);
+  const has = (word: RegExp): boolean => words.some((each) => word.test(each));
+  const isBox =
+    (has(/^(w|width)$/) && has(/^(h|height)$/)) || has(/^(class|category|track|confidence|b?box|[xy]min)$/);
+  return isBox && !has(ROLE_WORDS.p);
 }
 
 export function namedUnit(name: string): TimeUnit | undefined {

@@ -1,7 +1,8 @@
 import type { Size } from '../../imaging/frame';
 import { LIMITS } from '../limits';
-import type { ReadContext } from '../streams/stream';
+import { OFF_SENSOR, type ReadContext } from '../streams/stream';
 import { namedOrder } from './names';
+import { isUnsignedMinusOne } from './polarity';
 import type { ColumnOrder, Columns } from './table';
 
 /** The commonest come first. */
@@ -25,10 +26,13 @@ function coordinatesAre(holds: (value: number, size: Size | undefined) => boolea
     [x, y].every((axis) => share(columns[axis], (v) => holds(v, size)) >= 0.75);
 }
 
-const REQUIRED: Test[] = [
-  (columns, { p }) => new Set(columns[p]).size <= 16 && columns[p].every((v) => Math.abs(v) <= 255),
-  coordinatesAre((value) => value >= 0 && value < LIMITS.sensorSide),
-];
+function required(largestCoordinate: number): Test[] {
+  return [
+    (columns, { p }) =>
+      new Set(columns[p]).size <= 16 && columns[p].every((v) => Math.abs(v) <= 255 || isUnsignedMinusOne(v)),
+    coordinatesAre((value) => value >= 0 && value < largestCoordinate),
+  ];
+}
 
 /** Strongest first. Each narrows the candidates, unless none would be left. */
 const TELLING: Test[] = [
@@ -37,7 +41,7 @@ const TELLING: Test[] = [
   // Against a distant earlier row, so that a slight disorder does not count.
   (columns, { t }) => share(columns[t], (value, row) => value >= columns[t][row >> 1]) >= 0.95,
   coordinatesAre((value, size) => !size || value <= Math.max(size.width, size.height)),
-  (columns, { p }) => columns[p].every((value) => Math.abs(value) <= 1),
+  (columns, { p }) => columns[p].every((value) => Math.abs(value) <= 1 || isUnsignedMinusOne(value)),
   (columns, { t }) => share(columns[t], (value, row) => row === 0 || value >= columns[t][row - 1]) === 1,
   // A column that stands still is no reason to doubt the usual order, and the rare orders are none either.
   (columns, { t }) => t === 0 || columns[t][0] !== columns[t].at(-1),
@@ -47,7 +51,11 @@ const TELLING: Test[] = [
 function likelyOrders(columns: Columns, size: Size | undefined): string[] {
   const sample = columns.map((column) => column.subarray(0, SAMPLE_ROWS));
   const passes = (test: Test) => (order: string) => test(sample, parseOrder(order), size);
-  let orders = REQUIRED.reduce((left, test) => left.filter(passes(test)), ORDERS);
+  const possible = (largest: number): string[] =>
+    required(largest).reduce((left, test) => left.filter(passes(test)), ORDERS);
+  let orders = possible(LIMITS.sensorSide);
+  // Fractions of a pixel, or a sensor that is then refused for its size.
+  if (orders.length === 0) orders = possible(OFF_SENSOR);
   for (const test of TELLING) {
     const left = orders.filter(passes(test));
     if (left.length > 0) orders = left;

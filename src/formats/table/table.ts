@@ -15,6 +15,8 @@ export interface Table {
   /** One a column, where the file names them. */
   names?: string[];
   sensor?: { width: number; height: number };
+  /** If it is known before they are read. */
+  rows?: number;
   /** Added to every time. */
   offsetUs?: number;
   blocks(): AsyncIterable<TableBlock>;

@@ -1,12 +1,14 @@
 import type { Size } from '../../imaging/frame';
 import { utf8 } from '../bytes/text';
-import { namedOrder } from '../table/names';
-import { fieldsOf, isNumeric, isWholeColumn } from './fields';
+import { areLabelNames, namedOrder } from '../table/names';
+import { fieldsOf, isNumeric, isWholeColumn, numberOf } from './fields';
 
 /** A comma goes last: beside any other separator it is a decimal comma. */
 const SEPARATORS = ['\t', ';', '|', ' ', ','];
 /** A spreadsheet's #N/A or #VALUE! is a bad value, not a comment. */
 const COMMENT = /^\s*"?(#(?!N\/A|[A-Z/0]+[!?])|%|\/\/)/;
+/** pandas names the columns of a plain array by number, perhaps after its index. */
+const NUMBERED_HEADER = /^((?:|index|Unnamed:0),)?0,1,2,3(,4(,5)?)?$/i;
 export const LINE_BREAK = /\r\n|\r|\n/;
 
 export interface Dialect {
@@ -14,6 +16,9 @@ export interface Dialect {
   /** How many lines come before the first row of events. */
   preamble: number;
   columns: number;
+  /** The first column numbers the rows, and no header tells what the others are. */
+  hasIndex: boolean;
+  isLabels: boolean;
   /** For each column, whether a point or comma in it separates thousands. */
   areWhole: boolean[];
   names?: string[];
@@ -63,11 +68,37 @@ function sizeOf(preamble: string[], rows: string[][]): Size | undefined {
   return pair && first < second ? { width: second, height: first } : { width: first, height: second };
 }
 
+function countsRows(rows: string[][]): boolean {
+  return (
+    rows.length > 1 && rows.slice(1).every((row, index) => Number(row[0]) === Number(rows[index][0]) + 1)
+  );
+}
+
+/** Times may count up by one too, but then no later column rises. */
+function startsWithIndex(rows: string[][]): boolean {
+  // The sample's last row may be cut.
+  const whole = rows.length > 2 ? rows.slice(0, -1) : rows;
+  const rises = (column: number): boolean => {
+    const values = whole.map((row) => numberOf(row[column] ?? ''));
+    return values[values.length - 1] > values[0] && values.every((value, row) => value >= values[row >> 1]);
+  };
+  return countsRows(whole) && [1, 2, 3, 4].some(rises);
+}
+
+/** A header that names boxes, or YOLO's rows: a class, and a box in fractions of the picture. */
+function areLabels(header: string | undefined, rows: string[][], separator: string): boolean {
+  const names = fieldsOf(header ?? '', separator);
+  if (names.length === rows[0]?.length && !names.some(isNumeric) && areLabelNames(names)) return true;
+  const isFraction = (field: string): boolean => numberOf(field) > 0 && numberOf(field) < 1;
+  const isBox = (row: string[]): boolean => row.length >= 5 && row.slice(1, 5).filter(isFraction).length >= 3;
+  return rows.length > 0 && rows.slice(0, 10).every(isBox);
+}
+
 /** R and pandas write a row number that the header has no name for. */
 function withIndexName(names: string[] | undefined, rows: string[][]): string[] | undefined {
-  const counts =
-    rows.length > 1 && rows.slice(1, 20).every((row, index) => Number(row[0]) === Number(rows[index][0]) + 1);
-  return names && counts && names.length === rows[0].length - 1 ? ['', ...names] : names;
+  return names && countsRows(rows.slice(0, 20)) && names.length === rows[0].length - 1
+    ? ['', ...names]
+    : names;
 }
 
 /** Undefined if the lines hold neither events nor a header for them. */
@@ -80,7 +111,10 @@ export function dialectOf(lines: string[]): Dialect | undefined {
       .map((line) => fieldsOf(line, separator));
   const rowCounts = SEPARATORS.map((each) => rowsBy(each).length);
   const separator = SEPARATORS[rowCounts.indexOf(Math.max(...rowCounts))];
-  const firstRow = firstRowOf(sample, rowsBy(separator), separator);
+  const top = firstRowOf(sample, rowsBy(separator), separator);
+  const numbered =
+    top < 0 ? undefined : NUMBERED_HEADER.exec(fieldsOf(sample[top], separator).join().replaceAll(' ', ''));
+  const firstRow = numbered ? top + 1 : top;
   const above = firstRow < 0 ? sample : sample.slice(0, firstRow);
   const rows = rowsBy(separator, above.length);
   const columns = rows[0]?.length ?? 4;
@@ -94,6 +128,14 @@ export function dialectOf(lines: string[]): Dialect | undefined {
   return {
     separator,
     columns,
+    hasIndex: header < 0 && columns > 4 && (numbered ? numbered[1] !== undefined : startsWithIndex(rows)),
+    isLabels:
+      header < 0 &&
+      areLabels(
+        above.findLast((line) => line.trim() !== ''),
+        rows,
+        separator,
+      ),
     preamble: above.length,
     areWhole: (rows[0] ?? []).map((_, column) => isWholeColumn(rows.map((row) => row[column] ?? ''))),
     names: withIndexName(headers[header], rows),
@@ -101,10 +143,9 @@ export function dialectOf(lines: string[]): Dialect | undefined {
   };
 }
 
-export function looksLikeEventText(head: Uint8Array): boolean {
-  if (head.includes(0)) return false;
-  const lines = utf8(head).split(LINE_BREAK);
-  const dialect = dialectOf(lines);
+export function tableIn(head: Uint8Array): 'events' | 'labels' | undefined {
+  const dialect = head.includes(0) ? undefined : dialectOf(utf8(head).split(LINE_BREAK));
+  if (dialect?.isLabels) return 'labels';
   // Calibration files are rows of numbers too, but wider.
-  return dialect !== undefined && (dialect.names !== undefined || dialect.columns <= 6);
+  return dialect && (dialect.names !== undefined || dialect.columns <= 6) ? 'events' : undefined;
 }

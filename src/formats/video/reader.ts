@@ -16,10 +16,15 @@ import { damaged } from '../bytes/damage';
 import { reading } from '../errors';
 import { cachedFrames } from '../frame-cache';
 import { drawFrame } from '../image/browser';
+import { upright } from '../image/rearrange';
 import { assertFrameFits } from '../limits';
 import { nameOf } from '../paths';
 import type { Recording } from '../recording';
+import type { Report } from '../report';
 import type { SourceFile } from '../source-file';
+import { noteCutShort, type ReadContext } from '../streams/stream';
+import { isCutShort } from './cut';
+import { type Coding, frameOfPlanes, isKnownFormat } from './pixels';
 
 /** Decoding on for this many frames beats starting again from a key frame. */
 const FRAMES_WORTH_SKIPPING = 30;
@@ -36,11 +41,29 @@ async function frameStarts(track: InputVideoTrack, task: Task): Promise<number[]
   return [...starts].sort((a, b) => a - b);
 }
 
+const ORIENTATIONS = { 0: 1, 90: 6, 180: 3, 270: 8 };
+
 /** Upright, but in the stored pixels: stretching them to a display shape would misalign events. */
-function frameOf(sample: VideoSample): Frame {
-  const { codedWidth, codedHeight, rotation } = sample;
-  const [width, height] = rotation % 180 === 0 ? [codedWidth, codedHeight] : [codedHeight, codedWidth];
-  return drawFrame({ width, height }, (context) => sample.draw(context, 0, 0, width, height));
+async function frameOf(sample: VideoSample, coding: Coding, onConverted: () => void): Promise<Frame> {
+  const { format, rotation } = sample;
+  const { width, height } = sample.visibleRect;
+  if (!isKnownFormat(format)) {
+    onConverted();
+    const size = rotation % 180 === 0 ? { width, height } : { width: height, height: width };
+    return drawFrame(size, (context) => sample.draw(context, 0, 0, size.width, size.height));
+  }
+  const bytes = new Uint8Array(sample.allocationSize());
+  const layout = await sample.copyTo(bytes);
+  if (layout.length === 1 && coding.matrix !== 'bt709' && coding.matrix !== 'rgb') onConverted();
+  return upright(frameOfPlanes({ format, bytes, layout, width, height }, coding), ORIENTATIONS[rotation]);
+}
+
+/** A graphics card's decoder may keep a picture's planes to itself, and give only its own RGB. */
+async function sinkOf(track: InputVideoTrack): Promise<VideoSampleSink> {
+  const software = { hardwareAcceleration: 'prefer-software' } as const;
+  const config = await track.getDecoderConfig();
+  const { supported } = config ? await VideoDecoder.isConfigSupported({ ...config, ...software }) : {};
+  return new VideoSampleSink(track, supported ? software : {});
 }
 
 /** Keeps one decoder running, since frames are mostly asked for in order. */
@@ -51,6 +74,7 @@ class VideoCursor {
   constructor(
     private readonly sink: VideoSampleSink,
     private readonly starts: number[],
+    private readonly convert: (sample: VideoSample) => Promise<Frame>,
   ) {}
 
   async read(index: number): Promise<Frame> {
@@ -67,7 +91,7 @@ class VideoCursor {
       try {
         if (sample.timestamp < earliest) continue;
         this.next = index + 1;
-        return frameOf(sample);
+        return await this.convert(sample);
       } finally {
         sample.close();
       }
@@ -79,11 +103,14 @@ class VideoCursor {
   }
 }
 
-async function readTrack(input: Input, path: string, task: Task): Promise<Recording> {
+async function readTrack(input: Input, context: ReadContext, task: Task): Promise<Recording> {
+  const { path, report } = context;
   const track = await input.getPrimaryVideoTrack().catch((cause: unknown) => {
     throw damaged(cause, 'the video is damaged, or cut short before its index');
   });
   if (!track) throw new Error('it has no video track');
+  if (!('VideoDecoder' in globalThis))
+    throw new Error('this browser has no video decoder for pages to use. Save the frames as PNG');
   if (!(await track.canDecode())) {
     const codec = track.codec?.toUpperCase() ?? String(track.internalCodecId);
     throw new Error(
@@ -92,8 +119,13 @@ async function readTrack(input: Input, path: string, task: Task): Promise<Record
   }
   assertFrameFits(track.displayWidth, track.displayHeight);
   const starts = await frameStarts(track, task);
-  if (starts.length === 0) throw new Error('it has no frames');
-  const cursor = new VideoCursor(new VideoSampleSink(track), starts);
+  if (starts.length === 0) throw new Error('it has no frames, or is cut short before the first');
+  const coding = await track.getColorSpace();
+  const onConverted = (): void =>
+    report.note(`This browser turned ${path} into RGB itself, so the colours may not be the stored ones.`);
+  const cursor = new VideoCursor(await sinkOf(track), starts, (sample) =>
+    frameOf(sample, coding, onConverted),
+  );
   return {
     name: nameOf(path),
     format: `${(await input.getFormat()).name} video`,
@@ -111,14 +143,17 @@ async function readTrack(input: Input, path: string, task: Task): Promise<Record
   };
 }
 
-export function openVideo(file: SourceFile, task: Task): Promise<Recording> {
+export function openVideo(file: SourceFile, report: Report, task: Task): Promise<Recording> {
   return reading(file.path, async () => {
+    const context = { path: file.path, report };
+    const blob = await file.open(task);
+    if (await isCutShort(blob)) noteCutShort(context);
     const input = new Input({
-      source: new BlobSource(await file.open()),
+      source: new BlobSource(blob),
       formats: [MP4, QTFF, WEBM, MATROSKA],
     });
     try {
-      return await readTrack(input, file.path, task);
+      return await readTrack(input, context, task);
     } catch (error) {
       input.dispose();
       throw error;

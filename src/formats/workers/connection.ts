@@ -34,8 +34,8 @@ function ask<T>(name: Helper, call: (remote: Remote<ReaderApi>) => Promise<T>): 
   });
 }
 
-export function decodeInWorker(blob: Blob): Promise<Frame> {
-  return ask('decode', (remote) => remote.decode(blob));
+export function decodeInWorker(blob: Blob, page?: number): Promise<Frame> {
+  return ask('decode', (remote) => remote.decode(blob, page));
 }
 
 export function readRowsInWorker(columns: StoredColumn[], first: number, end: number): Promise<Columns> {

@@ -7,8 +7,8 @@ import { readEvents, readRows, type StoredColumn } from '../table/stored-rows';
 import type { Columns } from '../table/table';
 
 const api = {
-  async decode(blob: Blob): Promise<Frame> {
-    const frame = await decodeImage(blob);
+  async decode(blob: Blob, page?: number): Promise<Frame> {
+    const frame = await decodeImage(blob, page);
     return transfer(frame, [frame.rgba.buffer, ...(frame.deep ? [frame.deep.buffer] : [])]);
   },
   async read(blob: Blob): Promise<ArrayBuffer> {

@@ -4,15 +4,20 @@ import { classify, type Entry } from '../folders/classify';
 import { assertFileCount } from '../limits';
 import { extensionOf, isLitter } from '../paths';
 
+/** An npz with a member for each frame, or with one called "empty". */
+const EVIMO_FRAMES = /(^|\/)dataset_classical\.npz$/;
+
 async function contentsOf(archive: Entry, isAlone: boolean, task: Task): Promise<Entry[]> {
   const asEvents: Entry[] = [{ ...archive, role: 'events' }];
   // Not listed now: a data set has thousands of these.
-  if (extensionOf(archive.path) === 'npz') return asEvents;
+  const isFrames = EVIMO_FRAMES.test(archive.path);
+  if (extensionOf(archive.path) === 'npz' && !isFrames) return asEvents;
   const { zipMembers } = await import('./members');
   await task.step('Listing the zip');
   const prefix = isAlone ? '' : `${archive.path}/`;
-  const listed = await reading(archive.path, async () => zipMembers(await archive.open(), prefix));
+  const listed = await reading(archive.path, async () => zipMembers(await archive.open(), prefix, task));
   const members = listed.filter(({ path }) => !isLitter(path));
+  if (isFrames && members.length <= 1) return [{ ...archive, role: 'other' }];
   const isNpz =
     members.length > 0 &&
     members.every(({ path }) => /^(arr_\d+|[^/\d]+)\.npy$/i.test(path.slice(prefix.length)));

@@ -1,9 +1,10 @@
 import { BlobReader, type FileEntry, ZipReader } from '@zip.js/zip.js/lib/zip-core-custom.js';
+import { isCancellation, UNWATCHED } from '../../contract/task';
 import { damaged } from '../bytes/damage';
-import { inflate } from '../bytes/inflate';
+import { inflate, reportedTo, type Unpacking } from '../bytes/inflate';
 import { viewOf } from '../bytes/view';
 import { assertBlockFits, assertFileCount } from '../limits';
-import { readBytes, type SourceFile } from '../source-file';
+import { readBytes, type SourceFile, tidyPath } from '../source-file';
 
 const STORED = 0;
 const DEFLATED = 8;
@@ -12,7 +13,7 @@ const LOCAL_HEADER_BYTES = 30;
 /** A stored member is a slice of the archive, so it opens at any size without a copy. */
 function memberOf(archive: Blob, entry: FileEntry, prefix: string): SourceFile {
   const { offset, compressedSize, uncompressedSize: size, compressionMethod: method, encrypted } = entry;
-  const unpack = async (enough?: number): Promise<Blob> => {
+  const unpack = async (unpacking: Unpacking): Promise<Blob> => {
     if (encrypted) throw new Error('it is encrypted. Unzip it first');
     if (method !== STORED && method !== DEFLATED)
       throw new Error(`it is compressed by zip method ${method}. Unzip it first`);
@@ -20,24 +21,26 @@ function memberOf(archive: Blob, entry: FileEntry, prefix: string): SourceFile {
     const start = offset + LOCAL_HEADER_BYTES + header.getUint16(26, true) + header.getUint16(28, true);
     const data = archive.slice(start, start + compressedSize);
     if (method === STORED) return data;
-    assertBlockFits(enough ?? size);
-    return inflate(data, 'deflate-raw', enough);
+    assertBlockFits(unpacking.enough ?? size);
+    return inflate(data, 'deflate-raw', unpacking);
   };
   return {
-    path: prefix + entry.filename.replaceAll('\\', '/').replace(/^(\.?\/)+/, ''),
+    path: prefix + tidyPath(entry.filename),
     size,
-    open: () => unpack(),
-    head: async (length) => readBytes(await unpack(length), 0, length),
+    open: (task) => unpack(reportedTo(task)),
+    head: async (length) => readBytes(await unpack({ enough: length }), 0, length),
   };
 }
 
-export async function zipMembers(archive: Blob, prefix = ''): Promise<SourceFile[]> {
+export async function zipMembers(archive: Blob, prefix = '', task = UNWATCHED): Promise<SourceFile[]> {
   const members: SourceFile[] = [];
   try {
     for await (const entry of new ZipReader(new BlobReader(archive)).getEntriesGenerator()) {
       if (!entry.directory) members.push(memberOf(archive, entry, prefix));
+      if (members.length % 1000 === 999) await task.step('Listing the zip');
     }
   } catch (cause) {
+    if (isCancellation(cause)) throw cause;
     throw damaged(cause, 'its zip directory is damaged or missing, as after an unfinished download');
   }
   assertFileCount(members.length);

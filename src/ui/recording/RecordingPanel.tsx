@@ -20,6 +20,7 @@ function factsOf({
   census,
   indexed,
   eventOrigin,
+  leftOut,
 }: RecordingSummary): [string, string | undefined][] {
   const soFar = indexed === undefined ? '' : ' so far';
   return [
@@ -31,12 +32,14 @@ function factsOf({
     ['Events', census ? formatCount(census.count) + soFar : eventOrigin],
     ['ON share', census?.count ? `${((100 * census.on) / census.count).toFixed(1)}%` : undefined],
     ['Off the sensor', census?.dropped ? `${formatCount(census.dropped)} dropped` : undefined],
+    ['Left out', leftOut],
   ];
 }
 
-function DecisionRow({ id, label, value, options, isCorrected }: Decision): ReactElement {
+function DecisionRow({ id, label, value, options, isCorrected, ofStills }: Decision): ReactElement {
+  const own = useStore(({ settings }) => ofStills?.[settings.frame]);
   const choose = (chosen: string): void => detach(correct(id, chosen));
-  const field = { label, value, isChanged: isCorrected };
+  const field = { label, value: own ?? value, isChanged: own === undefined ? isCorrected : own !== value };
   return options ? (
     <ChoiceField {...field} options={options} onChange={choose} />
   ) : (
@@ -92,6 +95,9 @@ export function RecordingPanel(): ReactElement {
       />
       <Exposure decisions={decisions.filter(isOfExposure)} />
       {decisions.length > 0 && <h3>How the files were read</h3>}
+      {decisions.some(({ ofStills }) => ofStills) && (
+        <p>A correction to the events is for this still alone.</p>
+      )}
       <Decisions decisions={decisions.filter((decision) => !isOfExposure(decision))} />
     </SidePanel>
   );

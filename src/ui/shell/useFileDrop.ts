@@ -1,12 +1,6 @@
-import { fromEvent } from 'file-selector';
 import { useEffect, useState } from 'react';
-import { openFiles } from '../../state/dropping';
+import { openTransfer } from '../../state/listing';
 import { detach } from '../../state/store';
-
-async function openDropped(event: DragEvent): Promise<void> {
-  const items = await fromEvent(event);
-  await openFiles(items.flatMap((blob) => ('path' in blob ? [{ path: blob.path, blob }] : [])));
-}
 
 /** Takes files and folders dropped anywhere. True while some are held over the window. */
 export function useFileDrop(): boolean {
@@ -25,7 +19,7 @@ export function useFileDrop(): boolean {
     onFiles('dragleave', (event) => setIsOver(event.relatedTarget !== null));
     onFiles('drop', (event) => {
       setIsOver(false);
-      detach(openDropped(event));
+      if (event.dataTransfer) detach(openTransfer(event.dataTransfer));
     });
     return () => mounted.abort();
   }, []);
