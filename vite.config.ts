@@ -50,7 +50,10 @@ export default defineConfig({
     rolldownOptions: { checks, output: { assetFileNames } },
   },
   // Found late, in the worker, a dependency would make the development server reload the page.
-  optimizeDeps: { entries: ['index.html', 'src/**/worker.ts'], exclude: ['onnxruntime-web'] },
+  optimizeDeps: {
+    entries: ['index.html', 'src/**/worker.ts'],
+    exclude: ['onnxruntime-web', '@jsquash/png', '@jsquash/webp'],
+  },
   test: {
     include: ['{src,evaluation}/**/*.test.ts'],
     setupFiles: ['src/testing/setup.ts'],

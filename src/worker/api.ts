@@ -22,6 +22,7 @@ import { buffersOf } from '../events/events';
 import type { VoxelSpec } from '../events/voxels';
 import type { TimeRange } from '../events/window';
 import { QuestionError } from '../formats/report';
+import type { FileTree } from '../formats/tree/tree';
 import { type Frame, rgbOf } from '../imaging/frame';
 import type { Bench } from './bench/bench';
 import { bitmapsOf, toPicture } from './bitmaps';
@@ -79,16 +80,18 @@ export class WorkerApi {
     this.queue.cancel();
   }
 
-  readonly open = this.queued(async ({ engine, task }, id: number, source: Source, settings: Settings) => {
-    try {
-      const recording = await engine.open(id, source, settings, task);
-      this.panes.reset();
-      return { recording };
-    } catch (error) {
-      if (error instanceof QuestionError) return { question: error.question };
-      throw error;
-    }
-  });
+  readonly open = this.queued(
+    async ({ engine, task }, id: number, source: Source, settings: Settings, tree?: FileTree) => {
+      try {
+        const recording = await engine.open(id, { ...source, ...(tree && { tree }) }, settings, task);
+        this.panes.reset();
+        return { recording };
+      } catch (error) {
+        if (error instanceof QuestionError) return { question: error.question };
+        throw error;
+      }
+    },
+  );
   readonly degrade = this.queued(({ engine, task }, id: number, to: Degrading, settings: Settings) =>
     engine.open(id, to, settings, task).finally(() => this.panes.reset()),
   );
