@@ -1,18 +1,24 @@
 import { execFileSync } from 'node:child_process';
 
-/** The largest resident size of the page's process, workers included, while the work runs. */
-export async function withPeakMemory(browser, work) {
+function largestMiB(ids) {
+  const sizes = execFileSync('ps', ['-o', 'rss=', '-p', ids.join()], { encoding: 'utf8' });
+  return Math.max(
+    ...sizes
+      .trim()
+      .split(/\s+/)
+      .map((kib) => kib / 1024),
+  );
+}
+
+/** The largest resident size of the page's process, workers included, while the work runs. The browser's own process lists folders. */
+export async function withPeakMemory(browser, work, { wholeBrowser = false } = {}) {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-  const renderers = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => id);
+  const idsOf = (kind) => processInfo.filter(({ type }) => type === kind).map(({ id }) => id);
   let peakMiB = 0;
   const sampler = setInterval(() => {
-    const sizes = execFileSync('ps', ['-o', 'rss=', '-p', renderers.join()], { encoding: 'utf8' });
     peakMiB = Math.max(
       peakMiB,
-      ...sizes
-        .trim()
-        .split(/\s+/)
-        .map((kib) => kib / 1024),
+      largestMiB(idsOf('renderer')) + (wholeBrowser ? largestMiB(idsOf('browser')) : 0),
     );
   }, 100);
   const result = await work().finally(() => clearInterval(sampler));

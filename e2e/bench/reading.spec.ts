@@ -117,6 +117,7 @@ test('events a second, by format', async ({ baseline: { page } }) => {
     ...EVENT_WRITERS,
     'AEDAT 4': (all) => aedat4(all, { perPacket: 10_000 }),
     'AEDAT 4, LZ4': (all) => aedat4(all, { perPacket: 10_000, isCompressed: true }),
+    'AEDAT 4, LZ4 packets of ten': (all) => aedat4(all, { perPacket: 10, isCompressed: true }),
     'ROS bag': (all) => bag(all, { perMessage: 30_000 }),
     'ROS bag, LZ4': (all) => bag(all, { perMessage: 30_000, compression: 'lz4' }),
   };
