@@ -9,7 +9,15 @@ const PNG_SIGNATURE_BYTES = 8;
 const PALETTE_TYPE = 3;
 const JPEG = { profile: 0xe2, scan: 0xda, fill: 0xff };
 const RIFF_HEADER_BYTES = 12;
-const BMP = { headerSize: 14, alphaMask: 66, colourSpace: 70, sRgb: 0x73524742 };
+const BMP = {
+  pixels: 10,
+  headerSize: 14,
+  depth: 28,
+  compression: 30,
+  alphaMask: 66,
+  colourSpace: 70,
+  sRgb: 0x73524742,
+};
 
 /** Checked here, since some decoders give the part of a damaged picture that they could read. */
 export function untaggedPng(bytes: Bytes): Blob {
@@ -62,6 +70,10 @@ export function untaggedBmp(bytes: Bytes): Blob {
   const view = viewOf(bytes);
   const headerEnd = BMP.headerSize + view.getUint32(BMP.headerSize, true);
   if (headerEnd > BMP.alphaMask) take(bytes, BMP.alphaMask, 4).fill(0);
+  const isPlain32 = view.getUint16(BMP.depth, true) === 32 && view.getUint32(BMP.compression, true) === 0;
+  // WebKit takes the spare byte of each pixel for alpha.
+  if (isPlain32)
+    for (let at = view.getUint32(BMP.pixels, true) + 3; at < bytes.length; at += 4) bytes[at] = 255;
   if (headerEnd > BMP.colourSpace) view.setUint32(BMP.colourSpace, BMP.sRgb, true);
   return new Blob([bytes]);
 }
