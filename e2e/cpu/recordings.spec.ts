@@ -33,7 +33,11 @@ for (const [path, frames, origin] of [
   });
 }
 
-const REFUSED = { 'es/generic.es': /Event Stream/, 'derived/lab_prophesee_ecf.hdf5': /ECF/ };
+const REFUSED = {
+  'es/generic.es': /Event Stream/,
+  'derived/lab_prophesee_ecf.hdf5': /ECF/,
+  'aedat2/davis346_header_only.aedat': /holds no events/,
+};
 
 test('every file in expected.json gives its exact events and frames', async ({ baseline: app, page }) => {
   const expected = JSON.parse(readFileSync(dataPath('events/expected.json'), 'utf8'));
@@ -96,7 +100,8 @@ test('frames within real recordings have their exact pixels, colour included', a
 test('real folders pair every frame with its events', async ({ baseline: app }) => {
   for (const [folder, counts] of Object.entries({
     'frames+mat/esl-cups': ['42,778', '30,779'],
-    'frames+mat/ni-joint': ['62,210', '2,965'],
+    // The first frame has two files, and one is a part of the other.
+    'frames+mat/ni-joint': ['47,356', '2,965'],
     'frames+txt/esl-camerashake': ['18,089'],
   })) {
     await app.pick(dataPath(`events/${folder}`));
