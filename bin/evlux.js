@@ -35,6 +35,15 @@ function readOptions() {
   }
 }
 
+/**
+ * sirv throws on other ranges, or sends the wrong bytes. HTTP lets a server answer those with the whole file.
+ * @type {(header: string) => boolean}
+ */
+function isPlainRange(header) {
+  const [, first, last] = /^bytes=(\d{1,15})-(\d{0,15})$/.exec(header) ?? [];
+  return first !== undefined && (last === '' || Number(last) >= Math.max(Number(first), 1));
+}
+
 /** @type {(port: string, opensBrowser: boolean) => void} */
 function serve(port, opensBrowser) {
   if (!/^\d+$/.test(port) || Number(port) > 65_535)
@@ -42,16 +51,15 @@ function serve(port, opensBrowser) {
   const site = fileURLToPath(new URL('../dist', import.meta.url));
   if (!existsSync(site)) fail('the app is not built. Run "npm run build" first.');
   // `dev` looks files up on each request, so a rebuild needs no restart.
-  const server = createServer(
-    sirv(site, {
-      dev: true,
-      etag: true,
-      setHeaders(response, path) {
-        response.setHeaders(new Map(Object.entries(ISOLATION_HEADERS)));
-        if (path.endsWith('.js')) response.setHeader('Content-Security-Policy', WORKER_POLICY);
-      },
-    }),
-  );
+  const sendFile = sirv(site, { dev: true, etag: true });
+  const server = createServer((request, response) => {
+    // Set here, since sirv leaves its own hook out of a 304, and WebKit then blocks the worker.
+    response.setHeaders(new Map(Object.entries(ISOLATION_HEADERS)));
+    if (/^[^?]*\.js(\?|$)/.test(request.url ?? ''))
+      response.setHeader('Content-Security-Policy', WORKER_POLICY);
+    if (!isPlainRange(request.headers.range ?? '')) delete request.headers.range;
+    sendFile(request, response);
+  });
   server.on('error', (error) =>
     fail(`cannot listen on port ${port} (${error.message}). Choose another with --port.`),
   );
