@@ -1,4 +1,5 @@
 import { isCancellation, messageOf } from '../contract/task';
+import { CHANGED_FILE, isOfChangedFile } from './changed-file';
 import { QuestionError } from './report';
 
 /** Readers throw a bare cause ("it is empty"); this puts the file's name before it, once. */
@@ -14,6 +15,7 @@ const OWN_FAILURES = ['RangeError', 'TypeError', 'ReferenceError'];
 export function blame(path: string, error: unknown): unknown {
   const isFinal = error instanceof FileError || error instanceof QuestionError;
   if (isFinal || isCancellation(error)) return error;
+  if (isOfChangedFile(error)) return new FileError(path, new Error(CHANGED_FILE, { cause: error }));
   if (!(error instanceof Error && OWN_FAILURES.includes(error.name))) return new FileError(path, error);
   const explanation = `Evlux itself failed (${error.name}: ${error.message}), and the file may well be sound. Please report this`;
   return new FileError(path, new Error(explanation, { cause: error }));
