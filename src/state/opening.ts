@@ -45,6 +45,10 @@ function filesOf(opening: Opening | undefined): SourceBlob[] | undefined {
   return opening && 'files' in opening.source ? opening.source.files : undefined;
 }
 
+export function currentOpening(): Opening | undefined {
+  return current;
+}
+
 export function currentChoices(): Choices {
   return current && 'files' in current.source ? current.source.choices : {};
 }
