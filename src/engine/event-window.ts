@@ -19,6 +19,7 @@ import { anchorAt, eventsWithin } from '../formats/anchored-window';
 import type { Recording } from '../formats/recording';
 import { type Frame, type Size, sameSize } from '../imaging/frame';
 import { type InputReach, spanOfWindow } from '../models/reach';
+import { foreignPosition } from './foreign-frame';
 import { readFrames } from './neighbours';
 import { differencesOf, synthesisedBetween } from './synthesised';
 import { eventOrigin, hasNeighbours } from './timeline';
@@ -40,11 +41,6 @@ export interface WindowSpec extends InputReach {
 interface Fit {
   original: Frame;
   size: Size;
-}
-
-/** The frame farthest from this one, on a timeline that wraps round. */
-export function foreignPosition(position: number, count: number): number {
-  return (position + Math.floor(count / 2)) % count;
 }
 
 /** For a model that makes its own events. */
@@ -162,7 +158,7 @@ export async function readWindow(
 ): Promise<EventWindow> {
   const { window, ablation } = spec;
   if (ablation === 'foreign') {
-    const position = foreignPosition(spec.position, recording.frames.count);
+    const position = await foreignPosition(recording, spec.position);
     const original = await recording.frames.read(position);
     return readWindow(recording, { ...spec, position, ablation: undefined }, { ...fit, original }, task);
   }

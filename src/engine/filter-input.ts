@@ -12,7 +12,8 @@ import { exposureOf } from '../formats/exposures';
 import { readFilterInput, readSliceInput } from '../formats/filter-steps';
 import type { Recording } from '../formats/recording';
 import type { Size } from '../imaging/frame';
-import { foreignPosition, type WindowSpec } from './event-window';
+import type { WindowSpec } from './event-window';
+import { foreignPosition } from './foreign-frame';
 import { hasNeighbours, sliceRange } from './timeline';
 import { fitEvents, fitFrame } from './working-size';
 
@@ -56,7 +57,7 @@ async function ablatedEvents(
   if (!ablation) return own.events;
   if (ablation === 'shuffled') return shuffleTimes(own.events);
   if (ablation === 'delayed' && !(hasNeighbours(recording) && position > 0)) return delayWithin(own.events);
-  const from = ablation === 'delayed' ? position - 1 : foreignPosition(position, recording.frames.count);
+  const from = ablation === 'delayed' ? position - 1 : await foreignPosition(recording, position);
   const other = fitted(await readAt(recording, own.kind, from, task), sizeOfFilter(own));
   const shift = Math.round(instantOf(own) - instantOf(other));
   return { ...other.events, t: other.events.t.map((time) => time + shift) };
