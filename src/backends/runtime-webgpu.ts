@@ -1,6 +1,7 @@
 import loaderUrl from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs?url';
 import binaryUrl from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
 import { env, InferenceSession as sessions } from 'onnxruntime-web/webgpu';
+import { mayFuseTanh } from './fusion';
 import { webGpuLayout } from './layout';
 import { openGraph } from './runtime';
 import { startRuntime } from './runtime-download';
@@ -9,7 +10,8 @@ import type { Graph, GraphSource } from './value';
 declare const WEBGPU_RUNTIME_BYTES: number;
 
 /** An operator left to the CPU means a silent readback. Shape arithmetic belongs there, so this is opt-in. */
-const GPU_ONLY = { extra: { session: { disable_cpu_ep_fallback: '1' } } };
+const GPU_ONLY = { session: { disable_cpu_ep_fallback: '1' } };
+const UNFUSED = { optimization: { disable_specified_optimizers: 'ConvActivationFusion' } };
 
 export async function startWebGpuRuntime(onDownload: (fraction: number) => void): Promise<GPUDevice> {
   const files = { loaderUrl, binaryUrl, binaryBytes: WEBGPU_RUNTIME_BYTES };
@@ -21,6 +23,6 @@ export function openWebGpuGraph(source: GraphSource): Promise<Graph> {
   return openGraph(sessions, source, (info) => ({
     executionProviders: [{ name: 'webgpu', preferredLayout: webGpuLayout(info) }],
     preferredOutputLocation: 'gpu-buffer',
-    ...(source.gpuOnly && GPU_ONLY),
+    extra: { ...(source.gpuOnly && GPU_ONLY), ...(mayFuseTanh(info) && UNFUSED) },
   }));
 }
