@@ -4,6 +4,7 @@ import { defaultClientConditions, type Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
 import { CONTENT_SECURITY_POLICY, ISOLATION_HEADERS } from './bin/policy.js';
 import { collectLicences, writeLicences } from './scripts/licences.ts';
+import { manual } from './scripts/manual.ts';
 import { assetFileNames, offline } from './scripts/offline.ts';
 
 /** On a busy machine, the bundler would print a table of its own timings. */
@@ -22,7 +23,7 @@ const securityPolicy: Plugin = {
 export default defineConfig({
   // Relative addresses let the build be served under any path.
   base: './',
-  plugins: [react(), collectLicences(), writeLicences(), securityPolicy, offline()],
+  plugins: [react(), collectLicences(), writeLicences(), securityPolicy, manual(), offline()],
   define: {
     CPU_RUNTIME_BYTES: statSync(`${RUNTIME}.wasm`).size,
     WEBGPU_RUNTIME_BYTES: statSync(`${RUNTIME}.asyncify.wasm`).size,

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
@@ -17,6 +18,10 @@ export function assetFileNames({ names, source }: { names: string[]; source: str
   return `${isOnDemand ? 'models' : 'assets'}/[name]-[hash]${extension}`;
 }
 
+function integrityOf(content: string | Uint8Array): string {
+  return `sha256-${createHash('sha256').update(content).digest('base64')}`;
+}
+
 function listModelFiles(): Plugin {
   return {
     name: 'list-model-files',
@@ -24,7 +29,7 @@ function listModelFiles(): Plugin {
     generateBundle(_, bundle) {
       const files = Object.values(bundle).flatMap((file) =>
         file.type === 'asset' && file.fileName.startsWith('models/')
-          ? { url: file.fileName, bytes: file.source.length }
+          ? { url: file.fileName, bytes: file.source.length, integrity: integrityOf(file.source) }
           : [],
       );
       this.emitFile({ type: 'asset', fileName: MODEL_LIST, source: JSON.stringify(files) });
@@ -55,7 +60,24 @@ export function offline(): Plugin[] {
       // The first visit's page is served from the cache at once. Later versions wait for their turn.
       clientsClaim: true,
       inlineWorkboxRuntime: true,
-      runtimeCaching: [{ urlPattern: /\.onnx$/, handler: 'CacheFirst', options: { cacheName: MODEL_CACHE } }],
+      // A bad download then fails the installation, which the next visit repeats. Hosts may rewrite pages and scripts.
+      manifestTransforms: [
+        (entries) => ({
+          manifest: entries.map((entry) =>
+            /\.(onnx|wasm)$/.test(entry.url)
+              ? { ...entry, integrity: integrityOf(readFileSync(`dist/${entry.url}`)) }
+              : entry,
+          ),
+        }),
+      ],
+      runtimeCaching: [
+        {
+          urlPattern: /\.onnx$/,
+          handler: 'CacheFirst',
+          // Only the page writes to this cache, once it has checked a file.
+          options: { cacheName: MODEL_CACHE, plugins: [{ cacheWillUpdate: async () => null }] },
+        },
+      ],
     },
   });
   return [listModelFiles(), ...pwa];

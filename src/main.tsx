@@ -4,6 +4,7 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { EngineClient } from './state/engine-client';
 import { EngineWorker } from './state/engine-worker';
+import { takeGpuMark } from './state/gpu-mark';
 import { Renderer } from './state/renderer';
 import { evlux } from './state/scripting';
 import { provide } from './state/services';
@@ -13,6 +14,7 @@ import './ui/theme.css';
 
 const client = new EngineClient({
   ...backendInAddress(),
+  lastGpuLock: takeGpuMark(),
   spawn: (...how) => new EngineWorker(...how),
   resume,
 });

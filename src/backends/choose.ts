@@ -1,6 +1,6 @@
-import type { BackendChoice, StartOptions } from '../contract/messages';
+import type { StartOptions } from '../contract/messages';
 import { messageOf } from '../contract/task';
-import { isSoftware } from '../gpu/adapter';
+import { isSlowToAnswer, isSoftware } from '../gpu/adapter';
 import type { Backend, StartListeners } from './backend';
 
 /** Beyond this the networks' small layers gain nothing. */
@@ -12,28 +12,35 @@ function usualThreads(): number {
   return cores > 2 ? cores - 1 : cores;
 }
 
-async function reasonAgainstWebGpu(choice: BackendChoice): Promise<string | undefined> {
+async function isHeld(lock: string): Promise<boolean> {
+  return (await navigator.locks.query()).held?.some(({ name }) => name === lock) ?? false;
+}
+
+export async function reasonAgainstWebGpu({
+  backend: choice,
+  lastGpuLock,
+}: StartOptions): Promise<string | undefined> {
   if (choice === 'cpu') return 'as requested';
   if (choice === 'failed') return 'the GPU failed twice';
   if (!('gpu' in navigator)) return 'this browser has no WebGPU';
   const adapter = await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) return 'no WebGPU adapter';
+  if (choice === 'webgpu') return undefined;
+  if (lastGpuLock && !(await isHeld(lastGpuLock))) return 'the last visit died on the GPU';
   // A software adapter runs networks about 150 times slower than WebAssembly does.
-  return isSoftware(adapter.info) && choice === 'auto' ? 'WebGPU is software-only here' : undefined;
+  if (isSoftware(adapter.info)) return 'WebGPU is software-only here';
+  return (await isSlowToAnswer(adapter)) ? 'waiting for the GPU is slow here' : undefined;
 }
 
 /** Only the chosen back end's code and runtime are downloaded. */
-export async function startBackend(
-  { backend: choice, threads = usualThreads() }: StartOptions,
-  listeners: StartListeners,
-): Promise<Backend> {
+export async function startBackend(options: StartOptions, listeners: StartListeners): Promise<Backend> {
   let reason: string | undefined;
   try {
-    reason = await reasonAgainstWebGpu(choice);
+    reason = await reasonAgainstWebGpu(options);
     if (reason === undefined) return await (await import('./webgpu')).startWebGpuBackend(listeners);
   } catch (error) {
     reason = `WebGPU failed: ${messageOf(error)}`;
   }
-  const usable = crossOriginIsolated ? Math.min(threads, MOST_THREADS) : 1;
+  const usable = crossOriginIsolated ? Math.min(options.threads ?? usualThreads(), MOST_THREADS) : 1;
   return (await import('./runtime-cpu')).startCpuBackend(reason, usable, listeners);
 }

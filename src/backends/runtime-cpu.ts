@@ -14,5 +14,6 @@ export async function startCpuBackend(
 ): Promise<Backend> {
   const files = { loaderUrl, binaryUrl, binaryBytes: CPU_RUNTIME_BYTES };
   await startRuntime({ env, sessions, provider: 'wasm', ...files }, threads, onDownload);
-  return cpuBackend(reason, threads);
+  // The runtime lowers the number where it cannot share memory.
+  return cpuBackend(reason, env.wasm.numThreads ?? 1);
 }

@@ -1,4 +1,5 @@
 import { Tensor } from 'onnxruntime-web/webgpu';
+import { messageOf } from '../contract/task';
 import { channelsOf, type VoxelSpec } from '../events/voxels';
 import { adapterName, isSoftware } from '../gpu/adapter';
 import { anchoredGrid } from '../gpu/anchored';
@@ -69,14 +70,16 @@ function onDevice(gpu: Gpu, uploader: EventUploader, window: EventWindow): Devic
   };
 }
 
-function loadEvents(gpu: Gpu, presenter: Presenter, events: DeviceEvents): LoadedEvents {
+type Present = Presenter['present'];
+
+function loadEvents(gpu: Gpu, present: Present, events: DeviceEvents): LoadedEvents {
   return {
     voxels: (spec, region) =>
       ownBuffer(gpu, events.grid(region, spec), [1, channelsOf(spec), region.height, region.width]),
     draw(size) {
       const pixels = events.netPolarities(size);
       colourPolarities(gpu, pixels, size);
-      const bitmap = presenter.present(pixels, size);
+      const bitmap = present(pixels, size);
       gpu.release(pixels);
       return bitmap;
     },
@@ -84,7 +87,7 @@ function loadEvents(gpu: Gpu, presenter: Presenter, events: DeviceEvents): Loade
   };
 }
 
-function createOutput(gpu: Gpu, presenter: Presenter, size: Size): Output {
+function createOutput(gpu: Gpu, present: Present, size: Size): Output {
   const { width, height } = size;
   const area = width * height;
   const planes = gpu.acquire(12 * area);
@@ -98,21 +101,25 @@ function createOutput(gpu: Gpu, presenter: Presenter, size: Size): Output {
       const pixels = quantise(gpu, planes, area, tone);
       finished = [pixels, tone];
     },
-    draw: () => presenter.present(finished[0], size),
+    draw: () => present(finished[0], size),
     read: async () => ({ width, height, rgba: new Uint8Array(await gpu.read(finished[0], 4 * area)) }),
     release: () => gpu.release(planes, ...finished),
   };
 }
 
-/** Some set-ups compute with WebGPU but cannot draw with it. */
+/** Some set-ups compute with WebGPU but cannot draw with it, or can only once. */
 function assertDraws(gpu: Gpu, presenter: Presenter): void {
-  const pixel = gpu.upload(Uint8Array.of(255, 255, 255, 255));
-  const bitmap = presenter.present(pixel, { width: 1, height: 1 });
   const context = new OffscreenCanvas(1, 1).getContext('2d');
-  context?.drawImage(bitmap, 0, 0);
-  bitmap.close();
-  gpu.release(pixel);
-  if (context?.getImageData(0, 0, 1, 1).data[0] !== 255) throw new Error('it draws nothing');
+  for (const red of [255, 128]) {
+    const pixel = gpu.upload(Uint8Array.of(red, 0, 0, 255));
+    const bitmap = presenter.present(pixel, { width: 1, height: 1 });
+    context?.drawImage(bitmap, 0, 0);
+    bitmap.close();
+    gpu.release(pixel);
+    // A browser that resists fingerprinting changes what is read a little.
+    if (Math.abs((context?.getImageData(0, 0, 1, 1).data[0] ?? 0) - red) > 2)
+      throw new Error('it draws nothing');
+  }
 }
 
 export async function startWebGpuBackend({ onFault, onDownload }: StartListeners): Promise<Backend> {
@@ -125,6 +132,14 @@ export async function startWebGpuBackend({ onFault, onDownload }: StartListeners
   assertDraws(gpu, presenter);
   device.addEventListener('uncapturederror', ({ error }) => onFault(error.message));
   void device.lost.then(({ message }) => onFault(message));
+  const present: Present = (pixels, size) => {
+    try {
+      return presenter.present(pixels, size);
+    } catch (error) {
+      onFault(`it could not draw: ${messageOf(error)}`);
+      throw error;
+    }
+  };
   return {
     kind: 'webgpu',
     detail: adapterName(device.adapterInfo),
@@ -155,9 +170,9 @@ export async function startWebGpuBackend({ onFault, onDownload }: StartListeners
     },
     join: (parts, dims, start) => join(gpu, parts, dims, start),
     transpose: ({ tensor }, blocks, dims) => ownBuffer(gpu, transpose(gpu, tensor.gpuBuffer, blocks), dims),
-    loadEvents: (window) => loadEvents(gpu, presenter, onDevice(gpu, uploader, window)),
+    loadEvents: (window) => loadEvents(gpu, present, onDevice(gpu, uploader, window)),
     filter: (filter) => ownBuffer(gpu, runFilter(gpu, uploader, filter), dimsOfFilter(filter)),
-    createOutput: (size) => createOutput(gpu, presenter, size),
+    createOutput: (size) => createOutput(gpu, present, size),
     simulate: (interval, sensor) => simulate(gpu, interval, sensor),
     idle: () => device.queue.onSubmittedWorkDone(),
   };

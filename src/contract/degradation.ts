@@ -33,6 +33,11 @@ export const DEFAULT_DEGRADATION: Degradation = {
   },
 };
 
+/** With the sensor's settings among the others, as links and scripts name them. */
+export function flatDegradation({ sensor, ...rest }: Degradation): object {
+  return { ...rest, ...sensor };
+}
+
 export const DEGRADATION_BOUNDS = {
   stops: { min: -12, max: 7, step: 0.1 },
   noise: { min: 0, max: 4, step: 0.1 },

@@ -32,6 +32,8 @@ export interface ScoringSpec {
   /** One for each model. */
   requests: Settings[];
   every: number;
+  /** The number of an excerpt's first frame, from which its rows count. */
+  firstFrame?: number;
 }
 
 export interface SubmissionSpec {

@@ -28,7 +28,10 @@ export interface StartOptions {
   unsaved: StoredModel[];
   /** The name of the Web Lock that the worker holds for as long as it lives. */
   lock: string;
+  /** That of an engine on the GPU whose page was never closed or hidden. If it is free, that page died. */
+  lastGpuLock?: string;
 }
+
 export type EventOrigin = 'recorded' | 'simulated' | 'synthesised' | 'none';
 
 export interface ModelSummary
@@ -60,6 +63,10 @@ export interface ModelSummary
   json?: string;
   /** Why an added model will not survive a reload. */
   unsaved?: string;
+  /** It tells an added model from one that replaces it under the same id. */
+  addedAt?: number;
+  /** The addresses of the bundled graphs that it may need. */
+  downloads?: string[];
 }
 
 /** Where a network's authors publish the checkpoint that its graphs wait for. */
@@ -71,6 +78,13 @@ export interface ModelList {
   /** The added models that storage refused. A new engine gets them from the page. */
   unsaved: StoredModel[];
   publications: Publication[];
+}
+
+/** A model that was removed, as it was stored. */
+export interface RemovedModel {
+  record: StoredModel;
+  /** Why it did not open, if it did not. */
+  reason?: string;
 }
 
 export interface EngineSummary extends ModelList {

@@ -21,7 +21,9 @@ export function boundedNumbers<Name extends string>(
 export function parse<T>(schema: z.ZodMiniType<T>, value: unknown, opening?: string): T {
   const { success, data, error } = schema.safeParse(value);
   if (success) return data;
-  throw new Error(opening ? `${opening} ${z.prettifyError(error)}` : error.issues[0].message);
+  throw new Error(opening ? `${opening} ${z.prettifyError(error)}` : error.issues[0].message, {
+    cause: error,
+  });
 }
 
 /** A stored record's faults start in lower case, to follow "could not be read:". */

@@ -12,3 +12,16 @@ export interface Unreadable {
   reason: string;
   record: unknown;
 }
+
+async function copied(value: unknown): Promise<unknown> {
+  if (value instanceof Blob) return new Blob([await value.arrayBuffer()], { type: value.type });
+  if (typeof value !== 'object' || value?.constructor !== Object) return value;
+  const entries = Object.entries(value).map(async ([key, each]) => [key, await copied(each)] as const);
+  return Object.fromEntries(await Promise.all(entries));
+}
+
+/** In WebKit a stored Blob ends with its record, so a record that is to outlast its removal needs copies. */
+export function withOwnBlobs<T>(record: T): Promise<T> {
+  // One that cannot be read must still be removable.
+  return (copied(record) as Promise<T>).catch(() => record);
+}

@@ -76,7 +76,7 @@ export async function waitFor<T>(
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return error instanceof Error ? error.message || error.name : String(error);
 }
 
 export function isCancellation(error: unknown): boolean {

@@ -6,6 +6,7 @@ import code from './presenter.wgsl?raw';
 export class Presenter {
   private readonly canvas = new OffscreenCanvas(1, 1);
   private readonly context: GPUCanvasContext;
+  private readonly configuration: GPUCanvasConfiguration;
   private readonly pipeline: GPURenderPipeline;
 
   constructor(private readonly gpu: Gpu) {
@@ -13,7 +14,8 @@ export class Presenter {
     const context = this.canvas.getContext('webgpu');
     if (!context) throw new Error('this browser cannot draw with WebGPU in a worker');
     const format = navigator.gpu.getPreferredCanvasFormat();
-    context.configure({ device, format });
+    this.configuration = { device, format };
+    context.configure(this.configuration);
     this.context = context;
     const module = device.createShaderModule({ label: 'Presenter', code });
     this.pipeline = device.createRenderPipeline({
@@ -25,12 +27,14 @@ export class Presenter {
   }
 
   present(pixels: GPUBuffer, size: Size): ImageBitmap {
-    const { gpu, canvas, pipeline } = this;
+    const { gpu, canvas, context, pipeline } = this;
+    // Firefox unconfigures the canvas with each bitmap. WebKit rebuilds its buffers on each `configure`.
+    if (context.getConfiguration?.() === null) context.configure(this.configuration);
     if (!sameSize(canvas, size)) Object.assign(canvas, { width: size.width, height: size.height });
     const width = gpu.upload(Uint32Array.of(size.width));
     const entries = [width, pixels].map((buffer, binding) => ({ binding, resource: { buffer } }));
     gpu.submit((encoder) => {
-      const view = this.context.getCurrentTexture().createView();
+      const view = context.getCurrentTexture().createView();
       const pass = encoder.beginRenderPass({
         colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }],
       });

@@ -1,5 +1,5 @@
-import type { AddResult, ModelList, ModelSummary } from '../contract/messages';
-import type { RecordStore, Unreadable } from '../contract/records';
+import type { AddResult, ModelList, ModelSummary, RemovedModel } from '../contract/messages';
+import { type RecordStore, type Unreadable, withOwnBlobs } from '../contract/records';
 import { MOST_STEPS } from '../contract/settings';
 import { messageOf, type Task } from '../contract/task';
 import type { SourceBlob } from '../formats/source-file';
@@ -33,7 +33,7 @@ interface Entry {
 /** The models on offer: the bundled ones, and those that the user added. */
 export class ModelLibrary {
   private readonly entries = new Map<string, Entry>();
-  private readonly unreadable = new Map<string, Unreadable>();
+  private readonly unreadable = new Map<string, Unreadable & { record: StoredModel }>();
   /** Bundled graphs that wait for a user's checkpoint. */
   private readonly architectures: Model[];
 
@@ -87,7 +87,7 @@ export class ModelLibrary {
 
   summary(id: string): ModelSummary {
     const { model, stored, unsaved } = this.entry(id);
-    return summariseModel(model.manifest, stored, unsaved);
+    return { ...summariseModel(model.manifest, stored, unsaved), downloads: model.files.downloads };
   }
 
   stored(id: string): StoredModel | undefined {
@@ -140,20 +140,36 @@ export class ModelLibrary {
     return this.put({ ...stored, repeat });
   }
 
-  async remove(id: string): Promise<void> {
-    if (this.unreadable.has(id)) {
+  /** Gives what `putBack` needs. */
+  async remove(id: string): Promise<RemovedModel> {
+    const unreadable = this.unreadable.get(id);
+    if (unreadable) {
+      const removed = await withOwnBlobs(unreadable);
       await this.storage.delete(id);
       this.unreadable.delete(id);
-      return;
+      return removed;
     }
     const { model, stored, unsaved } = this.entry(id);
     if (!stored) throw new Error(`${id} is built in, and cannot be removed.`);
+    const record = await withOwnBlobs(stored);
     // Even if this version was never saved, an earlier one may have been.
     await this.storage.delete(id).catch((error: unknown) => {
       if (unsaved === undefined) throw error;
     });
     this.entries.delete(id);
     await this.runner.close(model);
+    return { record };
+  }
+
+  /** It never replaces a model that has taken the id since. Gives the id that it has now. */
+  async putBack({ record, reason }: RemovedModel): Promise<string> {
+    const stored = withFreeId(record, (id) => this.entries.has(id) || this.unreadable.has(id));
+    if (reason === undefined) await this.put(stored);
+    else {
+      await this.storage.put(stored);
+      this.unreadable.set(stored.id, { id: stored.id, record: stored, reason });
+    }
+    return stored.id;
   }
 
   /** Adds all of them or none. */

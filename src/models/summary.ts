@@ -20,6 +20,7 @@ export function summariseModel(manifest: Manifest, stored?: StoredModel, unsaved
     cascade,
     shows,
     unsaved,
+    addedAt: stored?.addedAt,
     stepsLabel: recipe.steps > 1 ? (repeatLabel ?? 'Steps') : undefined,
     hasBranches: hasBranches(manifest),
     isNetwork: stages.length > 0,

@@ -1,4 +1,8 @@
-import { type Degradation, degradation as degradationSchema } from '../contract/degradation';
+import {
+  DEFAULT_DEGRADATION,
+  type Degradation,
+  degradation as degradationSchema,
+} from '../contract/degradation';
 import type { RecordingSummary } from '../contract/messages';
 import { parse } from '../contract/parse';
 import type { RemoteEngine } from './engine-worker';
@@ -42,4 +46,27 @@ export async function adjustDegradation(changes: Partial<Degradation>): Promise<
     degradeControls: parse(degradationSchema, { ...degradeControls, ...changes }),
   }));
   await adjustments.request();
+}
+
+/** Back to the sample's own settings, or to the defaults. Degrade stays on or off. */
+export async function resetDegradation(): Promise<void> {
+  const { sample, degradation } = useStore.getState();
+  useStore.setState({ degradeControls: sample?.degradation ?? DEFAULT_DEGRADATION });
+  if (degradation) await adjustments.request();
+}
+
+/** The controls as they are for the user's own files. */
+let own = DEFAULT_DEGRADATION;
+
+export function setOwnDegradation(degradation: Degradation): void {
+  own = degradation;
+}
+
+/** A sample's settings go with that sample. */
+export function followDegradeControls(): void {
+  useStore.subscribe(({ sample, recording, degradation, degradeControls }, previous) => {
+    if (sample || !recording) return;
+    if (!previous.sample) own = degradeControls;
+    else useStore.setState({ degradeControls: degradation ?? own });
+  });
 }

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { Notice, StartOptions } from '../contract/messages';
 import type { EngineLife, Loss, RemoteEngine } from './engine-worker';
+import { announce, openRecording, whileSame } from './notices';
 import { detach, showError, useStore } from './store';
 
 const MOST_ATTEMPTS = 3;
@@ -12,7 +13,7 @@ const LOSSES: Record<Loss['kind'], string> = {
   crashed: 'The engine crashed',
 };
 
-export interface ClientOptions extends Pick<StartOptions, 'backend' | 'threads'> {
+export interface ClientOptions extends Pick<StartOptions, 'backend' | 'threads' | 'lastGpuLock'> {
   spawn(
     options: Omit<StartOptions, 'lock'>,
     onNotice: (notice: Notice) => void,
@@ -66,10 +67,10 @@ export class EngineClient {
   }
 
   private spawn(): EngineLife {
-    const { backend, threads } = this.options;
+    const { backend, threads, lastGpuLock } = this.options;
     const unsaved = useStore.getState().engine?.unsaved ?? [];
     return this.options.spawn(
-      { backend: this.history.gpuFailures > 1 ? 'failed' : backend, threads, unsaved },
+      { backend: this.history.gpuFailures > 1 ? 'failed' : backend, threads, lastGpuLock, unsaved },
       onNotice,
       () => (this.interrupt ? this.interrupt() : detach(this.earlierTurns())),
     );
@@ -81,10 +82,13 @@ export class EngineClient {
     if (kind === 'gpu' || (kind === 'frozen' && useStore.getState().engine?.backend === 'webgpu'))
       history.gpuFailures++;
     const outcome = history.gpuFailures > 1 ? 'Evlux goes on with the CPU' : 'Evlux has restarted its engine';
-    useStore.setState({
-      progress: undefined,
-      notice: `${LOSSES[kind]} (${detail}). ${outcome}, at the same frame and settings.`,
-    });
+    const notice = `${LOSSES[kind]} (${detail}). ${outcome}, at the same frame and settings.`;
+    useStore.setState({ progress: undefined });
+    announce(notice);
+    // The interrupted turn may itself open a recording, so the notice is of the one that is open after it.
+    void this.turns(
+      () => useStore.getState().notice === notice && announce(notice, whileSame(openRecording)),
+    );
     const { started, remote } = (this.life = this.spawn());
     this.ready = started.then(async (engine) => {
       useStore.setState({ engine });

@@ -2,6 +2,7 @@ import { proxy, type Remote, wrap } from 'comlink';
 import type { EngineSummary, Notice, StartOptions } from '../contract/messages';
 import { messageOf } from '../contract/task';
 import type { WorkerApi } from '../worker/api';
+import { keepGpuMark } from './gpu-mark';
 
 export interface Loss {
   kind: 'gpu' | 'frozen' | 'crashed';
@@ -22,6 +23,7 @@ export class EngineWorker {
     type: 'module',
     name: 'engine',
   });
+  private readonly ended = new AbortController();
   private hasStarted = false;
 
   constructor(
@@ -48,6 +50,7 @@ export class EngineWorker {
     this.started = Promise.race([this.remote.start({ ...options, lock }, proxy(listen)), failedToLoad]).then(
       (summary) => {
         this.hasStarted = true;
+        if (summary.backend === 'webgpu' && !this.loss) keepGpuMark(lock, this.ended.signal);
         return summary;
       },
       (cause: unknown) => {
@@ -63,6 +66,7 @@ export class EngineWorker {
     if (this.loss) return;
     this.loss = loss;
     this.worker.terminate();
+    this.ended.abort();
     this.onLoss();
   }
 }

@@ -1,12 +1,21 @@
 import type { PaneView, Pictures } from '../contract/messages';
-import { Cancelled } from '../contract/task';
+import { Cancelled, messageOf } from '../contract/task';
 import { scaleRegion } from '../imaging/inspection';
 import type { EngineClient } from './engine-client';
 import type { RemoteEngine } from './engine-worker';
 import { measure, wantsAnalysis } from './measuring';
 import { NewestWins } from './newest-wins';
 import { showPicture } from './pictures';
-import { detach, logged, nextFrame, type State, showError, updateSettings, useStore } from './store';
+import {
+  detach,
+  logged,
+  nextFrame,
+  retractError,
+  type State,
+  showError,
+  updateSettings,
+  useStore,
+} from './store';
 import { eventView } from './view';
 
 /** Scores need a readback, so they wait until the slider rests. */
@@ -65,6 +74,8 @@ export class Renderer {
   private running?: { engine: RemoteEngine; isAbandoned: boolean; followsPreview: boolean };
   /** Cancel was pressed while another render was waiting, and is meant for that one too. */
   private skipsWaiting = false;
+  /** What the last render failed with. */
+  private failure?: string;
   private restTimer?: ReturnType<typeof setTimeout>;
   private needs = needsOf(useStore.getState());
 
@@ -135,6 +146,11 @@ export class Renderer {
       if (this.skipsWaiting) throw new Cancelled();
       await this.draw(engine, isPreview);
       freshness = useStore.getState().output?.isPreview ? 'preview' : 'current';
+      retractError(this.failure);
+      this.failure = undefined;
+    } catch (error) {
+      this.failure = messageOf(error);
+      throw error;
     } finally {
       this.running = undefined;
       if (!this.renders.isWaiting) useStore.setState({ freshness });

@@ -97,7 +97,7 @@ describe('scheduling', () => {
     await expect(evlux.set({ frame: 1 })).rejects.toThrow('It broke.');
     expect(state()).toMatchObject({ freshness: 'stopped', error: 'It broke.' });
     expect(await evlux.metrics()).toEqual({ mean: 0.5 });
-    expect(state().input.frame).toBe(1);
+    expect([state().input.frame, state().error]).toEqual([1, undefined]);
   });
 });
 

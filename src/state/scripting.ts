@@ -27,7 +27,9 @@ type DegradeOptions = Partial<Omit<Degradation, 'sensor' | 'still'> & Degradatio
 export interface Evlux {
   open(files: File[]): Promise<void>;
   set(settings: SettingsPatch): Promise<void>;
-  info(): Promise<Size & { frames: number; backend: 'webgpu' | 'cpu'; model: string; models: string[] }>;
+  info(): Promise<
+    Size & { frames: number; backend: 'webgpu' | 'cpu'; model: string; models: string[]; firstFrame?: number }
+  >;
   events(fromUs?: number, toUs?: number): Promise<Events>;
   voxels(spec?: Partial<VoxelSpec>): Promise<Size & { channels: number; data: Float32Array }>;
   output(): Promise<Size & { rgb: Uint8Array }>;
@@ -97,11 +99,12 @@ export const evlux: Evlux = {
   info: () =>
     readRecording(async (engine) => {
       const { frames } = await engine.recording();
-      const { engine: summary, input, settings } = useStore.getState();
+      const { engine: summary, input, settings, excerpted } = useStore.getState();
       if (!summary || !input) throw new Error('No recording is open.');
       const models = summary.models.map(({ id }) => id);
       const { width, height } = input;
-      return { width, height, frames, backend: summary.backend, model: settings.model, models };
+      const excerpt = excerpted && { firstFrame: excerpted.first };
+      return { width, height, frames, backend: summary.backend, model: settings.model, models, ...excerpt };
     }),
   events: (from = -Infinity, to = Infinity) =>
     readRecording((engine) => engine.events({ from, to }, useStore.getState().settings.events.threshold)),

@@ -1,15 +1,17 @@
 import { isCancellation } from '../contract/task';
 import { benchmarkScale } from './bench/address';
+import { followDegradeControls } from './degrading';
 import { followAddress, openAddress } from './demo/address';
 import { goOffline } from './demo/offline';
 import { followPresenting } from './demo/presenting';
 import type { ClientOptions } from './engine-client';
 import type { RemoteEngine } from './engine-worker';
-import { loadPins } from './lab/pinning';
+import { loadPins } from './lab/pin-store';
 import { followStudy } from './lab/studies';
 import { reopen } from './opening';
 import { renderer } from './services';
 import { detach, logged, showDialog, useStore } from './store';
+import { followUnsaved } from './unsaved';
 
 export function backendInAddress(): Pick<ClientOptions, 'backend' | 'threads'> {
   const query = new URLSearchParams(location.search);
@@ -39,6 +41,8 @@ export function startUp(): void {
   followStudy();
   followAddress();
   followPresenting();
+  followDegradeControls();
+  followUnsaved();
   logged(loadPins());
   // Caching waits for the first picture, and then finds the runtime in the browser's own cache.
   detach(openAddress().finally(() => import.meta.env.PROD && logged(goOffline())));

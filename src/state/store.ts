@@ -33,8 +33,8 @@ export interface State {
   recording?: RecordingSummary;
   sample?: Sample;
   isFetchingSample?: boolean;
-  /** Of an excerpt: its first frame's number in the whole recording, and what Degrade had done to that. */
-  excerpted?: { first: number; degradation?: Degradation };
+  /** Of an excerpt: its pin, its first frame's number in the whole recording, and what Degrade had done to that. */
+  excerpted?: { pin: string; first: number; degradation?: Degradation };
   /** What is applied to the open recording, and what the Degrade panel is set to. */
   degradation?: Degradation;
   degradeControls: Degradation;
@@ -47,8 +47,10 @@ export interface State {
   isPlaying: boolean;
   progress?: Progress;
   error?: string;
-  /** News that needs no action. */
+  /** News that needs no action. `announce` sets it. */
   notice?: string;
+  /** The pins and models that can be put back, with the latest last. */
+  removals: { name: string; undo(): Promise<void> }[];
   question?: Question;
   /** An ONNX graph that waits for its form. */
   draft?: ModelDraft;
@@ -67,12 +69,16 @@ export interface State {
   scores?: ScoreSheet;
   pins: (Case & { unsaved?: string })[];
   unreadablePins: Unreadable[];
+  /** For the next pin. */
+  newNote: string;
+  isPinning: boolean;
 
   isLive: boolean;
   /** The slide that presenter mode is at. */
   slide?: number;
   isLooping: boolean;
-  offline?: { isReady: boolean; missingBytes?: number; progress?: number };
+  /** `missing` lists the model files that are not cached, and is undefined until the app itself is. */
+  offline?: { missing?: { url: string; bytes: number }[]; progress?: number };
 }
 
 export const useStore = create<State>(() => ({
@@ -86,6 +92,9 @@ export const useStore = create<State>(() => ({
   isFlipped: false,
   pins: [],
   unreadablePins: [],
+  newNote: '',
+  isPinning: false,
+  removals: [],
   isLive: false,
   isLooping: false,
 }));
@@ -102,9 +111,14 @@ export function selectedModel(state: State): ModelSummary | undefined {
   return modelNamed(state, state.settings.model);
 }
 
-/** The frame on screen, as the whole recording counts it. */
-export function frameNumber({ input, excerpted }: State): number {
-  return (input?.frame ?? 0) + (excerpted?.first ?? 0);
+/** What to add to a position of the timeline for the frame's number, which is the whole recording's. */
+export function firstFrame({ excerpted }: Pick<State, 'excerpted'>): number {
+  return excerpted?.first ?? 0;
+}
+
+/** Of the frame on screen. */
+export function frameNumber(state: State): number {
+  return (state.input?.frame ?? 0) + firstFrame(state);
 }
 
 /** Playback loops. */
@@ -139,12 +153,21 @@ export function dismissError(): void {
   useStore.setState({ error: undefined });
 }
 
+/** For a failure that has since been made good. Any other stays on screen. */
+export function retractError(message: string | undefined): void {
+  if (message !== undefined && useStore.getState().error === message) dismissError();
+}
+
 export function dismissNotice(): void {
   useStore.setState({ notice: undefined });
 }
 
 export function togglePanel(id: PanelId): void {
   useStore.setState(({ panel }) => ({ panel: panel === id ? undefined : id }));
+}
+
+export function closePanel(): void {
+  useStore.setState({ panel: undefined });
 }
 
 export function showDialog(dialog: State['dialog']): void {

@@ -6,6 +6,10 @@ export function formatCount(count: number): string {
   return COUNTS.format(count);
 }
 
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 export function formatDuration(microseconds: number): string {
   return microseconds < 1e6
     ? `${(microseconds / 1e3).toFixed(1)} ms`
@@ -13,7 +17,7 @@ export function formatDuration(microseconds: number): string {
 }
 
 export function formatStops(stops: number): string {
-  return `${stops < 0 ? '−' : '+'}${Number(Math.abs(stops).toFixed(2))} stops`;
+  return `${stops < 0 ? '−' : '+'}${counted(Number(Math.abs(stops).toFixed(2)), 'stop')}`;
 }
 
 export function formatWait(seconds: number): string {
@@ -25,7 +29,5 @@ export function formatSigned(value: number, digits: number): string {
 }
 
 export function describeBackend({ backend, detail, threads = 1 }: EngineSummary): string {
-  return backend === 'webgpu'
-    ? `WebGPU (${detail})`
-    : `CPU (${detail}), ${threads} thread${threads > 1 ? 's' : ''}`;
+  return backend === 'webgpu' ? `WebGPU (${detail})` : `CPU (${detail}), ${counted(threads, 'thread')}`;
 }

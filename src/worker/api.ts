@@ -7,6 +7,7 @@ import type {
   ModelForm,
   Notice,
   PaneView,
+  RemovedModel,
   Source,
   SourceBlob,
   StartOptions,
@@ -135,6 +136,7 @@ export class WorkerApi {
   );
   readonly setRepeat = this.queued(({ engine }, id: string, to: number) => engine.library.setRepeat(id, to));
   readonly removeModel = this.queued(({ engine }, id: string) => engine.library.remove(id));
+  readonly putModelBack = this.queued(({ engine }, removed: RemovedModel) => engine.library.putBack(removed));
 
   readonly exportFile = this.queued(async ({ engine, task }, settings: Settings, spec: ExportSpec) =>
     (await import('../engine/exports/exports')).exportFile(engine, settings, spec, task),

@@ -26,6 +26,9 @@ export function browserPlatform(backend: Backend): Platform {
       files: {
         graph: (file, task) => download(graphUrls[path.replace('model.json', file)], task),
         data: () => undefined,
+        downloads: Object.entries(graphUrls).flatMap(([graph, url]) =>
+          graph.startsWith(path.replace('model.json', '')) ? new URL(url, location.href).href : [],
+        ),
       },
     })),
     storage: browserRecords('evlux', 'models', 'id'),

@@ -1,6 +1,12 @@
 import { type IDBPDatabase, openDB } from 'idb';
 import type { RecordStore } from '../contract/records';
 
+/** A browser's own message for this may be empty. */
+function explain(cause: unknown): never {
+  const isFull = cause instanceof Error && cause.name === 'QuotaExceededError';
+  throw isFull ? new Error('its storage is full', { cause }) : cause;
+}
+
 /** An IndexedDB database of one object store. */
 export function browserRecords<T>(name: string, store: string, keyPath: string): RecordStore<T> {
   const using = async <R>(work: (database: IDBPDatabase) => Promise<R>): Promise<R> => {
@@ -19,7 +25,7 @@ export function browserRecords<T>(name: string, store: string, keyPath: string):
       using(async (database) => {
         const { store: records, done } = database.transaction(store, 'readwrite');
         await Promise.all([records.put(record), replacing !== undefined && records.delete(replacing), done]);
-      }),
+      }).catch(explain),
     delete: (id) => using((database) => database.delete(store, id)),
   };
 }

@@ -14,13 +14,14 @@ async function rowOf(
   { input, summary, output }: Result,
   { pair, lastErrors }: { pair: DatasetPair; lastErrors: Map<string, Float64Array> },
   isSequence: boolean,
+  frame: number,
 ): Promise<ScoreRow> {
   const reference = scorableReference(input);
   if (!reference) throw new Error('its reference has another size');
   const picture = await output.read();
   const [earlier, errors] = [lastErrors.get(summary.model), blockErrors(picture, reference)];
   lastErrors.set(summary.model, errors);
-  const { frame, name, eventOrigin, eventCount, eventSpanUs, inputMean = 0, reducedFrom } = input.summary;
+  const { name, eventOrigin, eventCount, eventSpanUs, inputMean = 0, reducedFrom } = input.summary;
   return {
     model: summary.model,
     take: pair.label,
@@ -44,7 +45,8 @@ async function rowOf(
 }
 
 /** Every frame gets its reference's mean as B. A frame counts only if every model has scored it. */
-export async function* scoring(engine: Engine, { scope, requests, every }: ScoringSpec, task: Task): Job {
+export async function* scoring(engine: Engine, spec: ScoringSpec, task: Task): Job {
+  const { scope, requests, every, firstFrame = 0 } = spec;
   const pairs = yield* listPairs(engine.openRecording, scope, task);
   for (const { label, hasReference } of pairs)
     if (!hasReference) yield { skipped: `${label} has no reference frames.` };
@@ -67,11 +69,12 @@ export async function* scoring(engine: Engine, { scope, requests, every }: Scori
       if (!results.every(({ input }) => sameSize(input.summary, results[0].input.summary)))
         throw new Error('one model has to reduce it, so their scores would not be comparable.');
       const rows: ScoreRow[] = [];
-      for (const result of results) rows.push(await rowOf(result, part, recording.isSequence));
+      for (const result of results)
+        rows.push(await rowOf(result, part, recording.isSequence, firstFrame + frame));
       yield { fraction, rows };
     } catch (error) {
       if (isCancellation(error)) throw error;
-      yield { fraction, skipped: `${part.pair.label}, frame ${frame}: ${messageOf(error)}` };
+      yield { fraction, skipped: `${part.pair.label}, frame ${firstFrame + frame}: ${messageOf(error)}` };
     }
   }
 }

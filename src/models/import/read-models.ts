@@ -8,6 +8,7 @@ import type { StoredModel } from '../stored-model';
 import { readCheckpoint } from './checkpoint';
 import { draftOf } from './draft';
 import type { ModelDraft, ModelForm } from './form';
+import { assertSoundForm } from './form-faults';
 import { idOf, manifestOf } from './form-manifest';
 import { collectGraphs, filesOfGraph, inspectGraph, readManifestJson } from './graphs';
 import { findModelFiles } from './model-files';
@@ -61,7 +62,9 @@ export async function readModels(
     const [{ path }] = graphs;
     const info = await inspectGraph(graphs[0], dropped);
     if (!form) return { draft: await draftFor(graphs[0], info, dropped, host, task) };
-    jsons.push({ path, json: manifestOf(form, path, info) });
+    const json = manifestOf(form, path, info);
+    assertSoundForm(json);
+    jsons.push({ path, json });
   }
   const models: StoredModel[] = [];
   const used = new Set<SourceFile>([...checkpoints, ...graphs, ...manifests]);

@@ -3,9 +3,19 @@
 import { DEFAULT_SETTINGS } from '../../contract/settings';
 import { messageOf } from '../../contract/task';
 import { DEFAULT_VIEW, WHOLE_FRAME } from '../../contract/view-settings';
+import { setOwnDegradation } from '../degrading';
+import { announce, chosenModel, openRecording, whileSame } from '../notices';
 import { load, openView, sampleOpening } from '../opening';
 import { SAMPLES } from '../samples';
-import { detach, type State, selectedModel, useStore } from '../store';
+import {
+  degradationOfInput,
+  detach,
+  dismissNotice,
+  firstFrame,
+  type State,
+  selectedModel,
+  useStore,
+} from '../store';
 import { type Linked, OWN_MODEL, readLink, writeLink } from './link';
 import { loadPreferences, savePreferences } from './preferences';
 
@@ -18,18 +28,29 @@ const FIRST_VIEW = {
   view: DEFAULT_VIEW,
 };
 
+const chosenFrame = ({ settings }: State): unknown => settings.frame;
+const chosenB = ({ settings }: State): unknown => settings.fromReference || settings.brightness;
+
 export function linkedOf(state: State): Linked {
-  const { sample, degradation, settings, view, recording } = state;
+  const { sample, settings, view, recording } = state;
   const model = selectedModel(state)?.provenance.weights === 'user' ? OWN_MODEL : settings.model;
   const fromReference = settings.fromReference && (recording?.hasPrompt ?? true);
-  return { sample, degradation, view, settings: { ...settings, model, fromReference } };
+  const frame = settings.frame + firstFrame(state);
+  const degradation = degradationOfInput(state);
+  return { sample, degradation, view, settings: { ...settings, model, frame, fromReference } };
 }
 
 export function addressOf(state: State): string {
   return new URL(`#${writeLink(linkedOf(state))}`, location.origin + location.pathname).href;
 }
 
-function readAddress(address: string, isFirst: boolean): Linked & { notice?: string } {
+interface Addressed extends Linked {
+  notice?: string;
+  /** The link, if its view is of files that have yet to be dropped. */
+  awaited?: Linked;
+}
+
+function readAddress(address: string, isFirst: boolean): Addressed {
   const text = new URL(address).hash.slice(1);
   let stored: ReturnType<typeof loadPreferences>;
   try {
@@ -47,12 +68,14 @@ function readAddress(address: string, isFirst: boolean): Linked & { notice?: str
         ? { ...stored.settings, frame: linked.settings.frame }
         : linked.settings;
     if (linked.sample) return { ...linked, settings: own };
-    const notice = `This view was of files that its link does not hold. Drop them here, and go to frame ${own.frame}.`;
+    const degrade = linked.degradation ? ' switch Degrade on,' : '';
+    const notice = `This view was of files that its link does not hold. Drop them here,${degrade} and go to frame ${own.frame}.`;
     return {
       ...FIRST_VIEW,
       settings: { ...own, frame: 0 },
       view: { ...linked.view, ...WHOLE_FRAME, region: undefined },
       notice,
+      awaited: linked,
     };
   } catch {
     return { ...FIRST_VIEW, notice: 'This link is damaged or cut short, so the default view is shown.' };
@@ -61,7 +84,8 @@ function readAddress(address: string, isFirst: boolean): Linked & { notice?: str
 
 export function openAddress(address = location.href): Promise<void> {
   const isFirst = !useStore.getState().engine;
-  const { sample = SAMPLES[0], degradation, notice, ...linked } = readAddress(address, isFirst);
+  const { sample = SAMPLES[0], degradation, notice, awaited, ...linked } = readAddress(address, isFirst);
+  if (awaited?.degradation) setOwnDegradation(awaited.degradation);
   // Shown before the engine is up, and the user's to change from then on.
   if (isFirst) useStore.setState({ sample, ...linked });
   return load(async (engine) => {
@@ -69,7 +93,10 @@ export function openAddress(address = location.href): Promise<void> {
     const hasModel = await openView(engine, opening, isFirst ? useStore.getState() : linked);
     const missing =
       !hasModel && 'This view needs a model that is not in this browser, so the default one is shown.';
-    useStore.setState({ notice: [notice, missing].filter(Boolean).join(' ') || undefined });
+    const text = [notice, missing].filter(Boolean).join(' ');
+    const parts = notice && !awaited ? [chosenModel, chosenFrame, chosenB] : missing ? [chosenModel] : [];
+    if (text) announce(text, whileSame(openRecording, ...parts));
+    else dismissNotice();
   });
 }
 

@@ -1,6 +1,11 @@
 /** A view as the text after the # of an address. It never holds anything from a user's files. */
 import * as z from 'zod/mini';
-import { type Degradation, degradation } from '../../contract/degradation';
+import {
+  DEFAULT_DEGRADATION,
+  type Degradation,
+  degradation,
+  flatDegradation,
+} from '../../contract/degradation';
 import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../contract/settings';
 import { DEFAULT_VIEW, type ViewSettings, viewSchema } from '../../contract/view-settings';
 import { SAMPLES, type Sample } from '../samples';
@@ -32,16 +37,20 @@ function unpacked(text: string | null): Record<string, unknown> {
   return Object.fromEntries(pairs.map(([name, value]) => [name, valueOf(value)]));
 }
 
-function flat({ sensor, ...rest }: Degradation): object {
-  return { ...rest, ...sensor };
+/** A sample is degraded unless the link says otherwise, and a user's files are not. */
+function degradeField({ sample, degradation: applied }: Linked): string | undefined {
+  if (!applied) return sample && 'off';
+  return packed(
+    flatDegradation(applied),
+    sample
+      ? flatDegradation(sample.degradation)
+      : { ...flatDegradation(DEFAULT_DEGRADATION), stops: undefined },
+  );
 }
 
-export function writeLink({
-  sample,
-  degradation: applied,
-  settings,
-  view: { region, ...view },
-}: Linked): string {
+export function writeLink(linked: Linked): string {
+  const { sample, settings } = linked;
+  const { region, ...view } = linked.view;
   const fields = {
     sample: sample?.id ?? 'none',
     model: settings.model,
@@ -52,7 +61,7 @@ export function writeLink({
       { use: settings.useEvents, ...settings.events },
       { use: true, ...DEFAULT_SETTINGS.events },
     ),
-    degrade: sample && (applied ? packed(flat(applied), flat(sample.degradation)) : 'off'),
+    degrade: degradeField(linked),
     view: packed(view, DEFAULT_VIEW),
     region: region && packed(region),
     // Last, so that a link that was cut short shows as such.
@@ -83,8 +92,11 @@ export function readLink(text: string): Linked {
       .strictObject(settingsSchema.shape.events.shape)
       .parse({ ...DEFAULT_SETTINGS.events, ...events }),
   });
-  const changed = sample &&
-    fields.get('degrade') !== 'off' && { ...flat(sample.degradation), ...unpacked(fields.get('degrade')) };
+  const isDegraded = sample ? fields.get('degrade') !== 'off' : fields.has('degrade');
+  const changed = isDegraded && {
+    ...flatDegradation(sample?.degradation ?? DEFAULT_DEGRADATION),
+    ...unpacked(fields.get('degrade')),
+  };
   const region = fields.has('region') ? unpacked(fields.get('region')) : undefined;
   return {
     sample,

@@ -1,53 +1,107 @@
-/** The service worker caches the app and the default model. The other models are cached when used, or all at once. */
+/**
+ * The service worker caches the app and the default model. The other models are cached here, each as a whole when it
+ * is used, or all at once. A file gets into the cache, and stays there, only with the digest that the build listed.
+ */
+import pLimit from 'p-limit';
 import * as z from 'zod/mini';
-import { useStore } from '../store';
+import { logged, modelNamed, retractError, type State, useStore } from '../store';
 import { MODEL_CACHE, MODEL_LIST } from './offline-names';
 
-const modelFiles = z.array(z.object({ url: z.string(), bytes: z.number() }));
+const modelFile = z.object({ url: z.string(), bytes: z.number(), integrity: z.string() });
+type ModelFile = z.output<typeof modelFile>;
 
-async function missingFiles(): Promise<z.output<typeof modelFiles>> {
-  const listed = modelFiles.parse(await (await fetch(MODEL_LIST)).json());
-  const wanted = new Map(listed.map((file) => [new URL(file.url, location.href).href, file]));
+const NOT_ALL_CACHED =
+  'The models could not all be cached. Check the network and the free space, then try again.';
+const inOrder = pLimit(1);
+let missing: ModelFile[] = [];
+
+function report(progress?: number): void {
+  useStore.setState({ offline: { missing, progress } });
+}
+
+async function isWhole(response: Response | undefined, { integrity }: ModelFile): Promise<boolean> {
+  const bytes = await response?.arrayBuffer().catch(() => undefined);
+  const digest = bytes && new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
+  return digest !== undefined && `sha256-${btoa(String.fromCharCode(...digest))}` === integrity;
+}
+
+/** Also drops what is damaged, or belongs to an earlier version. */
+async function findMissing(): Promise<ModelFile[]> {
+  const listed = z.array(modelFile).parse(await (await fetch(MODEL_LIST)).json());
+  const files = listed.map((file) => ({ ...file, url: new URL(file.url, location.href).href }));
+  const wanted = new Map(files.map((file) => [file.url, file]));
   const cache = await caches.open(MODEL_CACHE);
   for (const request of await cache.keys()) {
-    // What is not listed belongs to an earlier version.
-    if (!wanted.delete(request.url)) await cache.delete(request);
+    const file = wanted.get(request.url);
+    if (file && (await isWhole(await cache.match(request), file))) wanted.delete(request.url);
+    else await cache.delete(request);
   }
   return [...wanted.values()];
 }
 
-export async function checkOffline(): Promise<void> {
-  if (!useStore.getState().offline?.isReady) return;
-  const missingBytes = (await missingFiles()).reduce((sum, { bytes }) => sum + bytes, 0);
-  useStore.setState({ offline: { isReady: true, missingBytes } });
+async function cacheFile(file: ModelFile): Promise<void> {
+  const { url, integrity } = file;
+  // The browser's own cache spares a second download, unless it holds the bad one.
+  const response = await fetch(url, { integrity }).catch(() => fetch(url, { integrity, cache: 'reload' }));
+  await (await caches.open(MODEL_CACHE)).put(url, response);
+  missing = missing.filter((each) => each !== file);
+}
+
+/** The selected model's, and those of a comparison or a score sheet. */
+function filesInUse(state: State): string[] {
+  const { settings, study, scores } = state;
+  const compared = study?.spec.kind === 'models' ? study.spec.models : [];
+  const ids = [settings.model, ...compared, ...(scores?.requests.map(({ model }) => model) ?? [])];
+  return ids.flatMap((id) => modelNamed(state, id)?.downloads ?? []);
+}
+
+export function isReadyOffline(state: State): boolean {
+  const needed = filesInUse(state);
+  return state.offline?.missing?.every(({ url }) => !needed.includes(url)) ?? false;
 }
 
 /** A new version waits until every tab of the old one has closed, so it never interrupts. */
 export async function goOffline(): Promise<void> {
+  const used = new Set(filesInUse(useStore.getState()));
+  const cacheUsed = async (): Promise<void> => {
+    for (const file of missing.filter(({ url }) => used.has(url))) await cacheFile(file).finally(report);
+  };
+  useStore.subscribe((state, previous) => {
+    // Once a picture is there, its graphs are not downloaded twice at once. A failure is tried again with the next.
+    if (
+      state.output === previous.output &&
+      state.study === previous.study &&
+      state.scores === previous.scores
+    )
+      return;
+    for (const url of filesInUse(state)) used.add(url);
+    if (navigator.onLine && inOrder.pendingCount === 0) logged(inOrder(cacheUsed));
+  });
+  addEventListener('online', () => logged(inOrder(cacheUsed)));
   await navigator.serviceWorker.register('sw.js');
-  useStore.setState({ offline: { isReady: false } });
+  useStore.setState({ offline: {} });
   await navigator.serviceWorker.ready;
-  useStore.setState({ offline: { isReady: true } });
-  await checkOffline();
+  await inOrder(async () => {
+    missing = await findMissing();
+    report();
+    await cacheUsed();
+  });
 }
 
-export async function cacheAllModels(): Promise<void> {
-  try {
-    const files = await missingFiles();
-    const missingBytes = files.reduce((sum, { bytes }) => sum + bytes, 0);
-    const cache = await caches.open(MODEL_CACHE);
-    let done = 0;
-    for (const { url, bytes } of files) {
-      useStore.setState({ offline: { isReady: true, missingBytes, progress: done / missingBytes } });
-      await cache.add(url);
-      done += bytes;
+export function cacheAllModels(): Promise<void> {
+  const bytesMissing = (): number => missing.reduce((sum, { bytes }) => sum + bytes, 0);
+  return inOrder(async () => {
+    const all = bytesMissing();
+    try {
+      for (const file of missing) {
+        report(1 - bytesMissing() / all);
+        await cacheFile(file);
+      }
+      retractError(NOT_ALL_CACHED);
+    } catch (cause) {
+      throw new Error(NOT_ALL_CACHED, { cause });
+    } finally {
+      report();
     }
-  } catch (cause) {
-    throw new Error(
-      'The models could not all be cached. Check the network and the free space, then try again.',
-      { cause },
-    );
-  } finally {
-    await checkOffline();
-  }
+  });
 }

@@ -4,6 +4,7 @@ import { degradation } from '../../contract/degradation';
 import { parseStored } from '../../contract/parse';
 import { settingsSchema } from '../../contract/settings';
 import { viewSchema, WHOLE_FRAME } from '../../contract/view-settings';
+import { readLocal, writeLocal } from '../local-storage';
 import type { State } from '../store';
 
 const KEY = 'evlux-settings';
@@ -20,13 +21,8 @@ type Preferences = Pick<State, 'settings' | 'view' | 'degradeControls'>;
 
 /** Undefined on a first visit, and in a browser without storage. Throws if what is stored does not open. */
 export function loadPreferences(): Preferences | undefined {
-  let text: string | null = null;
-  try {
-    text = localStorage.getItem(KEY);
-  } catch (error) {
-    console.warn('The stored settings are out of reach.', error);
-  }
-  if (text === null) return undefined;
+  const text = readLocal(KEY);
+  if (text === undefined) return undefined;
   const { settings, look: view, degradeControls } = parseStored(preferences, JSON.parse(text), 'record');
   return { settings, view, degradeControls };
 }
@@ -38,9 +34,5 @@ export function savePreferences({ settings, view, degradeControls }: Preferences
     look: { ...view, ...WHOLE_FRAME, region: undefined },
     degradeControls,
   };
-  try {
-    localStorage.setItem(KEY, JSON.stringify({ formatVersion: 1, ...kept }));
-  } catch (error) {
-    console.warn('The settings will last only as long as the page.', error);
-  }
+  writeLocal(KEY, JSON.stringify({ formatVersion: 1, ...kept }));
 }

@@ -1,9 +1,13 @@
 import { sleep } from '../../contract/task';
-import { returnToPin } from '../lab/pinning';
-import { openSample } from '../opening';
-import { SAMPLES } from '../samples';
+import { WHOLE_FRAME } from '../../contract/view-settings';
+import { pinWith } from '../lab/pin-store';
+import { showPin } from '../lab/pinning';
+import { keepingScores } from '../lab/scoring';
+import { load, open, sampleOpening, supersedeOpenings } from '../opening';
+import { SAMPLES, type Sample } from '../samples';
+import { client } from '../services';
 import { change } from '../settings';
-import { logged, type State, showError, useStore } from '../store';
+import { detach, logged, type State, showError, useStore } from '../store';
 
 const SWEEP_MS = 10_000;
 const SWEEP = { middle: 0.42, reach: 0.3 };
@@ -15,28 +19,46 @@ export interface Slide {
   show(): Promise<void>;
 }
 
+/** A pin's settings and view must not carry over. Only a turn touches this, since presses run ahead of their slides. */
 let beforePin: Pick<State, 'settings' | 'view'> | undefined;
+
+function showSampleSlide(sample: Sample): Promise<void> {
+  const signal = supersedeOpenings();
+  return load(async (engine) => {
+    const opening = await sampleOpening(sample, sample.degradation, 0, signal);
+    await keepingScores(() => open(engine, opening, { viewed: beforePin, signal }));
+    beforePin = undefined;
+  });
+}
+
+function showPinSlide(id: string): Promise<void> {
+  return load((engine) => {
+    const { settings, view } = useStore.getState();
+    beforePin ??= { settings, view: { ...view, ...WHOLE_FRAME, region: undefined } };
+    return showPin(engine, pinWith(id));
+  });
+}
+
+/** The pin's frame stays, under the settings from before it. */
+async function leavePinSlide(): Promise<void> {
+  await client.earlierTurns();
+  if (!beforePin) return;
+  await load(async () => {
+    if (!beforePin) return;
+    const { frame } = useStore.getState().settings;
+    useStore.setState({ ...beforePin, settings: { ...beforePin.settings, frame }, analysis: undefined });
+    beforePin = undefined;
+  });
+}
 
 /** The samples, then the pins. */
 export function slidesOf({ pins }: Pick<State, 'pins'>): Slide[] {
   return [
-    ...SAMPLES.map((sample) => ({
-      title: sample.name,
-      show() {
-        // A pin's settings and view must not carry over.
-        if (beforePin) useStore.setState(beforePin);
-        beforePin = undefined;
-        return openSample(sample);
-      },
-    })),
+    ...SAMPLES.map((sample) => ({ title: sample.name, show: () => showSampleSlide(sample) })),
     ...pins.map(({ id, names, note }) => ({
       title: `${names.recording} · ${names.frame}`,
       note,
-      show() {
-        const { settings, view } = useStore.getState();
-        beforePin ??= { settings, view };
-        return returnToPin(id);
-      },
+      show: () => showPinSlide(id),
     })),
   ];
 }
@@ -65,8 +87,8 @@ export function startPresenting(): void {
 }
 
 export function stopPresenting(): void {
-  beforePin = undefined;
   useStore.setState({ slide: undefined, isLooping: false });
+  detach(leavePinSlide());
   if (document.fullscreenElement) logged(document.exitFullscreen());
   if (wakeLock) logged(wakeLock.then((lock) => lock.release()));
 }

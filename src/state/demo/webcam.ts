@@ -2,6 +2,7 @@
 import type { Burst } from '../../contract/messages';
 import { isCancellation, messageOf } from '../../contract/task';
 import { measure } from '../measuring';
+import { announce, openRecording, whileSame } from '../notices';
 import { load, newRecordingId, open, reopen, settleBurst } from '../opening';
 import { client, renderer } from '../services';
 import { logged, selectedModel, showError, useStore } from '../store';
@@ -79,10 +80,11 @@ async function connect(): Promise<Camera> {
       );
     });
   stream.getVideoTracks()[0].addEventListener('ended', () => {
-    useStore.setState({
-      isLive: false,
-      notice: 'The camera was unplugged or switched off. Its last frames stay open.',
-    });
+    stopWebcam();
+    announce(
+      'The camera was unplugged or switched off. Its last frames stay open.',
+      whileSame(openRecording),
+    );
   });
   return new Camera(stream);
 }

@@ -3,8 +3,9 @@ import { Cancelled, timeEstimator } from '../../contract/task';
 import type { RemoteEngine } from '../engine-worker';
 import { pause } from '../playback';
 import { client } from '../services';
-import { useStore } from '../store';
+import { retractError, useStore } from '../store';
 
+const BUSY = 'Another job is running. Wait for it, or cancel it.';
 let isRunning = false;
 
 /** Runs a long job a step a turn. Taking `job` out of the store cancels it. */
@@ -13,7 +14,7 @@ export async function runJob(
   spec: JobSpec,
   onUpdate: (update: JobUpdate) => void,
 ): Promise<void> {
-  if (isRunning) throw new Error('Another job is running. Wait for it, or cancel it.');
+  if (isRunning) throw new Error(BUSY);
   isRunning = true;
   pause();
   useStore.setState({ job: { label }, error: undefined });
@@ -32,5 +33,6 @@ export async function runJob(
   } finally {
     useStore.setState({ job: undefined });
     await client.inTurn((engine) => engine.setJob(undefined)).finally(() => (isRunning = false));
+    retractError(BUSY);
   }
 }

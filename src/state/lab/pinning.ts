@@ -1,11 +1,8 @@
-import { CASE_EXTENSION, type Case, caseSchema, LONGEST_NOTE, type Pin } from '../../contract/case';
+import { CASE_EXTENSION, type Case, LONGEST_NOTE, type Pin } from '../../contract/case';
 import type { SourceBlob } from '../../contract/messages';
-import { parseStored } from '../../contract/parse';
-import type { Unreadable } from '../../contract/records';
-import { messageOf } from '../../contract/task';
-import { browserRecords } from '../../worker/records';
 import type { RemoteEngine } from '../engine-worker';
 import { listModels } from '../models';
+import { announce, chosenModel, openRecording, whileSame } from '../notices';
 import {
   currentChoices,
   fingerprint,
@@ -17,47 +14,12 @@ import {
 } from '../opening';
 import { SAMPLES } from '../samples';
 import { client, renderer } from '../services';
-import { degradationOfInput, frameNumber, selectedModel, useStore } from '../store';
+import { degradationOfInput, frameNumber, logged, selectedModel, useStore } from '../store';
+import { editNewNote, findPin, keepPin, loadPins, pinWith } from './pin-store';
 import { save } from './saving';
+import { keepingScores } from './scoring';
 
-const storage = browserRecords<Pin>('evlux-pins', 'pins', 'case.id');
-/** The store holds what the pins say, and this their excerpts too. */
-const pins = new Map<string, Pin & { unsaved?: string }>();
-const unreadable = new Map<string, Unreadable>();
-
-function list(): void {
-  const cases = [...pins.values()].map((pin) => ({ ...pin.case, unsaved: pin.unsaved }));
-  // A case file may have taken an unreadable pin's place.
-  const unreadablePins = [...unreadable.values()].filter(({ id }) => !pins.has(id));
-  useStore.setState({ pins: cases.sort((a, b) => a.pinnedAt - b.pinnedAt), unreadablePins });
-}
-
-/** A pin that the browser cannot store is still good until the page closes. */
-async function keep({ case: described, excerpt }: Pin): Promise<void> {
-  const pin = { case: described, excerpt };
-  const unsaved = await storage.put(pin).then(() => undefined, messageOf);
-  pins.set(described.id, { ...pin, unsaved });
-  list();
-}
-
-export async function loadPins(): Promise<void> {
-  for (const record of await storage.list()) {
-    try {
-      pins.set(record.case.id, { ...record, case: parseStored(caseSchema, record.case, 'record') });
-    } catch (error) {
-      unreadable.set(record.case.id, { id: record.case.id, record, reason: messageOf(error) });
-    }
-  }
-  list();
-}
-
-function pinWith(id: string): Pin {
-  const pin = pins.get(id);
-  if (!pin) throw new Error('That pin is gone.');
-  return pin;
-}
-
-export function pinCase(note: string): Promise<void> {
+function pinWithNote(note: string): Promise<void> {
   return renderer.whenCurrent(async (engine, state) => {
     const { settings, view, recording, input, sample } = state;
     if (!recording?.frames || !input) throw new Error('A pin needs a frame.');
@@ -82,26 +44,21 @@ export function pinCase(note: string): Promise<void> {
         degradation: degradationOfInput(state),
       },
     };
-    await keep({ case: described, excerpt });
+    await keepPin({ case: described, excerpt });
   });
 }
 
-export async function editNote(id: string, note: string): Promise<void> {
-  const pin = pinWith(id);
-  return keep({ ...pin, case: { ...pin.case, note: note.slice(0, LONGEST_NOTE) } });
-}
-
-export async function removePin(id: string): Promise<void> {
-  await storage.delete(id).catch((error: unknown) => {
-    if (pins.get(id)?.unsaved === undefined) throw error;
-  });
-  pins.delete(id);
-  unreadable.delete(id);
-  list();
+/** With the note that was typed for it. Asking again while it is being made adds nothing. */
+export async function pinCase(): Promise<void> {
+  const { isPinning, newNote } = useStore.getState();
+  if (isPinning) return;
+  useStore.setState({ isPinning: true, error: undefined });
+  await pinWithNote(newNote).finally(() => useStore.setState({ isPinning: false }));
+  if (useStore.getState().newNote === newNote) editNewNote('');
 }
 
 /** The whole recording if it is at hand, and otherwise the pin's own excerpt. */
-async function openingOf({ case: { origin, settings, excerptFrame }, excerpt }: Pin): Promise<Opening> {
+async function openingOf({ case: { id, origin, settings, excerptFrame }, excerpt }: Pin): Promise<Opening> {
   const sample = SAMPLES.find(({ id }) => id === origin.sample);
   if (sample) return sampleOpening(sample, origin.degradation, settings.frame);
   const isAtHand = origin.fingerprint !== undefined && origin.fingerprint === fingerprint();
@@ -110,19 +67,22 @@ async function openingOf({ case: { origin, settings, excerptFrame }, excerpt }: 
     : {
         source: { excerpt },
         frame: excerptFrame,
-        excerpted: { first: settings.frame - excerptFrame, degradation: origin.degradation },
+        excerpted: { pin: id, first: settings.frame - excerptFrame, degradation: origin.degradation },
       };
 }
 
-async function show(engine: RemoteEngine, pin: Pin): Promise<void> {
-  const { settings, look: view } = pin.case;
-  if (await openView(engine, await openingOf(pin), { settings, view })) return;
-  const notice = `This case was pinned with ${pin.case.names.model}, which is not in this browser. The default model is shown.`;
-  useStore.setState({ notice });
+export async function showPin(engine: RemoteEngine, pin: Pin): Promise<void> {
+  const { settings, look: view, names } = pin.case;
+  const opening = await openingOf(pin);
+  if (await keepingScores(() => openView(engine, opening, { settings, view }))) return;
+  announce(
+    `This case was pinned with ${names.model}, which is not in this browser. The default model is shown.`,
+    whileSame(openRecording, chosenModel),
+  );
 }
 
 export function returnToPin(id: string): Promise<void> {
-  return load((engine) => show(engine, pinWith(id)));
+  return load((engine) => showPin(engine, pinWith(id)));
 }
 
 export async function exportCase(id: string): Promise<void> {
@@ -133,10 +93,19 @@ export async function exportCase(id: string): Promise<void> {
 
 /** Pins the cases, and shows the last. */
 export async function takeCaseFiles(engine: RemoteEngine, files: SourceBlob[]): Promise<void> {
+  // Another tab may have pinned one of them, and written a note.
+  logged(loadPins());
   for (const file of files) {
     const pin = await engine.openCaseFile(file);
     await listModels(engine);
-    await show(engine, pin);
-    await keep(pin);
+    await showPin(engine, pin);
+    await keepPin(pin);
+    const { id, note } = pin.case;
+    const kept = findPin(id)?.case.note;
+    if (note && kept !== note)
+      announce(
+        `This case was pinned here already, and keeps its note. The file’s note is: ${note}`,
+        ({ pins }) => pins.some((each) => each.id === id && each.note === kept),
+      );
   }
 }

@@ -1,7 +1,8 @@
 import type { Scope, ScoreRow, Variant } from '../../contract/jobs';
-import type { Choices, Degradation } from '../../contract/messages';
+import type { Degradation } from '../../contract/messages';
 import type { Settings } from '../../contract/settings';
 import type { RunDescription } from '../../engine/exports/description';
+import type { Opening } from '../opening';
 
 export type StudySpec =
   | { kind: 'models'; models: string[] }
@@ -26,14 +27,21 @@ export interface Study {
   isFinished: boolean;
 }
 
+/** All that decides a recording's scores, in words. */
+export type Conditions = Record<'Model' | 'Recipe' | 'Events' | 'Degrade', string>;
+
 export interface ScoreSheet {
   scope: Scope;
   every: number;
   requests: Settings[];
-  /** Of the recording that was open, whose timeline the rows of that scope belong to. */
-  recordingId: number;
-  /** How to open that recording again, and what an export says of it. */
-  origin: { choices: Choices; degradation?: Degradation };
+  /** The recording that was open, and how to open it again. */
+  name: string;
+  opening: Opening;
+  /** What made its input from a clean source, be that before it was excerpted. */
+  degradation?: Degradation;
+  /** What each request was scored under. */
+  conditions: Conditions[];
+  /** What an export says of the recording. */
   source: object;
   /** The requests as they were then: a model may since have been changed or removed. */
   described: RunDescription[];

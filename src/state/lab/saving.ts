@@ -1,7 +1,7 @@
 import type { Unreadable } from '../../contract/records';
 import { safeName } from '../../formats/paths';
 import { client } from '../services';
-import { useStore } from '../store';
+import { dismissError, useStore } from '../store';
 
 /** A large download may still be reading its Blob long after the click. */
 const KEEP_URL_MS = 60_000;
@@ -21,6 +21,8 @@ export function save(
     download: stem.join('-') + extension,
   });
   link.click();
+  // That of an earlier attempt.
+  dismissError();
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_URL_MS);
 }
 

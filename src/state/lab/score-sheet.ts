@@ -26,7 +26,7 @@ export function averagesIn(sheet: ScoreSheet, measure: Measure): Averages[] {
 }
 
 export function exportScores(sheet: ScoreSheet, format: 'csv' | 'json'): void {
-  const { requests, every, isFinished, skipped, origin, source, described: models } = sheet;
+  const { requests, every, isFinished, skipped, name, source, described: models } = sheet;
   const rows = sheet.rows.map(({ choices: _choices, ...row }) => row);
   const method = { oneFrameIn: every, brightnessFromReference: true, isComplete: isFinished };
   if (format === 'json') {
@@ -47,9 +47,9 @@ export function exportScores(sheet: ScoreSheet, format: 'csv' | 'json'): void {
       skipped,
       frames: rows,
     };
-    return save(new Blob([JSON.stringify(content, undefined, 2)]), ['scores'], '.json');
+    return save(new Blob([JSON.stringify(content, undefined, 2)]), ['scores'], '.json', name);
   }
-  const degradation = origin.degradation && JSON.stringify(origin.degradation);
+  const degradation = sheet.degradation && JSON.stringify(sheet.degradation);
   const settingsOf = new Map(
     models.map(({ model, recipe, usesEvents, backend }, index) => [
       model.id,
@@ -71,5 +71,5 @@ export function exportScores(sheet: ScoreSheet, format: 'csv' | 'json'): void {
     { escapeFormulae: true },
   );
   // The mark tells spreadsheets that it is UTF-8.
-  save(new Blob(['\uFEFF', csv]), ['scores'], '.csv');
+  save(new Blob(['\uFEFF', csv]), ['scores'], '.csv', name);
 }

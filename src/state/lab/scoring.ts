@@ -1,6 +1,8 @@
 import type { Scope, ScoreRow } from '../../contract/jobs';
-import { currentChoices, load, open, reopening } from '../opening';
-import { type State, useStore } from '../store';
+import type { Choices } from '../../contract/messages';
+import { currentOpening, load, type Opening, open, reopening } from '../opening';
+import { degradationOfInput, firstFrame, type State, useStore } from '../store';
+import { changedConditions, conditionsOf } from './conditions';
 import { describeSettings, describeSource } from './description';
 import { runJob } from './jobs';
 import type { ScoreSheet } from './results';
@@ -16,7 +18,8 @@ export function canScoreDataset({ recording, degradation }: State): boolean {
 export async function scoreFrames(scope: Scope, every: number, rival?: string): Promise<void> {
   const state = useStore.getState();
   const { settings, recording } = state;
-  if (!recording || (scope === 'recording' && !recording.hasReference))
+  const opening = currentOpening();
+  if (!recording || !opening || (scope === 'recording' && !recording.hasReference))
     throw new Error('Scoring needs reference frames, and this recording has none.');
   const requests = [
     settings,
@@ -26,8 +29,10 @@ export async function scoreFrames(scope: Scope, every: number, rival?: string): 
     scope,
     every,
     requests,
-    recordingId: recording.id,
-    origin: { choices: currentChoices(), degradation: state.degradation },
+    name: recording.name,
+    opening: { ...opening, source: { ...opening.source, degradation: state.degradation } },
+    degradation: degradationOfInput(state),
+    conditions: requests.map((request) => conditionsOf(state, request)),
     source: describeSource(state),
     described: requests.map((request) => describeSettings(state, request)),
     rows: [],
@@ -44,30 +49,76 @@ export async function scoreFrames(scope: Scope, every: number, rival?: string): 
     isStarted = true;
   };
   try {
-    await runJob('Scoring', { kind: 'scoring', scope, every, requests }, ({ rows = [], skipped }) => {
-      sheet.rows.push(...rows);
-      if (skipped) sheet.skipped.push(skipped);
-      if (performance.now() - shownAt > SHOW_EVERY_MS) show();
-    });
+    await runJob(
+      'Scoring',
+      { kind: 'scoring', scope, every, requests, firstFrame: firstFrame(state) },
+      ({ rows = [], skipped }) => {
+        sheet.rows.push(...rows);
+        if (skipped) sheet.skipped.push(skipped);
+        if (performance.now() - shownAt > SHOW_EVERY_MS) show();
+      },
+    );
     sheet.isFinished = true;
   } finally {
     if (isStarted) show();
   }
 }
 
-/** Whether a row is of the pair on screen. */
-export function isOnTimeline(
-  { choices }: ScoreRow,
-  { scores, recording, degradation }: Pick<State, 'scores' | 'recording' | 'degradation'>,
-): boolean {
-  if (!choices) return recording?.id === scores?.recordingId;
+/** Opening other files clears the sheet. For an opening that is only a detour, this keeps it. */
+export async function keepingScores<T>(opening: () => Promise<T>): Promise<T> {
+  const { scores } = useStore.getState();
+  const result = await opening();
+  useStore.setState({ scores });
+  return result;
+}
+
+/** A sample is fetched, and an excerpt copied, anew each time. */
+function identityOf({ source, sample, excerpted }: Opening): unknown {
+  return (
+    sample ?? excerpted?.pin ?? ('files' in source ? source.files : 'burst' in source && source.burst.frames)
+  );
+}
+
+function choicesOf({ source }: Opening): Choices {
+  return 'choices' in source ? source.choices : {};
+}
+
+function isSameDrop({ opening }: ScoreSheet): boolean {
+  const current = currentOpening();
+  return current !== undefined && identityOf(current) === identityOf(opening);
+}
+
+/** Whether the scored files are open, and are read as they were. A data set's sheet holds all its scenes. */
+function isSameRecording(sheet: ScoreSheet): boolean {
+  const [now, then] = [currentOpening(), sheet.opening].map(
+    (each) => each && JSON.stringify(choicesOf(each)),
+  );
+  return isSameDrop(sheet) && (sheet.scope === 'dataset' || now === then);
+}
+
+/** The names of what has changed since the sheet was made. */
+export function changesSince(sheet: ScoreSheet, state: State): string[] {
+  return [...(isSameRecording(sheet) ? [] : ['Recording']), ...changedConditions(state, sheet.conditions)];
+}
+
+/** Tells the rows that are of the pair on screen. */
+export function onTimeline(
+  sheet: ScoreSheet,
+  { recording, degradation }: Pick<State, 'recording' | 'degradation'>,
+): (row: ScoreRow) => boolean {
+  const isOpen =
+    isSameRecording(sheet) &&
+    JSON.stringify(degradation) === JSON.stringify(sheet.opening.source.degradation);
   const [scene, reference] = ['scene', 'seeReference'].map((id) =>
     recording?.decisions.find((each) => each.id === id),
   );
-  const isSamePair = choices.seeReference
-    ? reference?.value === choices.seeReference
-    : !reference?.isCorrected;
-  return !degradation && scene?.value === choices.scene && isSamePair;
+  return ({ choices }) => {
+    if (!isOpen || !choices) return isOpen;
+    const isSamePair = choices.seeReference
+      ? reference?.value === choices.seeReference
+      : !reference?.isCorrected;
+    return scene?.value === choices.scene && isSamePair;
+  };
 }
 
 /** Shows a scored frame as it was scored. */
@@ -75,10 +126,15 @@ export async function jumpTo(row: ScoreRow): Promise<void> {
   const { scores } = useStore.getState();
   const request = scores?.requests.find(({ model }) => model === row.model);
   if (!scores || !request) return;
+  const { opening } = scores;
+  const frame = row.frame - firstFrame(opening);
   await load(async (engine) => {
-    const { choices = scores.origin.choices } = row;
-    if (!isOnTimeline(row, useStore.getState()))
-      await open(engine, reopening(choices, scores.origin.degradation, row.frame));
-    useStore.setState({ settings: { ...request, frame: row.frame, fromReference: true } });
+    if (!onTimeline(scores, useStore.getState())(row)) {
+      const scored = row.choices
+        ? reopening(row.choices, opening.source.degradation, frame, opening)
+        : { ...opening, frame };
+      await keepingScores(() => open(engine, scored));
+    }
+    useStore.setState({ settings: { ...request, frame, fromReference: true } });
   });
 }

@@ -1,4 +1,5 @@
 /** Several restorations of the current frame, side by side. A study follows the settings while it is open. */
+import type { InputSummary } from '../../contract/messages';
 import type { RestoreSettings } from '../../contract/settings';
 import { Cancelled, isCancellation, messageOf } from '../../contract/task';
 import { showPicture } from '../pictures';
@@ -17,6 +18,12 @@ export function changeGain({ view }: State): number {
 
 interface Planned extends Omit<StudyCell, 'id'> {
   changes: Partial<RestoreSettings>;
+}
+
+const NO_EVENTS = 'This frame gives the model no events, so there is nothing to ablate.';
+
+function lacksEvents({ eventOrigin, eventCount, filter }: InputSummary): boolean {
+  return eventOrigin === 'none' || (filter ?? { eventCount }).eventCount === 0;
 }
 
 function ablationPlan(state: State): Planned[] {
@@ -110,6 +117,12 @@ async function run(spec: StudySpec): Promise<void> {
   let isCancelled = false;
   for (const [index, { changes, problem }] of plan.entries()) {
     if (problem) continue;
+    // An open ablation follows the settings to frames without events too.
+    const own = useStore.getState().study?.cells[0].result?.input;
+    if (base && own && lacksEvents(own)) {
+      updateCell(index, { problem: NO_EVENTS });
+      continue;
+    }
     try {
       await client.inTurn(async (engine) => {
         if (id !== runs) return;
@@ -136,6 +149,8 @@ export function startStudy(spec: StudySpec): void {
   if (!state.recording?.frames) return showError('A comparison needs frames.');
   if (spec.kind === 'ablation' && !(model?.events ?? model?.filter))
     return showError(`${model?.name} takes no events, so there is nothing to ablate.`);
+  if (spec.kind === 'ablation' && state.freshness !== 'updating' && state.input && lacksEvents(state.input))
+    return showError(NO_EVENTS);
   pause();
   clearCells();
   served = undefined;

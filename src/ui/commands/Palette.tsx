@@ -27,6 +27,7 @@ export function Palette(): ReactElement {
               <Menu.Item
                 key={command.id}
                 value={`${command.label} (${heading})`}
+                keywords={command.words?.split(' ')}
                 onSelect={() => choose(command)}
               >
                 <span>

@@ -10,11 +10,13 @@ import { pinCase } from '../../state/lab/pinning';
 import { scoreFrames } from '../../state/lab/scoring';
 import { closeStudy, startStudy } from '../../state/lab/studies';
 import { openSample } from '../../state/opening';
-import { goTo, step, togglePlay } from '../../state/playback';
+import { goTo, pause, step, togglePlay } from '../../state/playback';
+import { undoRemoval } from '../../state/removals';
 import { SAMPLES } from '../../state/samples';
 import { renderer } from '../../state/services';
 import { change, nudgeBrightness } from '../../state/settings';
 import {
+  closePanel,
   detach,
   dismissError,
   dismissNotice,
@@ -33,6 +35,8 @@ export interface Command {
   label: string;
   /** On a button, where there is less room. */
   short?: string;
+  /** Other words by which the palette finds it. */
+  words?: string;
   /** As `KeyboardEvent.key` has them. `Ctrl+` stands for ⌘ too. */
   keys?: string[];
   run(state: State): unknown;
@@ -61,6 +65,18 @@ function expose({ view }: State, stops: number): void {
   });
 }
 
+/** A render too short to show its progress is left to finish. */
+function closeOrCancel({ study, progress, job, panel }: State): void {
+  if (study?.isFinished) closeStudy();
+  else if (!job && (study || progress)) renderer.cancel();
+  else if (panel) closePanel();
+  else if (job) renderer.cancel();
+}
+
+async function saveScores({ scores }: State, format: 'csv' | 'json'): Promise<void> {
+  if (scores) (await import('../../state/lab/score-sheet')).exportScores(scores, format);
+}
+
 /** One thing at a time, so that dismissing a message never costs an hour's job. */
 function goBack(state: State): void {
   const hasMessage = state.error !== undefined || state.notice !== undefined;
@@ -68,8 +84,8 @@ function goBack(state: State): void {
   dismissNotice();
   if (state.isDrawingRegion) useStore.setState({ isDrawingRegion: false });
   else if (isPresenting(state)) stopPresenting();
-  else if (state.study?.isFinished && !hasMessage) closeStudy();
-  else if (!hasMessage || !state.job) renderer.cancel();
+  else if (state.isPlaying) pause();
+  else if (!hasMessage) closeOrCancel(state);
 }
 
 // biome-ignore format: a row a command
@@ -114,11 +130,14 @@ const GROUPS: Record<string, Command[]> = {
     { id: 'draw-region', label: 'Draw a region (or Shift-drag)', short: 'Draw a region', keys: ['m'], isOn: (state) => state.isDrawingRegion, run: (state) => useStore.setState({ isDrawingRegion: !state.isDrawingRegion }) },
     { id: 'clear-region', label: 'Clear the region', keys: ['M'], isAvailable: ({ view }) => view.region, run: () => setRegion(undefined) },
     { id: 'sweep', label: 'Sweep B', keys: ['s'], isAvailable: hasFrames, run: () => startStudy({ kind: 'sweep' }) },
-    { id: 'ablate', label: 'Ablate the events', keys: ['a'], isAvailable: hasFrames, run: () => startStudy({ kind: 'ablation' }) },
+    { id: 'ablate', label: 'Ablate the events', words: 'ablation shuffled delayed', keys: ['a'], isAvailable: hasFrames, run: () => startStudy({ kind: 'ablation' }) },
     { id: 'score', label: 'Score this recording', isAvailable: ({ recording }) => recording?.hasReference, run: () => showLab('score', scoreFrames('recording', 1)) },
   ],
   Keeping: [
-    { id: 'pin', label: 'Pin this case', keys: ['n'], isAvailable: hasFrames, run: () => showLab('keep', pinCase('')) },
+    { id: 'pin', label: 'Pin this case', keys: ['n'], isAvailable: hasFrames, run: () => showLab('keep', pinCase()) },
+    { id: 'undo', label: 'Undo the last removal', isAvailable: ({ removals }) => removals.length, run: undoRemoval },
+    { id: 'export-csv', label: 'Export the scores as CSV', isAvailable: ({ scores }) => scores, run: (state) => saveScores(state, 'csv') },
+    { id: 'export-json', label: 'Export the scores as JSON', isAvailable: ({ scores }) => scores, run: (state) => saveScores(state, 'json') },
     { id: 'export-figure', label: 'Export a comparison figure', short: 'Figure', isAvailable: hasFrames, run: () => exportFigure(drawFigure) },
     { id: 'export-output', label: 'Export the output as PNG', short: 'Output PNG', isAvailable: (state) => hasFrames(state) || selectedModel(state)?.needsFrames === false, run: () => exportPng('output') },
     { id: 'export-input', label: 'Export the input as PNG', short: 'Input PNG', isAvailable: hasFrames, run: () => exportPng('input') },
@@ -130,8 +149,14 @@ const GROUPS: Record<string, Command[]> = {
   ],
   Evlux: [
     { id: 'panel-lab', label: 'Lab', keys: ['l'], run: () => togglePanel('lab') },
+    { id: 'lab-look', label: 'Lab: Look', words: 'histogram psnr ssim', run: () => showLab('look') },
+    { id: 'lab-events', label: 'Lab: Events', words: 'window offset threshold voxel bin', run: () => showLab('events') },
+    { id: 'lab-compare', label: 'Lab: Compare', words: 'comparison models', run: () => showLab('compare') },
+    { id: 'lab-score', label: 'Lab: Score', words: 'csv json scoring metrics dataset', run: () => showLab('score') },
+    { id: 'lab-keep', label: 'Lab: Keep', words: 'pins notes case file submission codabench', run: () => showLab('keep') },
+    { id: 'panel-demo', label: 'Demo', words: 'offline cache', run: () => togglePanel('demo') },
     { id: 'panel-recording', label: 'Recording details', keys: ['i'], run: () => togglePanel('recording') },
-    { id: 'panel-model', label: 'Models and recipes', run: () => togglePanel('model') },
+    { id: 'panel-model', label: 'Models and recipes', words: 'onnx checkpoint', run: () => togglePanel('model') },
     { id: 'panel-degrade', label: 'Degrade and the simulator', short: 'Simulator settings', run: () => togglePanel('degrade') },
     { id: 'benchmark', label: 'Benchmark this device', run: openBenchmark },
     { id: 'palette', label: 'Find a command', keys: ['Ctrl+k'], run: () => showDialog('palette') },
@@ -140,7 +165,7 @@ const GROUPS: Record<string, Command[]> = {
   ],
 };
 
-function showLab(labTab: State['labTab'], work: Promise<void>): Promise<void> {
+function showLab(labTab: State['labTab'], work?: Promise<void>): Promise<void> | undefined {
   useStore.setState({ panel: 'lab', labTab });
   return work;
 }

@@ -5,11 +5,13 @@ import { allCommands, canRun, execute } from './table';
 /** A focused control keeps the keys that it uses itself. */
 function belongsToControl({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
-  if (target.closest('dialog')) return true;
+  // The focus leaves a dialog when the button that had it is disabled.
+  if (document.querySelector('dialog[open]')) return true;
   if (key === 'Escape') return false;
   // A clicker has to work whatever was last clicked.
   if (useStore.getState().slide !== undefined && key.length > 1 && key !== 'Enter') return false;
-  if (target.closest('select, input[type="number"], input[type="text"]')) return true;
+  if (target.closest('select')) return key === ' ' || key.length > 1;
+  if (target.closest('input[type="number"], input[type="text"]')) return true;
   return key === ' '
     ? target.matches('button, input[type="checkbox"]')
     : key.length > 1 && target.matches('input');
@@ -32,9 +34,9 @@ function onKeyDown(event: KeyboardEvent): void {
   if (name === 'F5' && state.slide === undefined) return;
   if (belongsToControl(event) && (!name.startsWith('Ctrl+') || state.dialog)) return;
   const command = allCommands(state).find((each) => each.keys?.includes(name) && canRun(each, state));
-  if (!command) return;
-  event.preventDefault();
-  execute(command);
+  // A menu keeps the focus after it is used, and would choose by the first letter.
+  if (command || (name.length === 1 && event.target instanceof HTMLSelectElement)) event.preventDefault();
+  if (command && !(event.repeat && command.id === 'pin')) execute(command);
 }
 
 /** Also when the window loses the focus, since the key's release then goes elsewhere. */

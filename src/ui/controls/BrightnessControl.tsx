@@ -35,6 +35,7 @@ export function BrightnessControl(): ReactElement {
           min={0}
           max={1}
           step="any"
+          nudge={(value, direction) => value + direction / 100}
           value={String(Number(brightness.toFixed(4)))}
           onCommit={setBrightness}
         />

@@ -1,12 +1,16 @@
 import { Pause, Play, Square, StepBack, StepForward } from 'lucide-react';
-import { lazy, type ReactElement, Suspense } from 'react';
+import type { ReactElement } from 'react';
 import { stopWebcam } from '../../state/demo/webcam';
 import { goTo, step, togglePlay } from '../../state/playback';
-import { detach, useStore } from '../../state/store';
+import { detach, firstFrame, useStore } from '../../state/store';
 import { formatDuration } from '../format';
+import { deferred } from '../widgets/deferred';
 import styles from './Controls.module.css';
 
-const ScoreStrip = lazy(async () => ({ default: (await import('../lab/ScoreStrip')).ScoreStrip }));
+const ScoreStrip = deferred(
+  'The plot of the scores',
+  async () => (await import('../lab/ScoreStrip')).ScoreStrip,
+);
 
 export function Timeline(): ReactElement {
   const frame = useStore((state) => state.settings.frame);
@@ -15,6 +19,9 @@ export function Timeline(): ReactElement {
   const input = useStore((state) => state.input);
   const isLive = useStore((state) => state.isLive);
   const hasScores = useStore((state) => state.scores !== undefined);
+  const first = useStore(firstFrame);
+  // An excerpt does not know when its recording began.
+  const timeUs = first === 0 ? input?.timeUs : undefined;
   const isSingle = last === 0;
   if (isLive) {
     return (
@@ -55,20 +62,20 @@ export function Timeline(): ReactElement {
         <StepForward />
       </button>
       <div className={styles.track}>
-        <Suspense>{hasScores && <ScoreStrip />}</Suspense>
+        {hasScores && <ScoreStrip />}
         <input
           type="range"
           aria-label="Frame"
-          min={0}
-          max={last}
-          value={frame}
+          min={first}
+          max={first + last}
+          value={first + frame}
           disabled={isSingle}
-          onChange={(event) => detach(goTo(event.target.valueAsNumber, true))}
+          onChange={(event) => detach(goTo(event.target.valueAsNumber - first, true))}
         />
       </div>
-      <span className={styles.position} title={input?.name} data-shown-frame={input?.frame}>
-        {input?.frame ?? frame} / {last}
-        <span>{input?.timeUs === undefined ? input?.name : formatDuration(input.timeUs)}</span>
+      <span className={styles.position} title={input?.name} data-shown-frame={input && first + input.frame}>
+        {first + (input?.frame ?? frame)} / {first + last}
+        <span>{timeUs === undefined ? input?.name : formatDuration(timeUs)}</span>
       </span>
     </div>
   );

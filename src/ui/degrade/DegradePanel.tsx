@@ -1,7 +1,12 @@
 import type { ReactElement } from 'react';
 import { DEGRADATION_BOUNDS as BOUNDS } from '../../contract/degradation';
 import type { Degradation } from '../../contract/messages';
-import { adjustDegradation, keepsOwnEvents, switchDegradation } from '../../state/degrading';
+import {
+  adjustDegradation,
+  keepsOwnEvents,
+  resetDegradation,
+  switchDegradation,
+} from '../../state/degrading';
 import { detach, useStore } from '../../state/store';
 import { AmountField, Fields } from '../widgets/Fields';
 import { Notes } from '../widgets/Notes';
@@ -34,11 +39,16 @@ export function DegradePanel(): ReactElement {
   return (
     <SidePanel title="Degrade">
       <p>Turns a clean photo or clip into a test case, with the original as the reference.</p>
-      <Switch
-        label="Degrade this recording"
-        checked={isOn}
-        onChange={(checked) => detach(switchDegradation(checked))}
-      />
+      <div data-row>
+        <Switch
+          label="Degrade this recording"
+          checked={isOn}
+          onChange={(checked) => detach(switchDegradation(checked))}
+        />
+        <button type="button" onClick={() => detach(resetDegradation())}>
+          Reset
+        </button>
+      </div>
       <h3>Frames</h3>
       <SliderField
         label="Exposure (stops)"
@@ -50,6 +60,7 @@ export function DegradePanel(): ReactElement {
         <AmountField
           label="Light factor"
           step="any"
+          nudge={(factor, direction) => factor * 2 ** (direction * BOUNDS.stops.step)}
           min={2 ** BOUNDS.stops.min}
           max={2 ** BOUNDS.stops.max}
           value={String(Number((2 ** stops).toPrecision(3)))}

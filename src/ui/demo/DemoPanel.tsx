@@ -1,28 +1,22 @@
-import { type ReactElement, useEffect } from 'react';
-import { cacheAllModels, checkOffline } from '../../state/demo/offline';
-import { detach, logged, useStore } from '../../state/store';
+import type { ReactElement } from 'react';
+import { cacheAllModels } from '../../state/demo/offline';
+import { detach, useStore } from '../../state/store';
 import { CommandButtons } from '../commands/CommandButtons';
 import { SidePanel } from '../widgets/SidePanel';
 
 function Offline(): ReactElement {
   const offline = useStore((state) => state.offline);
-  const model = useStore((state) => state.output?.model);
-  // Using a model caches it.
-  useEffect(() => (model ? logged(checkOffline()) : undefined), [model]);
   if (!offline)
     return <p>Offline use needs an https address or this computer’s, and a window that is not private.</p>;
-  if (!offline.isReady) return <p>Caching the app…</p>;
-  const { missingBytes, progress } = offline;
+  const { missing, progress } = offline;
+  if (!missing) return <p>Caching the app…</p>;
+  const missingBytes = missing.reduce((sum, { bytes }) => sum + bytes, 0);
   if (missingBytes === 0) return <p>The app, the samples and every model are cached.</p>;
   return (
     <>
       <p>The app, the samples and the default model are cached.</p>
-      <button
-        type="button"
-        disabled={progress !== undefined || missingBytes === undefined}
-        onClick={() => detach(cacheAllModels())}
-      >
-        Cache every model{missingBytes && ` (${Math.max(missingBytes / 1e6, 0.1).toFixed(1)} MB)`}
+      <button type="button" disabled={progress !== undefined} onClick={() => detach(cacheAllModels())}>
+        Cache every model ({Math.max(missingBytes / 1e6, 0.1).toFixed(1)} MB)
       </button>
       {progress !== undefined && <progress aria-label="Caching the models" value={progress} />}
     </>

@@ -1,15 +1,18 @@
 import { Download, Trash2 } from 'lucide-react';
-import { type ChangeEvent, type ReactElement, useRef, useState } from 'react';
+import { type ChangeEvent, type ReactElement, useRef } from 'react';
 import { LONGEST_NOTE } from '../../contract/case';
 import { exportSubmission } from '../../state/lab/exporting';
-import { editNote, exportCase, pinCase, removePin, returnToPin } from '../../state/lab/pinning';
+import { editNewNote, editNote, labelOfPin, removePin } from '../../state/lab/pin-store';
+import { exportCase, pinCase, returnToPin } from '../../state/lab/pinning';
 import { detach, type State, useStore } from '../../state/store';
 import { CommandButtons } from '../commands/CommandButtons';
+import { once } from '../widgets/once';
 import { UnreadableList } from '../widgets/UnreadableList';
 import styles from './Lab.module.css';
 
-function PinRow({ id, names, settings, note, unsaved }: State['pins'][number]): ReactElement {
-  const label = `${names.recording}, frame ${settings.frame}`;
+function PinRow(pin: State['pins'][number]): ReactElement {
+  const { id, names, settings, note, unsaved } = pin;
+  const label = labelOfPin(pin);
   return (
     <li>
       <button type="button" title={names.frame} onClick={() => detach(returnToPin(id))}>
@@ -30,7 +33,7 @@ function PinRow({ id, names, settings, note, unsaved }: State['pins'][number]): 
         type="button"
         aria-label={`Remove the pin of ${label}`}
         title="Remove"
-        onClick={() => detach(removePin(id))}
+        onClick={once(() => removePin(id))}
       >
         <Trash2 />
       </button>
@@ -39,8 +42,8 @@ function PinRow({ id, names, settings, note, unsaved }: State['pins'][number]): 
         aria-label={`Note on ${label}`}
         placeholder="Note"
         maxLength={LONGEST_NOTE}
-        defaultValue={note}
-        onBlur={({ target }) => target.value !== note && detach(editNote(id, target.value))}
+        value={note}
+        onChange={({ target }) => editNote(id, target.value)}
         onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
       />
       {unsaved !== undefined && (
@@ -60,20 +63,23 @@ export function KeepTab(): ReactElement {
   const pins = useStore((state) => state.pins);
   const unreadable = useStore((state) => state.unreadablePins);
   const canSubmit = useStore((state) => state.recording?.isSee && !state.job);
-  const [note, setNote] = useState('');
+  const note = useStore((state) => state.newNote);
+  const isPinning = useStore((state) => state.isPinning);
   const listPicker = useRef<HTMLInputElement>(null);
   return (
     <>
-      <form className={styles.entry} action={() => detach(pinCase(note).then(() => setNote('')))}>
+      <form className={styles.entry} onSubmit={(event) => event.preventDefault()}>
         <input
           type="text"
           aria-label="Note"
           placeholder="A note on this case"
           maxLength={LONGEST_NOTE}
           value={note}
-          onChange={({ target }) => setNote(target.value)}
+          onChange={({ target }) => editNewNote(target.value)}
         />
-        <button type="submit">Pin</button>
+        <button type="submit" aria-busy={isPinning} onClick={once(pinCase)}>
+          {isPinning ? 'Pinning…' : 'Pin'}
+        </button>
       </form>
       {pins.length > 0 && (
         <ul className={styles.pins} aria-label="Pins">

@@ -2,10 +2,11 @@ import { type ReactElement, useMemo, useState } from 'react';
 import { type Estimate, MAPPINGS } from '../../metrics/averages';
 import type { ScoreSheet } from '../../state/lab/results';
 import { averagesIn, exportScores, MEASURES, type Measure, rowsOf } from '../../state/lab/score-sheet';
-import { jumpTo } from '../../state/lab/scoring';
-import { detach } from '../../state/store';
-import { formatCount, formatSigned } from '../format';
-import { ChoiceField, Fields } from '../widgets/Fields';
+import { changesSince, jumpTo } from '../../state/lab/scoring';
+import { detach, useStore } from '../../state/store';
+import { counted, formatSigned } from '../format';
+import { ChoiceField, Facts, Fields } from '../widgets/Fields';
+import { Notes } from '../widgets/Notes';
 import styles from './Lab.module.css';
 
 const WORST_SHOWN = 8;
@@ -25,6 +26,25 @@ function Cell({ estimate, text }: { estimate: Estimate; text: (value: number) =>
       {text(estimate.value)}
       {estimate.interval && <small>{estimate.interval.map(text).join(' to ')}</small>}
     </td>
+  );
+}
+
+function SheetSettings({ sheet }: { sheet: ScoreSheet }): ReactElement {
+  const changes = useStore((state) => changesSince(sheet, state).join(', '));
+  const [own, rival] = sheet.conditions;
+  return (
+    <section className={styles.conditions} aria-label="Scored with">
+      {changes && (
+        <Notes notes={[`These scores are not of the current settings. Changed since: ${changes}.`]} />
+      )}
+      <Facts
+        facts={[
+          ['Recording', sheet.scope === 'dataset' ? 'The whole data set' : sheet.name],
+          ...Object.entries(own),
+          ['Against', rival?.Model],
+        ]}
+      />
+    </section>
   );
 }
 
@@ -48,9 +68,10 @@ export function ScoreResults({ sheet }: { sheet: ScoreSheet }): ReactElement {
   return (
     <>
       <h3>
-        {formatCount(count)} frames of {scenes} {scenes === 1 ? 'scene' : 'scenes'}
+        {counted(count, 'frame')} of {counted(scenes, 'scene')}
         {!sheet.isFinished && ', stopped early'}
       </h3>
+      <SheetSettings sheet={sheet} />
       <Fields>
         <ChoiceField label="Measure" options={MEASURE_OPTIONS} value={measure} onChange={setMeasure} />
       </Fields>

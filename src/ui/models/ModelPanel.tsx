@@ -2,9 +2,12 @@ import type { ReactElement } from 'react';
 import type { ModelSummary, Publication } from '../../contract/messages';
 import { channelsOf } from '../../events/voxels';
 import { removeModel } from '../../state/models';
-import { detach, selectedModel, useStore } from '../../state/store';
+import { selectedModel, useStore } from '../../state/store';
 import { ContrastField } from '../controls/ContrastField';
+import { counted } from '../format';
 import { Facts } from '../widgets/Fields';
+import { Message } from '../widgets/Message';
+import { once } from '../widgets/once';
 import { SidePanel } from '../widgets/SidePanel';
 import { UnreadableList } from '../widgets/UnreadableList';
 import { COLOUR_RULE, FIVE_FRAMES, RULE_OPTIONS, WINDOW_OPTIONS } from './options';
@@ -19,14 +22,14 @@ function SelectedModel(model: ModelSummary): ReactElement {
     [
       'Voxels',
       events
-        ? `${rule}${events.scale === 1 ? '' : ` × ${events.scale}`}, ${channelsOf(events)} ${events.rule === 'anchored' ? 'channels' : 'bins'}`
+        ? `${rule}${events.scale === 1 ? '' : ` × ${events.scale}`}, ${counted(channelsOf(events), events.rule === 'anchored' ? 'channel' : 'bin')}`
         : model.filter
           ? undefined
           : 'Takes no events',
     ],
     ['Event window', [...WINDOW_OPTIONS, FIVE_FRAMES].find(({ value }) => value === events?.window)?.label],
     ['Neighbouring frames', frames && `${frames.before} before, ${frames.after} after`],
-    ['State', state && `Restarts every ${state.block} frames, after ${state.warmUp} to warm up`],
+    ['State', state && `Restarts every ${counted(state.block, 'frame')}, after ${state.warmUp} to warm up`],
   ];
   return (
     <>
@@ -79,7 +82,7 @@ export function ModelPanel(): ReactElement {
       {added.map(({ id, name }) => (
         <div key={id} data-row>
           {name}
-          <button type="button" aria-label={`Remove ${name}`} onClick={() => detach(removeModel(id))}>
+          <button type="button" aria-label={`Remove ${name}`} onClick={once(() => removeModel(id))}>
             Remove
           </button>
         </div>
@@ -98,8 +101,7 @@ export function ModelPanel(): ReactElement {
       ))}
       <h3>Your own model</h3>
       <p>
-        Drop an .onnx file, with its data file if it has one. docs/own-model.md shows how to export it from
-        PyTorch.
+        <Message text="Drop an .onnx file, with its data file if it has one. docs/own-model.md shows how to export it from PyTorch." />
       </p>
     </SidePanel>
   );

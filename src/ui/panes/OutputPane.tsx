@@ -101,6 +101,7 @@ export function OutputPane(): ReactElement {
         wipes
           ? {
               share: view.wipe,
+              id: other,
               picture: <Picture id={other} label={`The ${other}, left of the wipe`} isPhoto />,
             }
           : undefined

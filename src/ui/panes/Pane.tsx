@@ -1,10 +1,12 @@
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useRef } from 'react';
 import type { PictureId } from '../../state/pictures';
 import { type State, useStore } from '../../state/store';
 import { formatStops } from '../format';
 import { CursorReadout } from './CursorReadout';
 import type { Caption } from './captions';
 import styles from './Panes.module.css';
+import { place } from './placement';
+import { useElementSize } from './useElementSize';
 import { type Cover, Viewport } from './Viewport';
 
 interface Props extends Caption {
@@ -39,6 +41,13 @@ export function Pane(props: Props): ReactElement {
     children,
   } = props;
   const exposure = useStore((state) => state.view.exposure);
+  const picture = useRef<HTMLDivElement>(null);
+  const box = useElementSize(picture);
+  const underCursor = useStore(({ cursor, input, view }) => {
+    if (!cover || !cursor || !input) return probed;
+    const { left, scale } = place(input, box, view);
+    return left + (cursor.x + 0.5) * scale < cover.share * box.width ? cover.id : probed;
+  });
   return (
     <section
       className={styles.pane}
@@ -53,12 +62,14 @@ export function Pane(props: Props): ReactElement {
           {legend} {detail}
         </span>
       </header>
-      <div className={styles.picture}>
-        <Viewport cover={cover}>{children}</Viewport>
+      <div ref={picture} className={styles.picture}>
+        <Viewport box={box} cover={cover}>
+          {children}
+        </Viewport>
         {message && <div className={styles.message}>{message}</div>}
         {controls}
         <div className={styles.badges}>
-          <CursorReadout id={probed} />
+          <CursorReadout id={underCursor} />
           {badge && <span>{badge}</span>}
           {isPhoto && exposure !== 0 && <span>display only: {formatStops(exposure)}</span>}
         </div>

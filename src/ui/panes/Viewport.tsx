@@ -1,23 +1,32 @@
-import { lazy, type ReactElement, type ReactNode, Suspense, useEffect, useRef } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
+import type { Size } from '../../contract/messages';
 import { regionWithin } from '../../imaging/inspection';
+import type { PictureId } from '../../state/pictures';
 import { useStore } from '../../state/store';
+import { deferred } from '../widgets/deferred';
 import styles from './Panes.module.css';
 import { actualSize, place } from './placement';
-import { useElementSize } from './useElementSize';
 
 const NO_FRAME = { width: 4, height: 3 };
-const Gestures = lazy(async () => ({ default: (await import('./Gestures')).Gestures }));
+const Gestures = deferred('Zooming by the pointer', async () => (await import('./Gestures')).Gestures);
 
 /** A picture that covers a share of the pane, from the left. */
 export interface Cover {
   share: number;
+  id: PictureId;
   picture: ReactNode;
 }
 
+interface Props {
+  /** Its own size. */
+  box: Size;
+  cover?: Cover;
+  children: ReactNode;
+}
+
 /** Pictures under the zoom and pan that all the panes share. */
-export function Viewport({ cover, children }: { cover?: Cover; children: ReactNode }): ReactElement {
+export function Viewport({ box, cover, children }: Props): ReactElement {
   const ref = useRef<HTMLDivElement>(null);
-  const box = useElementSize(ref);
   const frame = useStore((state) => state.input) ?? NO_FRAME;
   const hasPicture = frame !== NO_FRAME;
   const view = useStore((state) => state.view);
@@ -36,11 +45,7 @@ export function Viewport({ cover, children }: { cover?: Cover; children: ReactNo
       className={styles.viewport}
       data-tool={isDrawing ? 'region' : view.zoom > 1 ? 'pan' : undefined}
     >
-      {hasPicture && (
-        <Suspense>
-          <Gestures target={ref} width={frame.width} height={frame.height} {...placement} />
-        </Suspense>
-      )}
+      {hasPicture && <Gestures target={ref} width={frame.width} height={frame.height} {...placement} />}
       {/* Enlarged pixels stay crisp; a reduced picture would alias that way. */}
       <div className={styles.sheet} style={sheet} data-crisp={scale * devicePixelRatio >= 1}>
         {children}

@@ -6,7 +6,7 @@ import { SEE_NET_EVENTS } from '../../models/event-spec';
 import type { StudyCell } from '../../state/lab/results';
 import { degradationOfInput, modelNamed, type State, selectedModel } from '../../state/store';
 import { eventView } from '../../state/view';
-import { formatCount, formatDuration, formatStops } from '../format';
+import { counted, formatCount, formatDuration, formatStops } from '../format';
 
 export interface Caption {
   title: string;
@@ -86,7 +86,7 @@ export function eventsCaption(state: State): Caption {
     detail: joined([
       views[eventView(state)],
       eventCount && `${formatCount(eventCount)} in ${formatDuration(eventSpanUs)}`,
-      colourEvents && `${colourEvents.frames} frames, threshold ${colourEvents.threshold}`,
+      colourEvents && `${counted(colourEvents.frames, 'frame')}, threshold ${colourEvents.threshold}`,
       !colourEvents && !input.filter && (windowLength !== 1 || windowOffsetMs !== 0) && 'window changed',
     ]),
   };
@@ -110,7 +110,7 @@ function filterFacts(
     if (hasEvents) return [`sharpened over ${formatDuration(spanUs)}`, threshold];
     return [`not sharpened: ${spanUs > 0 ? 'no events in the exposure' : 'the frame has no exposure'}`];
   }
-  const read = frames > 0 && `${frames} frame${frames > 1 ? 's' : ''}`;
+  const read = frames > 0 && counted(frames, 'frame');
   if (!hasEvents) return [joined(['no events', read && `${read} alone`], ', ')];
   return [`${formatDuration(spanUs)} of events ${read ? `and ${read}` : 'alone'}`, threshold];
 }
@@ -126,18 +126,18 @@ function recipeFacts(state: State, output: OutputSummary): unknown[] {
     ],
     ' × ',
   );
+  const steps = stepsLabel?.replace(/^(?!Euler)./, (letter) => letter.toLowerCase()).replace(/s$/, '');
   const stop = recipe.stopAfter < recipe.steps ? `${recipe.stopAfter} of ` : '';
   return [
     isPreview && 'preview',
     ...(output.filter ? filterFacts(output.filter, output.usedEvents) : []),
     passes > 1 ? `${passes} passes (${factors})` : recipe.temporal && !isPreview && '1 pass',
-    stepsLabel &&
-      `${stop}${recipe.steps} ${stepsLabel.replace(/^(?!Euler)./, (letter) => letter.toLowerCase())}`,
+    steps && `${stop}${counted(recipe.steps, steps)}`,
     direction && DIRECTIONS[direction] + (recipe.branch === 'auto' ? '' : ', pinned'),
     fixedTiles > 1 && `${fixedTiles} tiles`,
     sharpenedUs && `sharpened over ${formatDuration(sharpenedUs)}`,
     carriedFrames !== undefined &&
-      `state from ${carriedFrames || 'no'} earlier frame${carriedFrames === 1 ? '' : 's'}`,
+      `state from ${carriedFrames ? counted(carriedFrames, 'earlier frame') : 'no earlier frames'}`,
     output.neighbourProblem && 'a neighbouring frame could not be read',
     MATCHING[recipe.match],
     isNetwork && !takesB && 'the network takes no B',

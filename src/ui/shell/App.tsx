@@ -1,45 +1,48 @@
-import { lazy, type ReactElement, Suspense } from 'react';
-import { useStore } from '../../state/store';
+import type { ReactElement } from 'react';
+import { stopPresenting } from '../../state/demo/presenting';
+import { closeStudy } from '../../state/lab/studies';
+import { closePanel, showDialog, useStore } from '../../state/store';
 import { useShortcuts } from '../commands/useShortcuts';
 import { Controls } from '../controls/Controls';
 import { ModelFormDialog } from '../models/ModelFormDialog';
 import { Panes } from '../panes/Panes';
 import { QuestionDialog } from '../recording/QuestionDialog';
+import { deferred } from '../widgets/deferred';
 import { Banners } from './Banners';
 import styles from './Shell.module.css';
 import { StatusBar } from './StatusBar';
 import { TopBar } from './TopBar';
 import { useFileDrop } from './useFileDrop';
 
-const Help = lazy(async () => ({ default: (await import('../commands/Help')).Help }));
-const DegradePanel = lazy(async () => ({ default: (await import('../degrade/DegradePanel')).DegradePanel }));
-const DemoPanel = lazy(async () => ({ default: (await import('../demo/DemoPanel')).DemoPanel }));
-const ModelPanel = lazy(async () => ({ default: (await import('../models/ModelPanel')).ModelPanel }));
-const RecordingPanel = lazy(async () => ({
-  default: (await import('../recording/RecordingPanel')).RecordingPanel,
-}));
-const PresenterBar = lazy(async () => ({ default: (await import('../demo/PresenterBar')).PresenterBar }));
-const LabPanel = lazy(async () => ({ default: (await import('../lab/LabPanel')).LabPanel }));
-const StudyView = lazy(async () => ({ default: (await import('../lab/StudyView')).StudyView }));
-const Palette = lazy(async () => ({ default: (await import('../commands/Palette')).Palette }));
-const LinkDialog = lazy(async () => ({ default: (await import('../demo/LinkDialog')).LinkDialog }));
+const closeDialog = (): void => showDialog(undefined);
 
-const BenchmarkDialog = lazy(async () => ({
-  default: (await import('../bench/BenchmarkDialog')).BenchmarkDialog,
-}));
+// biome-ignore format: a row a part
+const Parts = {
+  RecordingPanel: deferred('The Recording panel', async () => (await import('../recording/RecordingPanel')).RecordingPanel, closePanel),
+  ModelPanel: deferred('The Models panel', async () => (await import('../models/ModelPanel')).ModelPanel, closePanel),
+  DegradePanel: deferred('The Degrade panel', async () => (await import('../degrade/DegradePanel')).DegradePanel, closePanel),
+  LabPanel: deferred('The Lab', async () => (await import('../lab/LabPanel')).LabPanel, closePanel),
+  DemoPanel: deferred('The Demo panel', async () => (await import('../demo/DemoPanel')).DemoPanel, closePanel),
+  PresenterBar: deferred('Presenter mode', async () => (await import('../demo/PresenterBar')).PresenterBar, stopPresenting),
+  StudyView: deferred('The comparison', async () => (await import('../lab/StudyView')).StudyView, closeStudy),
+  Palette: deferred('The list of commands', async () => (await import('../commands/Palette')).Palette, closeDialog),
+  Help: deferred('The list of keys', async () => (await import('../commands/Help')).Help, closeDialog),
+  LinkDialog: deferred('The link’s dialog', async () => (await import('../demo/LinkDialog')).LinkDialog, closeDialog),
+  BenchmarkDialog: deferred('The benchmark', async () => (await import('../bench/BenchmarkDialog')).BenchmarkDialog, closeDialog),
+};
 
 const PANELS = {
-  recording: <RecordingPanel />,
-  model: <ModelPanel />,
-  degrade: <DegradePanel />,
-  lab: <LabPanel />,
-  demo: <DemoPanel />,
+  recording: <Parts.RecordingPanel />,
+  model: <Parts.ModelPanel />,
+  degrade: <Parts.DegradePanel />,
+  lab: <Parts.LabPanel />,
+  demo: <Parts.DemoPanel />,
 };
 const DIALOGS = {
-  palette: <Palette />,
-  help: <Help />,
-  link: <LinkDialog />,
-  benchmark: <BenchmarkDialog />,
+  palette: <Parts.Palette />,
+  help: <Parts.Help />,
+  link: <Parts.LinkDialog />,
+  benchmark: <Parts.BenchmarkDialog />,
 };
 
 export function App(): ReactElement {
@@ -51,25 +54,17 @@ export function App(): ReactElement {
   useShortcuts();
   return (
     <div className={styles.app} data-presenting={slide === undefined ? undefined : ''}>
-      {slide === undefined ? (
-        <TopBar />
-      ) : (
-        <Suspense>
-          <PresenterBar slide={slide} />
-        </Suspense>
-      )}
+      {slide === undefined ? <TopBar /> : <Parts.PresenterBar slide={slide} />}
       <Banners />
       <div className={styles.stage}>
-        <main>
-          <Suspense>{study ? <StudyView study={study} /> : <Panes />}</Suspense>
-        </main>
-        <Suspense>{panel && PANELS[panel]}</Suspense>
+        <main>{study ? <Parts.StudyView study={study} /> : <Panes />}</main>
+        {panel && PANELS[panel]}
       </div>
       <Controls />
       <StatusBar />
       <QuestionDialog />
       <ModelFormDialog />
-      <Suspense>{dialog && DIALOGS[dialog]}</Suspense>
+      {dialog && DIALOGS[dialog]}
       {isDropping && <div className={styles.dropping}>Drop to open</div>}
     </div>
   );

@@ -1,7 +1,9 @@
 import type { ReactElement } from 'react';
 import type { Progress } from '../../contract/task';
+import { isReadyOffline } from '../../state/demo/offline';
 import { renderer } from '../../state/services';
 import { selectedModel, useStore } from '../../state/store';
+import { unsavedOf } from '../../state/unsaved';
 import { describeBackend, formatWait } from '../format';
 import styles from './Shell.module.css';
 
@@ -37,7 +39,12 @@ export function StatusBar(): ReactElement {
       recording && recording.frames > 1 && (recording.isSequence ? 'sequence' : 'unrelated stills'),
   );
   const model = useStore(selectedModel);
-  const isReadyOffline = useStore((state) => state.offline?.isReady);
+  const isReady = useStore(isReadyOffline);
+  const unsaved = useStore((state) =>
+    unsavedOf(state)
+      .map(({ warning }) => warning)
+      .join('\n'),
+  );
   return (
     <footer className={styles.statusBar}>
       <span data-backend={engine?.backend} title={engine && describeBackend(engine)}>
@@ -47,8 +54,13 @@ export function StatusBar(): ReactElement {
       <span className={styles.provenance} title={model?.provenance.description}>
         {model?.provenance.description}
       </span>
+      {unsaved && (
+        <span className={styles.unsaved} title={unsaved}>
+          Work not stored
+        </span>
+      )}
       <ProgressBar />
-      {isReadyOffline && <span className={styles.offline}>Ready offline</span>}
+      {isReady && <span className={styles.offline}>Ready offline</span>}
     </footer>
   );
 }

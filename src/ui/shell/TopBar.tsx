@@ -37,7 +37,7 @@ function Picker({
   return (
     <>
       <button type="button" aria-label={label} onClick={() => input.current?.click()}>
-        {children} <span className={styles.wide}>{label}</span>
+        {children} {label}
       </button>
       <input
         ref={input}
@@ -98,7 +98,7 @@ export function TopBar(): ReactElement {
           aria-expanded={panel === id}
           onClick={() => togglePanel(id)}
         >
-          <Icon /> <span className={styles.wide}>{label}</span>
+          <Icon /> {label}
           {id === 'recording' && notes > 0 && (
             <span className={styles.count} title="Notes on this recording">
               {notes}

@@ -1,4 +1,4 @@
-import { type ComponentProps, type ReactElement, type ReactNode, useId } from 'react';
+import { type ComponentProps, type KeyboardEvent, type ReactElement, type ReactNode, useId } from 'react';
 import styles from './Fields.module.css';
 import { NumberField } from './NumberField';
 
@@ -48,6 +48,14 @@ interface ChoiceProps<T> extends Labelled {
   onChange: (value: T) => void;
 }
 
+/** As a text field does by itself. */
+function submitOnEnter(event: KeyboardEvent<HTMLSelectElement>): void {
+  const { form } = event.currentTarget;
+  if (event.key !== 'Enter' || !form) return;
+  event.preventDefault();
+  form.querySelector<HTMLButtonElement>('[type="submit"]')?.click();
+}
+
 export function ChoiceField<T extends string | number>({
   value,
   options,
@@ -55,7 +63,12 @@ export function ChoiceField<T extends string | number>({
   ...labelled
 }: ChoiceProps<T>): ReactElement {
   const control = (id: string): ReactNode => (
-    <select id={id} value={value} onChange={({ target }) => onChange(options[target.selectedIndex].value)}>
+    <select
+      id={id}
+      value={value}
+      onKeyDown={submitOnEnter}
+      onChange={({ target }) => onChange(options[target.selectedIndex].value)}
+    >
       {options.map((option) => (
         <option key={option.value} value={option.value}>
           {option.label}

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { useStore } from '../../state/store';
+import { closePanel } from '../../state/store';
 import styles from './SidePanel.module.css';
 
 interface Props {
@@ -14,11 +14,7 @@ export function SidePanel({ title, children }: Props): ReactElement {
     <aside className={styles.panel} aria-label={title}>
       <header>
         <h2>{title}</h2>
-        <button
-          type="button"
-          aria-label={`Close ${title}`}
-          onClick={() => useStore.setState({ panel: undefined })}
-        >
+        <button type="button" aria-label={`Close ${title}`} onClick={closePanel}>
           <X />
         </button>
       </header>

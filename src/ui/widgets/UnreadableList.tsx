@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import type { Unreadable } from '../../contract/records';
 import { saveUnreadable } from '../../state/lab/saving';
 import { detach } from '../../state/store';
+import { once } from './once';
 
 interface Props {
   title: string;
@@ -27,7 +28,7 @@ export function UnreadableList({ title, records, onRemove }: Props): ReactElemen
           >
             Save as a zip
           </button>{' '}
-          <button type="button" aria-label={`Remove ${id}`} onClick={() => detach(onRemove(id))}>
+          <button type="button" aria-label={`Remove ${id}`} onClick={once(() => onRemove(id))}>
             Remove
           </button>
         </div>
