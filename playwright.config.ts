@@ -42,6 +42,7 @@ export default defineConfig({
   projects: [
     project('webgpu', /webgpu\/.*\.spec\.ts/, WEBGPU),
     project('cpu', /cpu\/.*\.spec\.ts/, FAKE_CAMERA),
+    project('browsers', /e2e\/browsers\/.*\.spec\.ts/),
     project('slow', /slow\/.*\.spec\.ts/, WEBGPU),
     project('bench', /bench\/.*\.spec\.ts/, process.env.EVLUX_REAL_GPU ? WEBGPU : []),
   ],
