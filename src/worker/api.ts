@@ -14,7 +14,7 @@ import type {
 } from '../contract/messages';
 import type { RestoreSettings, Settings } from '../contract/settings';
 import { sleep, type Task, UNWATCHED } from '../contract/task';
-import { type Degrading, Engine } from '../engine/engine';
+import type { Degrading, Engine } from '../engine/engine';
 import type { ExportSpec } from '../engine/exports/exports';
 import type { FrameInput } from '../engine/frame-input';
 import { analyse, measure, voxelsOf } from '../engine/inspection';
@@ -62,13 +62,15 @@ export class WorkerApi {
     if (isSecureContext)
       void navigator.locks.request(options.lock, () => new Promise(() => notify({ holdsLock: true })));
     return this.queue.run(async () => {
-      const backend = await startBackend(options, {
+      const starting = startBackend(options, {
         onFault: (fault) => {
           this.queue.halt();
           notify({ fault });
         },
         onDownload: (runtimeShare) => notify({ runtimeShare }),
       });
+      // The readers and the library arrive beside the runtime, whose download need not wait for them.
+      const [backend, { Engine }] = await Promise.all([starting, import('../engine/engine')]);
       this.engine = new Engine(browserPlatform(backend), (recording) => notify({ recording }));
       await this.engine.library.load(options.unsaved);
       const { kind, detail, isSoftware, threads } = backend;
