@@ -126,13 +126,14 @@ function recipeFacts(state: State, output: OutputSummary): unknown[] {
     ],
     ' × ',
   );
-  const steps = stepsLabel?.replace(/^(?!Euler)./, (letter) => letter.toLowerCase()).replace(/s$/, '');
+  const label = stepsLabel?.replace(/^(?!Euler)./, (letter) => letter.toLowerCase());
+  const steps = recipe.steps === 1 ? label?.replace(/(?<=ss)es$|(?<!s)s$/, '') : label;
   const stop = recipe.stopAfter < recipe.steps ? `${recipe.stopAfter} of ` : '';
   return [
     isPreview && 'preview',
     ...(output.filter ? filterFacts(output.filter, output.usedEvents) : []),
     passes > 1 ? `${passes} passes (${factors})` : recipe.temporal && !isPreview && '1 pass',
-    steps && `${stop}${counted(recipe.steps, steps)}`,
+    steps && `${stop}${recipe.steps} ${steps}`,
     direction && DIRECTIONS[direction] + (recipe.branch === 'auto' ? '' : ', pinned'),
     fixedTiles > 1 && `${fixedTiles} tiles`,
     sharpenedUs && `sharpened over ${formatDuration(sharpenedUs)}`,
