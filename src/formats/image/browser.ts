@@ -13,8 +13,10 @@ export function drawFrame(size: Size, draw: (context: OffscreenCanvasRenderingCo
   return { width, height, rgba: new Uint8Array(context.getImageData(0, 0, width, height).data.buffer) };
 }
 
-function toBitmap(blob: Blob): Promise<ImageBitmap> {
-  return createImageBitmap(blob, { colorSpaceConversion: 'none', premultiplyAlpha: 'none' });
+async function toBitmap(blob: Blob): Promise<ImageBitmap> {
+  // Firefox tells the format from a Blob's first part alone.
+  const whole = new Blob([await blob.arrayBuffer()]);
+  return createImageBitmap(whole, { colorSpaceConversion: 'none', premultiplyAlpha: 'none' });
 }
 
 /** Upright by its EXIF orientation, and without colour management. */
