@@ -25,7 +25,8 @@ const STEPS = [
   { name: 'a tagged PNG', files: fixture('tagged.png'), settings: { model: 'gain', match: 'none' } },
   { name: 'a tagged WebP', files: fixture('tagged.webp') },
   { name: 'a tagged JPEG', files: fixture('tagged.jpg') },
-  { name: 'a video', files: fixture('clip.webm'), settings: { frame: 5 } },
+  // Firefox hands a video's frames over in RGB, with its own rounding.
+  { name: 'a video', files: fixture('clip.webm'), settings: { frame: 5 }, inputLevels: 1 },
 ];
 
 /** Runs in the page. It gives what the panes show, which is more than what a script is told. */
@@ -84,7 +85,8 @@ for (const [name, backend] of [
     await withBrowser(BROWSERS[name], async (page) => {
       const seen = await visit(page, `${baseURL}?backend=${backend}&threads=2`);
       for (const [index, { panes, info, alert, ...rest }] of seen.entries()) {
-        const step = STEPS[index].name;
+        const { name: step, inputLevels = 0 } = STEPS[index];
+        const allowed = { Input: inputLevels, Events: 0, Output: 1 };
         expect
           .soft({ info, alert, backend: rest.backend }, step)
           .toEqual({ info: chromium[index].info, alert: '', backend });
@@ -94,7 +96,7 @@ for (const [name, backend] of [
           );
           expect
             .soft(largestDifference(own, expected), `${step}: ${pane}`)
-            .toBeLessThanOrEqual(pane === 'Output' ? 1 : 0);
+            .toBeLessThanOrEqual(allowed[pane]);
         }
       }
       if (backend === 'cpu') expect(seen[0].status).toContain(seen[0].canShare ? '2 threads' : '1 thread');
