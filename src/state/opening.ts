@@ -70,6 +70,10 @@ function filesOf(opening: Opening | undefined): SourceBlob[] | undefined {
   return droppedOf(opening)?.files;
 }
 
+export function currentOpening(): Opening | undefined {
+  return current;
+}
+
 export function currentChoices(): Choices {
   return droppedOf(current)?.choices ?? {};
 }
