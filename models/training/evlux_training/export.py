@@ -39,6 +39,8 @@ def _header(saved: dict[str, Any], name: str, folder: Path) -> dict[str, Any]:
             "name": f"{name} · {folder.name}",
             "provenance": provenance,
         }
+    if system != "llve-seg":
+        data = "LOL, exposure brackets, photos with simulated events and a few real recordings"
     description = f"Our compact version of {name}, briefly trained on {data}."
     description += " Not its authors' weights or data."
     if system == "evlux":

@@ -27,6 +27,8 @@ from .systems.evlux import Evlux
 BLOCK, BLOCKS = 8, 5
 STEPS, BATCH, LEARNING_RATE = 2000, 48, 1e-3
 SATURATION, MEAN_ERROR = 0.3, 0.3
+# Of the fit's change. It sees no real recording, and all of it would cost those 0.3 dB.
+KEPT_SHARE = 0.5
 PICTURES = ("repaired", "features", "target")
 
 
@@ -83,6 +85,7 @@ def loss_of(system: Evlux, sample: Values) -> Tensor:
 
 
 def fit(system: Evlux, samples: Values, steps: int = STEPS) -> None:
+    before = [parameter.detach().clone() for parameter in system.decoder.parameters()]
     optimiser = torch.optim.AdamW(system.decoder.parameters(), LEARNING_RATE, (0.9, 0.99))
     for step in range(steps):
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * min((step + 1) / 50, 1 - step / steps)
@@ -90,6 +93,8 @@ def fit(system: Evlux, samples: Values, steps: int = STEPS) -> None:
         torch.autograd.backward(loss_of(system, {k: v[chosen] for k, v in samples.items()}))
         optimiser.step()
         optimiser.zero_grad()
+    for parameter, start in zip(system.decoder.parameters(), before, strict=True):
+        parameter.detach().lerp_(start, 1 - KEPT_SHARE)
 
 
 def main() -> None:
