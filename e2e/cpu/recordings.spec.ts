@@ -119,7 +119,7 @@ test('real folders pair every frame with its events', async ({ baseline: app }) 
   expect(await app.call('recording')).toMatchObject({
     frames: 6,
     census: { count: 50_000 },
-    notes: [expect.stringContaining('81 frames that are missing')],
+    notes: [expect.stringContaining('81 missing frames')],
   });
 });
 

@@ -1,14 +1,5 @@
+import { counted } from '../contract/counts';
 import type { EngineSummary } from '../contract/messages';
-
-const COUNTS = new Intl.NumberFormat('en');
-
-export function formatCount(count: number): string {
-  return COUNTS.format(count);
-}
-
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 export function formatDuration(microseconds: number): string {
   return microseconds < 1e6

@@ -1,3 +1,4 @@
+import { counted } from '../../contract/counts';
 import { middleOf, type TimeRange } from '../../events/window';
 import { statedExposure } from '../exposures';
 import { stemOf } from '../paths';
@@ -40,9 +41,11 @@ function exposureInName(path: string): TimeRange | undefined {
 function listedTimes({ source, list, timed }: Match, files: Entry[], report: Report): FrameList {
   const { rows } = list;
   if (timed.length < rows.length)
-    report.note(`${source.path} names ${rows.length - timed.length} frames that are missing.`);
+    report.note(`${source.path} names ${counted(rows.length - timed.length, 'missing frame')}.`);
   if (timed.length < files.length)
-    report.note(`${files.length - timed.length} frames are not in ${source.path}, and were left out.`);
+    report.note(
+      `Left out: ${counted(files.length - timed.length, 'frame')} that ${source.path} does not list.`,
+    );
   const { spans, areExposures } = decideSpans(list, report);
   timed.sort((a, b) => middleOf(spans[a.row]) - middleOf(spans[b.row]));
   return {

@@ -115,7 +115,8 @@ function noteLeftovers(pairing: Pairing, files: Entry[], report: Report): void {
   }
   if (pairing.by !== 'frame') return;
   const bare = pairing.own.filter((list) => list.length === 0).length;
-  if (bare > 0) report.note(`${bare} of the ${pairing.own.length} frames have no event file.`);
+  if (bare > 0)
+    report.note(`${bare} of the ${pairing.own.length} frames ${bare === 1 ? 'has' : 'have'} no event file.`);
 }
 
 export function decidePairing(frames: FramesToPair, found: Entry[], report: Report): Pairing | undefined {

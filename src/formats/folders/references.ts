@@ -1,3 +1,4 @@
+import { counted } from '../../contract/counts';
 import { nameOf, stemOf } from '../paths';
 import type { Report } from '../report';
 import type { Entry } from './classify';
@@ -35,7 +36,7 @@ export function withReferences(list: FrameList, references: Entry[], report: Rep
   const byStem = new Map(references.map((file) => [commonStem(file), file]));
   const named = [...list.files.keys()].filter((index) => byStem.has(commonStem(list.files[index])));
   const example = `${nameOf(list.files[0].path)} and ${nameOf(references[0].path)}`;
-  const ask = `The ${list.files.length} frames and ${references.length} references share no names (${example}). How do they pair?`;
+  const ask = `The ${counted(list.files.length, 'frame')} and ${counted(references.length, 'reference')} share no names (${example}). How do they pair?`;
   const pairing = report.decide<string>({
     id: 'references',
     label: 'References',
@@ -46,11 +47,11 @@ export function withReferences(list: FrameList, references: Entry[], report: Rep
   const kept = pairing === 'names' ? named : [...list.files.keys()].slice(0, references.length);
   if (kept.length < list.files.length) {
     report.note(
-      `${list.files.length - kept.length} frames have no reference, and were left out. Set References to None to see them.`,
+      `Left out: ${counted(list.files.length - kept.length, 'frame')} with no reference. Set References to None to see all.`,
     );
   }
   if (kept.length < references.length)
-    report.note(`${references.length - kept.length} references belong to no frame, and were left out.`);
+    report.note(`Left out: ${counted(references.length - kept.length, 'reference')} with no frame.`);
   const picked = pickFrames(list, kept);
   const byName = picked.files.flatMap((file) => byStem.get(commonStem(file)) ?? []);
   return { ...picked, references: pairing === 'names' ? byName : references.slice(0, kept.length) };

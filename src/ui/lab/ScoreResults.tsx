@@ -1,10 +1,11 @@
 import { type ReactElement, useMemo, useState } from 'react';
+import { counted } from '../../contract/counts';
 import { type Estimate, MAPPINGS } from '../../metrics/averages';
 import type { ScoreSheet } from '../../state/lab/results';
 import { averagesIn, exportScores, MEASURES, type Measure, rowsOf } from '../../state/lab/score-sheet';
 import { changesSince, jumpTo } from '../../state/lab/scoring';
 import { detach, useStore } from '../../state/store';
-import { counted, formatSigned } from '../format';
+import { formatSigned } from '../format';
 import { ChoiceField, Facts, Fields } from '../widgets/Fields';
 import { Notes } from '../widgets/Notes';
 import styles from './Lab.module.css';

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
+import { counted } from '../../contract/counts';
 import type { ModelSummary, Publication } from '../../contract/messages';
 import { channelsOf } from '../../events/voxels';
 import { removeModel } from '../../state/models';
 import { selectedModel, useStore } from '../../state/store';
 import { ContrastField } from '../controls/ContrastField';
-import { counted } from '../format';
 import { Facts } from '../widgets/Fields';
 import { Message } from '../widgets/Message';
 import { once } from '../widgets/once';

@@ -1,4 +1,6 @@
 /** What each picture is, in words. The panes and the exported figure share them. */
+
+import { counted, formatCount } from '../../contract/counts';
 import type { EventOrigin, FilterSummary, Measurement, OutputSummary } from '../../contract/messages';
 import { channelsOf } from '../../events/voxels';
 import { describeSize } from '../../imaging/frame';
@@ -6,7 +8,7 @@ import { SEE_NET_EVENTS } from '../../models/event-spec';
 import type { StudyCell } from '../../state/lab/results';
 import { degradationOfInput, modelNamed, type State, selectedModel } from '../../state/store';
 import { eventView } from '../../state/view';
-import { counted, formatCount, formatDuration, formatStops } from '../format';
+import { formatDuration, formatStops } from '../format';
 
 export interface Caption {
   title: string;

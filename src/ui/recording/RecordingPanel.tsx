@@ -1,11 +1,12 @@
 import type { ReactElement } from 'react';
+import { formatCount } from '../../contract/counts';
 import type { Decision, RecordingSummary } from '../../contract/messages';
 import { EXPOSURE_DECISIONS, EXPOSURE_LABELS } from '../../formats/exposures';
 import { describeSize } from '../../imaging/frame';
 import { correct } from '../../state/opening';
 import { detach, useStore } from '../../state/store';
 import { changeView } from '../../state/view';
-import { formatCount, formatDuration } from '../format';
+import { formatDuration } from '../format';
 import { AmountField, ChoiceField, Facts, Fields } from '../widgets/Fields';
 import { Notes } from '../widgets/Notes';
 import { SidePanel } from '../widgets/SidePanel';

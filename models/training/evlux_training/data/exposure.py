@@ -31,7 +31,9 @@ def video_black(rng: np.random.Generator) -> Floats:
     tint = rng.uniform(0.3, 2.2) * np.array([rng.uniform(0, 1), -1, rng.uniform(0.4, 1.3)])
     if rng.random() < 0.25:
         tint = rng.normal(0, 0.8, 3)
-    black: Floats = (tint - tint.min() * rng.uniform(0.5, 2.5)).astype(np.float32)
+    black: Floats = (tint - tint.min() * rng.uniform(0.5, 1.5) + 5 * rng.random() ** 3).astype(
+        np.float32
+    )
     return black
 
 

@@ -29,10 +29,16 @@ class Mix(NamedTuple):
     sharpens: bool = False
     # The share of plain colour photos that are degraded by a photo camera's curve.
     photo_camera_share: float = 0
+    # The share of mild photos that are left as they are, and asked for at their own mean.
+    untouched_share: float = 0
 
 
-DEFAULT = Mix(Kinds(0.12, 0.1, 0.14, 0.32, 0.23, 0.07, 0.02), (0.12, 0.83), 0.9, 0.11, True, 0.3)
-TONES = DEFAULT._replace(kinds=Kinds(0.17, 0.23, 0.22, 0.16, 0.18, 0.04, 0), wild_share=0.6)
+DEFAULT = Mix(
+    Kinds(0.12, 0.1, 0.14, 0.29, 0.27, 0.06, 0.02), (0.12, 0.83), 0.9, 0.11, True, 0.3, 0.12
+)
+TONES = DEFAULT._replace(
+    kinds=Kinds(0.14, 0.17, 0.19, 0.13, 0.34, 0.03, 0), wild_share=0.4, untouched_share=0.3
+)
 # The papers' systems are not told of an exposure, so they learn no sharpening.
 BALANCED = Mix(Kinds(0.13, 0.08, 0.13, 0.43, 0.2, 0.03, 0), (0.14, 0.79), 0.1, 0.03)
 BRIGHTENING = BALANCED._replace(kinds=Kinds(0.16, 0.1, 0.01, 0.49, 0.23, 0.01, 0))

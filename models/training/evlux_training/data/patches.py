@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.utils.data import DataLoader
 
 from ..networks.statistics import FrameStatistics, moments
+from ..networks.tint import black_tint
 from ..plan import Values
 from .curve import Curve, curve_for
 from .pairs import neutral_where_blown
@@ -24,6 +25,7 @@ class Description(NamedTuple):
 
     statistics: Floats
     moments: Floats
+    tint: Floats
     brightness: float
     curve: Curve
 
@@ -35,7 +37,7 @@ class Description(NamedTuple):
 def describe(image: Pixels, brightness: float) -> Description:
     planes = torch.from_numpy(to_floats(image[: len(image) // 4 * 4, : image.shape[1] // 4 * 4]))
     frame = planes.permute(2, 0, 1)[None].contiguous()
-    numbers = STATISTICS(frame)[0].numpy(), moments(frame)[0].numpy()
+    numbers = STATISTICS(frame)[0].numpy(), moments(frame)[0].numpy(), black_tint(frame)[0].numpy()
     return Description(*numbers, brightness, curve_for(image, brightness))
 
 

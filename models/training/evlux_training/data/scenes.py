@@ -23,6 +23,9 @@ LOL_PALENESS = 2.5
 LOOK_SHARE = 0.62
 # The least factor on a dark frame's values: of a photo camera, in general, and of an event camera.
 DARKEST_PHOTO, DARKEST, NOISE_FLOOR = 0.04, 0.018, 0.005
+UNTOUCHED = Exposure(1, shot_variance=0, read_variance=0)
+# Within this of its own mean, in the logarithm, a frame is not given a reference's tones.
+OWN_MEAN = 0.25
 
 
 @dataclass(frozen=True)
@@ -105,9 +108,14 @@ def random_scene(sources: Sources, mix: Mix, rng: np.random.Generator) -> Scene:
     if kind in pairs:
         image, seen = random_pair(pairs[kind], rng, kind != "real_over")
         tone, brightness = random_tone(seen, rng, 0.12)
+        if abs(np.log(brightness * 255 / (image[::3, ::3].mean() + 0.1))) < OWN_MEAN:
+            tone, brightness = random_tone(seen, rng, 0)
         return Scene(kind, image, describe(image, brightness), seen, LEVELS, None, tone, None)
 
     seen, response = _photo(sources, rng), LEVELS
+    if kind == "mild" and rng.random() < mix.untouched_share:
+        description = describe(seen, float(seen.mean()) / 255)
+        return Scene(kind, seen, description, seen, response, None, Curve(), UNTOUCHED)
     has_look = rng.random() < LOOK_SHARE * mix.wild_share
     is_photo_camera = not has_look and not is_grey(seen) and rng.random() < mix.photo_camera_share
     if has_look:

@@ -9,6 +9,7 @@ from .blocks import ResidualBlock, channels_innermost, condition_network, quiet_
 from .event_gating import EventGating
 from .event_mixer import EXTRAS, INTEGRAL_SCALE, INTEGRALS, PATTERNS, SLICES, EventMixer
 from .levelling import VIEW_CHANNELS, exposure_views, gain_for, keep_grey, mean_of
+from .tint import TintRemoval
 
 FEATURES = 16
 HALF, QUARTER, EIGHTH = 32, 48, 96
@@ -72,18 +73,26 @@ class Encoder(nn.Module):
         self.from_half = upsampler(HALF, FEATURES)
         self.skip = nn.Conv2d(INPUTS, FEATURES, 1)
         self.repair = Repair()
+        self.tint_removal = TintRemoval(CONDITION)
 
     def forward(
-        self, image: Tensor, before: Tensor, after: Tensor, voxels: Tensor, frame: Tensor
+        self,
+        image: Tensor,
+        before: Tensor,
+        after: Tensor,
+        voxels: Tensor,
+        frame: Tensor,
+        tint: Tensor,
     ) -> tuple[Tensor, Tensor]:
         """The repaired frame, still as dark as it was, and the features."""
         integrals, patterns, slices = self.mixer(voxels)
         unit = DIFFERENCE_SCALE * mean_of(frame)
         differences = torch.tanh(torch.cat([before - image, after - image], dim=1) / unit)
         cues = channels_innermost(torch.cat([differences.type_as(integrals), integrals], dim=1))
+        condition = self.condition(frame)
+        image = self.tint_removal(image, tint, condition)
         views = exposure_views(image, frame).type_as(cues)
         inputs = channels_innermost(torch.cat([views, patterns, cues], dim=1))
-        condition = self.condition(frame)
         half = self.half_in(self.stem(inputs), condition)
         half, evidence, agreement = self.gating(channels_innermost(slices), half)
         quarter = self.quarter_in(self.to_quarter(half), condition)

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..networks.event_mixer import GRID
 from ..networks.evlux import Encoder, Prompt, decode
+from ..networks.tint import black_tint
 from ..plan import Stage, Step, stage_of
 from .system import Scale, System
 
@@ -19,8 +20,9 @@ class Evlux(System):
         self.decoder = Prompt()
 
     def stages(self) -> list[Stage]:
-        seen, mixing = "image image-1 image+1 voxels statistics", "weights biases bend"
+        seen, mixing = "image image-1 image+1 voxels statistics tint", "weights biases bend"
         return [
+            stage_of(Step("tint", black_tint, "image", "tint"), whole_frame=True),
             stage_of(Step("encode", self.encoder, seen, "repaired features")),
             stage_of(
                 Step("prompt", self.decoder, "statistics brightness curve", mixing),

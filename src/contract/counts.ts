@@ -1,0 +1,9 @@
+const COUNTS = new Intl.NumberFormat('en');
+
+export function formatCount(count: number): string {
+  return COUNTS.format(count);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
