@@ -4,9 +4,9 @@ import pytest
 from evlux_training.data import mixes
 from evlux_training.data.events import Sensor, simulate
 from evlux_training.data.exposure import MID_GREY, random_underexposure
+from evlux_training.data.highlights import neutral_where_blown
 from evlux_training.data.motion import Motion, Renderer, View
 from evlux_training.data.objects import with_object
-from evlux_training.data.pairs import neutral_where_blown
 from evlux_training.data.photo_patches import PhotoPatches
 from evlux_training.data.voxels import GridSpec, Timing, grid_of, grid_spec
 from evlux_training.networks.event_mixer import GRID
@@ -77,10 +77,16 @@ def test_any_camera_curve_darkens_a_mid_grey_by_the_factor_asked_for(seed):
     assert darkened[0] == pytest.approx(factor * MID_GREY, rel=1e-3)
 
 
-def test_only_a_target_that_is_blown_out_in_all_colours_loses_its_hue():
-    image = np.array([[[255, 255, 255], [200, 255, 255]]], dtype=np.uint8)
-    sky = np.tile(np.float32([0.3, 0.5, 0.7]), (1, 2, 1))
-    assert np.allclose(neutral_where_blown(sky, image), [[[0.5, 0.5, 0.5], [0.3, 0.5, 0.7]]])
+def test_a_blown_out_target_keeps_only_the_hue_of_the_highlights_around_it():
+    blue, grey = [0.3, 0.5, 0.7], [0.5, 0.5, 0.5]
+    sky = np.tile(np.float32(blue), (1, 2, 1))
+
+    def beside(neighbour):
+        return neutral_where_blown(sky, np.uint8([[[255, 255, 255], neighbour]]))
+
+    assert np.allclose(beside([225, 245, 255]), [[blue, blue]])
+    for neighbour in ([230, 230, 230], [255, 245, 225], [20, 60, 200]):
+        assert np.allclose(beside(neighbour), [[grey, blue]])
 
 
 def test_only_a_mix_that_sharpens_states_an_exposure(sources):

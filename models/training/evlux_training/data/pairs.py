@@ -4,10 +4,7 @@ import numpy as np
 
 from .exposure import compressed, log_uniform, video_black
 from .framing import reframe, resized
-from .sources import Floats, Pair, Pixels, to_floats, to_pixels
-
-# From the first of these levels to the second, in all three colours, a pixel becomes blown out.
-NEARLY_WHITE, WHITE = 246, 253
+from .sources import Pair, to_pixels
 
 
 def random_pair(pairs: list[Pair], rng: np.random.Generator, is_dark: bool) -> Pair:
@@ -31,13 +28,3 @@ def random_pair(pairs: list[Pair], rng: np.random.Generator, is_dark: bool) -> P
     elif rng.random() < 0.15:
         image = compressed(image, int(rng.integers(55, 98)))
     return image, reference
-
-
-def neutral_where_blown(target: Floats, image: Pixels) -> Floats:
-    """Nothing tells a white pixel's colour, and a guess would paint walls and paper sky blue."""
-    darkest = np.minimum(np.minimum(image[..., :1], image[..., 1:2]), image[..., 2:])
-    if darkest.max() <= NEARLY_WHITE:
-        return target
-    blown = ((255 * to_floats(darkest) - NEARLY_WHITE) / (WHITE - NEARLY_WHITE)).clip(0, 1)
-    neutral: Floats = target + blown * (target.mean(axis=-1, keepdims=True) - target)
-    return neutral

@@ -13,7 +13,7 @@ from ..networks.statistics import FrameStatistics, moments
 from ..networks.tint import black_tint
 from ..plan import Values
 from .curve import Curve, curve_for
-from .pairs import neutral_where_blown
+from .highlights import neutral_where_blown
 from .sources import Floats, Pixels, to_floats
 from .voxels import Events, GridSpec, Timing, grid_of
 

@@ -1,0 +1,42 @@
+"""What colour a network should give to a blown-out part of a frame."""
+
+import numpy as np
+from scipy.ndimage import uniform_filter
+
+from .sources import Floats, Pixels, to_floats
+
+# From the first of these levels to the second, in all three colours, a pixel becomes blown out.
+NEARLY_WHITE, WHITE = 250, 254
+# Likewise, it becomes a highlight.
+BRIGHT, HIGHLIGHT = 170, 220
+NEIGHBOURHOOD = 49
+# The mean tint of a neighbourhood's highlights that leaves no doubt of their hue.
+CLEAR_TINT = 1 / 255
+
+
+def _ramp(levels: Floats, first: int, last: int) -> Floats:
+    return ((levels - first) / (last - first)).clip(0, 1)
+
+
+def _colour(picture: Floats) -> Floats:
+    colour: Floats = picture - picture.mean(axis=-1, keepdims=True)
+    return colour
+
+
+def neutral_where_blown(target: Floats, image: Pixels) -> Floats:
+    """A white pixel keeps its hue only if the highlights around it show that hue, as in a sky.
+
+    Nothing else tells its colour, and a guess would paint walls and paper blue.
+    """
+    darkest = np.minimum(np.minimum(image[..., :1], image[..., 1:2]), image[..., 2:])
+    if darkest.max() <= NEARLY_WHITE:
+        return target
+    levels = darkest.astype(np.float32)
+    blown = _ramp(levels, NEARLY_WHITE, WHITE)
+    tints = _colour(to_floats(image)) * _ramp(levels, BRIGHT, HIGHLIGHT) * (1 - blown)
+    around = uniform_filter(tints, (NEIGHBOURHOOD, NEIGHBOURHOOD, 1))
+    colour = _colour(target)
+    hue = colour / (np.linalg.norm(colour, axis=-1, keepdims=True) + 1e-4)
+    shown = ((around * hue).sum(axis=-1, keepdims=True) / CLEAR_TINT).clip(0, 1)
+    neutral: Floats = target - blown * (1 - shown) * colour
+    return neutral
