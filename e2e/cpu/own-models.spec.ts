@@ -95,7 +95,7 @@ test('a fixed-size graph of the image alone, from −1 to 1 and with external da
     { ...graph, 'net.onnx.data': pack('f4', [-1, 1, -1]) },
     { 'Value range': '−1 to 1' },
   );
-  await expect(app.pane('Output')).toContainText('3 tiles · mean matched');
+  await expect(app.pane('Output')).toContainText('3 tiles · mean matched · the network takes no B');
   await app.call('set', { match: 'none' });
   expect((await app.call('output')).rgb).toEqual(
     input.map((value, i) => (i % 3 === 1 ? value : 255 - value)),

@@ -40,7 +40,7 @@ test('the eight systems load on demand, follow B, use their events and show thei
     '4 passes (4 views) · mean shifted',
     '6 Euler steps',
     'low model',
-    'mean matched · the network takes no B',
+    'mean matched',
   ];
   for (const [index, model] of PAPER_SYSTEMS.entries()) {
     downloads.length = 0;
