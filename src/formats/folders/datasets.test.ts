@@ -157,9 +157,43 @@ describe('lists of frame times', () => {
     ['data.csv', `#timestamp [ns],filename\n${lines((time, i) => `${time}000,f00${i}.png`)}`],
     ['frames.csv', `,timestamp\n${lines((time, i) => `${i},${time}`)}\n,\n`],
     ['timestamps.txt', `${LIST}\n110000\n130000`],
+    ['times.txt', lines((time, i) => `0000${i} ${time / 1e6} ${8.1 + i / 4}`)],
+    ['times.txt', lines((time, i) => `${i} ${time} 5000`)],
+    ['times.csv', lines((time, i) => `${i},${time},5000`)],
+    ['times.txt', lines((time, i) => `${time} ${i}`)],
+    ['times.csv', lines((time, i) => `${time},${i}`)],
+    ['times.txt', lines((time, i) => `${time} ${5000 + i * 7}`)],
+    ['times.txt', lines((time, i) => `${i * 10} ${time / 1e6}`)],
+    ['times.txt', lines((time, i) => `${i} ${time - 500} ${time + 500} 1.5`)],
+    ['times.csv', `0\n${LIST}`],
+    ['times.csv', `0,1\r\n${lines((time, i) => `${i},${time}\r`)}`],
+    ['times.csv', `0,1\n${lines((time) => `${time - 500},${time + 500}`)}`],
+    ['times.csv', `0,1\n${lines((time, i) => `f00${i}.png,${time}`)}`],
+    ['times.tsv', `\t0\n${lines((time, i) => `${i}\t${time}`)}`],
+    ['timestamps.npy', npy(TIMES.map((time, i) => [time, i]))],
     ['timestamps.npy', vector('i8', TIMES)],
   ])('%s, case %#', async (name, list) => {
     expect((await expectTimed(withList(name, list))).leftOut).toBeUndefined();
+  });
+
+  const timesOf = async (list, choices) =>
+    (await drop({ ...moving(numbered('%.png', 3)), 'times.txt': list }, choices)).recording.times;
+
+  test.each([
+    ['0\n40000\n80000\n120000', [0, 40_000, 80_000]],
+    ['0\n0\n40000\n80000', [0, 40_000, 80_000]],
+    ['0\n900000\n940000', [0, 900_000, 940_000]],
+    ['-0.05\n0.0\n0.05', [-50_000, 0, 50_000]],
+    ['0 7\n1 8\n2 9', [7e6, 8e6, 9e6]],
+  ])('%j', async (list, times) => expect(await timesOf(list)).toEqual(times));
+
+  test('of two rising columns, the other can be chosen', async () => {
+    const list = '0 0.1 10\n1 0.2 30\n2 0.3 50';
+    expect(await timesOf(list, { frameTimeColumn: '2' })).toEqual([10_000, 30_000, 50_000]);
+  });
+
+  test('one without a rising column is refused', async () => {
+    await expect(timesOf('0 8.1\n1 7.5\n2 8.3')).rejects.toThrow(/times\.txt.*none of its columns rises/);
   });
 
   test('one whose unit the events contradict gets a note', async () => {
@@ -171,7 +205,7 @@ describe('lists of frame times', () => {
     expect((await drop(files)).notes()).toContain('Check both units of time');
   });
 
-  test('any text gives frames or a question, and no accident', async () => {
+  test('any text gives frames or a refusal, and no accident', async () => {
     const cell = fc.oneof(
       fc.nat(99_999),
       fc.constantFrom('', 'time', 'start', 'end', 'id', 'f001.png', '0,5', '#'),
@@ -183,7 +217,10 @@ describe('lists of frame times', () => {
     const frames = moving(numbered('f%.png'));
     await fc.assert(
       fc.asyncProperty(lists, async ([rows, separator]) => {
-        const { times } = (await drop({ ...frames, 'frames.csv': text(rows, separator) })).recording;
+        const opened = await drop({ ...frames, 'frames.csv': text(rows, separator) }).catch(({ message }) =>
+          expect(message).toContain('none of its columns rises'),
+        );
+        const times = opened?.recording?.times ?? [];
         expect(times.filter(Number.isFinite)).toEqual(times.toSorted((a, b) => a - b));
       }),
     );

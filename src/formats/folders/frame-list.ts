@@ -46,7 +46,7 @@ function listedTimes({ source, list, timed }: Match, files: Entry[], report: Rep
     report.note(
       `Left out: ${counted(files.length - timed.length, 'frame')} that ${source.path} does not list.`,
     );
-  const { spans, areExposures } = decideSpans(list, report);
+  const { spans, areExposures } = decideSpans(list, source.path, report);
   timed.sort((a, b) => middleOf(spans[a.row]) - middleOf(spans[b.row]));
   return {
     files: timed.map(({ file }) => file),

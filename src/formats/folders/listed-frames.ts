@@ -17,8 +17,8 @@ export interface Match {
 /** Text files of other names are tried too, unless they are so many that each belongs to a frame. */
 const MOST_UNNAMED_LISTS = 4;
 
-async function readList(file: Entry): Promise<TimeList> {
-  if (extensionOf(file.path) !== 'npy') return parseTimeList(await textOf(file));
+async function readList(file: Entry, frames: number): Promise<TimeList> {
+  if (extensionOf(file.path) !== 'npy') return parseTimeList(await textOf(file), frames);
   const rows = await (await import('../npy/contents')).shortRows(await file.open());
   return { rows: rows.map((numbers) => ({ numbers, name: '' })) };
 }
@@ -71,7 +71,7 @@ export async function findTimeList(
   let best: Match | undefined;
   for (const source of listsFor(drop, folder)) {
     const isNamed = isTimeListName(source.path);
-    const list = await reading(source.path, () => readList(source));
+    const list = await reading(source.path, () => readList(source, files.length));
     const isEvident =
       isNamed || list.areExposures !== undefined || list.rows.every(({ name }) => hasImageName(name));
     const rows = isEvident && list.rows.length > 0 ? rowsFor(files, list.rows) : [];

@@ -1,14 +1,18 @@
-/** Lists of frame times: "time", "index time", "start end" or "index start end", each perhaps with a path. */
+/** Lists of frame times: "time" or "start end", perhaps with an index, a path and other numbers. */
+import { hasImageName } from '../paths';
 import type { Report } from '../report';
 import type { TimeUnit } from '../table/names';
 import { MICROSECONDS, UNIT_LABELS } from '../table/time-unit';
 import { LINE_BREAK } from '../text/dialect';
 import { numberOf } from '../text/fields';
+import { decideTimeColumn, indexColumn, isOutOfStep, looksLikeExposures } from './time-columns';
 import { frameName, parseTimeTable, type TimeList, type TimeRow } from './time-table';
 
-const POINT_NUMBER = /^["']?(\d+(?:\.\d+)?(?:e[+-]?\d+)?)["']?(?:[\s,;]+|$)/i;
-const ANY_NUMBER = /^["']?(\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)["']?(?:[\s,;]+|$)/i;
+const POINT_NUMBER = /^["']?(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)["']?(?:[\s,;]+|$)/i;
+const ANY_NUMBER = /^["']?(-?\d+(?:[.,]\d+)?(?:e[+-]?\d+)?)["']?(?:[\s,;]+|$)/i;
 const LEADING_PATH = /^(["']?[^\s,;]+\.(?:png|jpe?g|webp|tiff?|bmp)["']?)[\s,;]+/i;
+/** pandas names the columns of a plain array by number. */
+const NUMBERED_HEADER = /^\s*0([,;\t ]1([,;\t ]2([,;\t ]3)?)?)?[\r\n]/;
 /** Unix time has been above this in microseconds since 2001. */
 const EPOCH_US = 1e15;
 
@@ -25,42 +29,27 @@ function rowsOf(text: string, number: RegExp): TimeRow[] {
   });
 }
 
-/** The last two columns are a start and an end if they run on one clock, and the first of them is no index. */
-function looksLikeExposures(rows: TimeRow[]): boolean {
-  const pairs = rows.map(({ numbers }) => numbers.slice(-2));
-  if (pairs.length === 0 || !pairs.every(([start, end]) => end >= start)) return false;
-  const [first, last] = [pairs[0], pairs[pairs.length - 1]];
-  // Beside a start near zero, a Unix time is no end.
-  if (pairs.length === 1) return first[1] - first[0] < 1e9;
-  const pace = (last[1] - first[1]) / (last[0] - first[0]);
-  return (
-    pace > 0.5 &&
-    pace < 2 &&
-    !pairs.every(([start], row) => Number.isInteger(start) && start === first[0] + row)
-  );
+function headerless(text: string): TimeRow[] {
+  const parted = rowsOf(text, POINT_NUMBER);
+  const isParted =
+    (looksLikeExposures(parted) || indexColumn(parted) >= 0 || /\d,[\d.]+,\d/.test(text)) &&
+    !/,0\d|\d[ \t;]+\d+,\d/.test(text);
+  const rows = isParted ? parted : rowsOf(text, ANY_NUMBER);
+  const index = indexColumn(rows);
+  return index < 0 ? rows : rows.map((row) => ({ ...row, id: row.numbers[index] }));
 }
 
-/** The first column counts up by one, and the last rises. */
-function hasIndex(rows: TimeRow[]): boolean {
-  const follows = ({ numbers }: TimeRow, row: number): boolean => {
-    const before = rows[row].numbers;
-    return (
-      numbers.length > 1 &&
-      numbers[0] === before[0] + 1 &&
-      numbers[numbers.length - 1] > before[before.length - 1]
-    );
-  };
-  return rows.length > 1 && rows.slice(1).every(follows);
-}
-
-/** A comma between digits is a decimal one, unless it evidently parts a start from an end, or an index from a time. */
-export function parseTimeList(text: string): TimeList {
+/** A comma between digits is a decimal one, unless it evidently parts two columns. */
+export function parseTimeList(text: string, frames: number): TimeList {
   const table = parseTimeTable(text.split(LINE_BREAK));
   if (table) return table;
-  const parted = rowsOf(text, POINT_NUMBER);
-  const isParted = (looksLikeExposures(parted) || hasIndex(parted)) && !/,0\d|\d[ \t;]+\d+,\d/.test(text);
-  const rows = isParted ? parted : rowsOf(text, ANY_NUMBER);
-  return { rows: hasIndex(rows) ? rows.map((row) => ({ ...row, id: row.numbers[0] })) : rows };
+  const header = NUMBERED_HEADER.exec(text)?.[0];
+  if (header) {
+    const rows = headerless(text.slice(header.length));
+    const isSpare = rows.length === frames && isOutOfStep(rowsOf(header, POINT_NUMBER)[0], rows);
+    if (isSpare || rows.some(({ name }) => hasImageName(name))) return { rows };
+  }
+  return { rows: headerless(text) };
 }
 
 /** Frames are taken to lie between about a millisecond and two seconds apart. A lone one is judged as events are. */
@@ -78,9 +67,11 @@ function unitOf(times: number[], isWhole: boolean): TimeUnit {
 
 /** Each row's start and end in microseconds. They are equal where the list gives one time a frame. */
 export function decideSpans(
-  { rows, ...stated }: TimeList,
+  { rows: whole, ...stated }: TimeList,
+  path: string,
   report: Report,
 ): { spans: { from: number; to: number }[]; areExposures: boolean } {
+  const rows = stated.areExposures === undefined ? decideTimeColumn(whole, path, report) : whole;
   const areExposures =
     rows.every(({ numbers }) => numbers[numbers.length - 1] >= numbers[numbers.length - 2]) &&
     report.decide({

@@ -4,7 +4,7 @@ import { namedUnit, type TimeUnit, wordsOf } from '../table/names';
 import { fieldsOf, numberOf } from '../text/fields';
 
 export interface TimeRow {
-  /** A time, or an exposure's start and end. Without a header, an index may come first. */
+  /** A time, or an exposure's start and end. Without a header, other columns lie among them. */
   numbers: number[];
   /** In lower case, or empty. */
   name: string;
