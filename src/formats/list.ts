@@ -12,13 +12,15 @@ export type Format =
   | { role: 'image' | 'video' }
   | { role: 'events' | 'archive'; reader: () => Promise<StreamReader> }
   /** `foreign` is sound, but no frame and no events. `other` may have been meant as either. */
-  | { role: 'refused' | 'foreign' | 'other'; reason: string };
+  | { role: 'refused' | 'foreign' | 'other'; reason: string; isEvents?: boolean };
 
 const events = (reader: () => Promise<StreamReader>): Format => ({ role: 'events', reader });
 const refused = (reason: string): Format => ({ role: 'refused', reason });
-
+const refusedEvents = (reason: string): Format => ({ role: 'refused', reason, isEvents: true });
 const foreign = (reason: string): Format => ({ role: 'foreign', reason });
 
+const OTHER_BAG =
+  'it is not a ROS 1 bag of version 2.0, but older, ROS 2 or MCAP. Convert it with rosbags-convert';
 const RAW = events(async () => (await import('./prophesee/reader')).readRaw);
 const N_MNIST = events(async () => (await import('./nmnist/reader')).readNmnist);
 const TEXT = events(async () => (await import('./text/reader')).readText);
@@ -35,15 +37,16 @@ const FORMATS: [RegExp, Format][] = [
   [/^RIFF.{4}AVI /s, refused('it is an AVI video, which browsers cannot decode. Convert it with "ffmpeg -i in.avi out.mp4"')],
   [/^#!AER-DAT4/, events(async () => (await import('./aedat4/reader')).readAedat4)],
   [/^#!AER-DAT2/, events(async () => (await import('./aedat2/reader')).readAedat2)],
-  [/^#!AER-DAT3/, refused('it is AEDAT 3.1 or 3.0. Convert it to AEDAT 4 in iniVation DV')],
-  [/^#!AER-DAT1/, refused('it is AEDAT 1.0. Convert it to AEDAT 2.0 in jAER')],
+  [/^#!AER-DAT3/, refusedEvents('it is AEDAT 3.1 or 3.0. Convert it to AEDAT 4 in iniVation DV')],
+  [/^#!AER-DAT1/, refusedEvents('it is AEDAT 1.0. Convert it to AEDAT 2.0 in jAER')],
   [/^(% .*\r?\n)*?% (evt|format) /, RAW],
   [/^(?!(% .*\r?\n)*?% (Version|Data file) )(% .*\r?\n)*?% system_ID /, RAW],
   [/^% .*\r?\n[^\0]*\0/, events(async () => (await import('./prophesee/reader')).readDat)],
-  [/^Event Stream/, refused('it is an Event Stream (.es) file. Convert it to AEDAT 4 or RAW with faery')],
+  [/^Event Stream/, refusedEvents('it is an Event Stream (.es) file. Convert it to AEDAT 4 or RAW with faery')],
   [/^(.{512})?\x89HDF\r\n/s, events(async () => (await import('./hdf5/reader')).readHdf5)],
   [/^#ROSBAG V2/, events(async () => (await import('./rosbag/reader')).readBag)],
-  [/^(#ROSBAG|\x89MCAP|SQLite format 3)/, refused('it is not a ROS 1 bag of version 2.0, but older, ROS 2 or MCAP. Convert it with rosbags-convert')],
+  [/^(#ROSBAG|\x89MCAP)/, refusedEvents(OTHER_BAG)],
+  [/^SQLite format 3/, refused(OTHER_BAG)],
   [/^(\xff\xfe|\xfe\xff)/, refused('it is UTF-16 text. Save it as UTF-8, or as CSV')],
   [/^\x93NUMPY/, events(async () => (await import('./npy/reader')).readNpy)],
   [/^MATLAB 5/, events(async () => (await import('./mat/reader')).readMat)],

@@ -76,7 +76,8 @@ async function openOneOf(
 /** A README or a licence is only listed as left out. A file that may have been meant as data gets a note too. */
 function noteProblems(unused: Entry[], report: Report): void {
   const problems = unused.filter(
-    ({ role, path, reason }) =>
+    ({ role, path, reason, isEvents }) =>
+      isEvents ||
       role === 'broken' ||
       role === 'foreign' ||
       (reason && /\.(npy|[ct]sv|gif|avif|heic|bin|gz)$/i.test(path)),

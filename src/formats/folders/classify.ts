@@ -13,6 +13,8 @@ export interface Entry extends SourceFile {
   role: 'image' | 'video' | 'events' | 'archive' | 'broken' | 'foreign' | 'other';
   /** Why it is not read. */
   reason?: string;
+  /** It is a recording in a format that is refused. */
+  isEvents?: boolean;
 }
 
 /** In a larger drop, one file speaks for its numbered series. Each is still read by its content. */
@@ -36,7 +38,7 @@ function entryOf(file: SourceFile, format: Format | undefined): Entry {
   const extension = extensionOf(file.path);
   const isOurs =
     OUR_EXTENSIONS.test(extension) || (format && file.size > 0 && TEXT_EXTENSIONS.test(extension));
-  return { ...file, role: isOurs ? 'broken' : 'other', reason };
+  return { ...file, role: isOurs ? 'broken' : 'other', reason, isEvents: format?.isEvents };
 }
 
 async function formatOf(file: SourceFile): Promise<Format | undefined> {

@@ -13,7 +13,7 @@ import { looksLikeSequence } from './likeness';
 import { decidePairing } from './pairing';
 import { isPairedFolder, withReferences } from './references';
 import { withSeeReferences } from './see-group';
-import { assertNoEventsUnread } from './unread-events';
+import { askAboutUnread, assertNoEventsUnread } from './unread-events';
 
 export interface FolderScene {
   folder: string;
@@ -98,6 +98,7 @@ export async function openFolder(
     kind = await decideKind(isTimed);
     assertNoEventsUnread(drop, folder, kind === 'sequence');
     if (kind === 'sequence') eventFolder = decideEventFolder(folder, scene.looseFolders(), report);
+    if (kind === 'sequence' && eventFolder === undefined) askAboutUnread(drop, folder, report);
   }
   const eventFiles = eventFolder === undefined ? [] : drop.files(eventFolder, 'events');
   const toPair = { paths: files.map(({ path }) => path), isTimed };

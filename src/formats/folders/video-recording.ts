@@ -8,7 +8,7 @@ import type { Entry } from './classify';
 import type { Drop } from './drop';
 import { seriesOf } from './name-matching';
 import { decidePairing } from './pairing';
-import { assertNoEventsUnread } from './unread-events';
+import { askAboutUnread, assertNoEventsUnread } from './unread-events';
 import { isNamedLikeEvents, sequenceKey } from './vocabulary';
 
 const MOST_STREAMS_OFFERED = 12;
@@ -56,6 +56,7 @@ export async function openVideoScene(
 ): Promise<Recording> {
   if (near.length === 0) assertNoEventsUnread(drop, folderOf(video.path), true);
   const files = decideEvents(drop, video, near, report);
+  if (files.length === 0) askAboutUnread(drop, folderOf(video.path), report);
   const pairing = files.length > 0 ? decidePairing({ paths: [], isTimed: true }, files, report) : undefined;
   const recording = await openVideo(video, report, task);
   return pairing ? attachEvents(recording, pairing, report, task) : recording;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { npy, text } from '../../testing/array-files';
+import { npy, text, zip } from '../../testing/array-files';
 import { drop } from '../../testing/drops';
 import { eventsOf, frame, moving, named, unrelated } from '../../testing/folder-files';
 import { EPOCH_US, randomRows } from '../../testing/synthetic';
@@ -16,9 +16,37 @@ describe('frames get no synthesised events while events lie unread', () => {
     ['r/events/left/events.h5', ''],
     ['r/events/000.npy', npy([[1, 2, 3]])],
     ['r/images/events.csv.gz', Buffer.of(0x1f, 0x8b)],
+    ['r/recording.mcap', Buffer.from('\x89MCAP0\r\n', 'latin1')],
+    ['r/take.bin', '#!AER-DAT3.1\r\n'],
+    ['r/events.txt.gz', Buffer.of(0x1f, 0x8b)],
+    ['r/events.zip', ''],
     ['r/take.aedat', '#!AER-DAT3.1\r\n'],
   ])('%s refuses them, case %#', async (path, data) => {
     await expect(drop({ ...frames, [path]: data })).rejects.toThrow(`${path} could not be read`);
+  });
+
+  test('a zip of events within a zip refuses them', async () => {
+    const outer = zip({ ...frames, 'r/events.zip': zip({ 'events.txt': text(ROWS) }) });
+    await expect(drop({ 'a.zip': outer })).rejects.toThrow(/events\.zip.*Unpack the outer one/);
+  });
+
+  test.each([
+    ['r/data.txt.gz', Buffer.of(0x1f, 0x8b)],
+    ['r/davis346/events.aedat', '#!AER-DAT3.1\r\n'],
+    ['r/prophesee/events.raw', ''],
+    ['r/sensors/dvs1/events.txt.gz', Buffer.of(0x1f, 0x8b)],
+  ])('%s is asked about, unless they have other events', async (path, data) => {
+    const files = { ...frames, [path]: data };
+    await expect(drop(files)).rejects.toMatchObject({
+      question: { id: 'unreadEvents', text: expect.stringContaining(`${path} could not be read`) },
+    });
+    expect((await drop(files, { unreadEvents: 'without' })).leftOut).toBe(path);
+    await expectTimed({ ...files, 'r/events.npy': npy(ROWS) });
+  });
+
+  test("another sequence's unread events are not theirs", async () => {
+    const other = { ...moving(numbered('s/images/%.png')), 's/prophesee/events.raw': '' };
+    expect((await drop({ ...frames, ...other })).recording.times).toEqual(TIMES);
   });
 
   test('events in a folder of another name are asked about', async () => {

@@ -7,6 +7,15 @@ import { extensionOf, isLitter } from '../paths';
 /** An npz with a member for each frame, or with one called "empty". */
 const EVIMO_FRAMES = /(^|\/)dataset_classical\.npz$/;
 
+/** A zip within a zip stays shut, unless it is an npz. */
+function asMember(entry: Entry): Entry {
+  if (entry.role !== 'archive') return entry;
+  const extension = extensionOf(entry.path);
+  if (extension === 'npz') return { ...entry, role: 'events' };
+  const reason = 'it is a zip within a zip. Unpack the outer one';
+  return { ...entry, role: extension === 'zip' ? 'broken' : 'other', reason };
+}
+
 async function contentsOf(archive: Entry, isAlone: boolean, task: Task): Promise<Entry[]> {
   const asEvents: Entry[] = [{ ...archive, role: 'events' }];
   // Not listed now: a data set has thousands of these.
@@ -22,10 +31,7 @@ async function contentsOf(archive: Entry, isAlone: boolean, task: Task): Promise
     members.length > 0 &&
     members.every(({ path }) => /^(arr_\d+|[^/\d]+)\.npy$/i.test(path.slice(prefix.length)));
   if (isNpz) return asEvents;
-  // A zip within a zip stays shut, unless it is an npz.
-  return (await classify(members, task)).map((entry) =>
-    entry.role === 'archive' && extensionOf(entry.path) === 'npz' ? { ...entry, role: 'events' } : entry,
-  );
+  return (await classify(members, task)).map(asMember);
 }
 
 /** Puts each zip's members in its place, as if it were a folder. */
