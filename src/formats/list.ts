@@ -3,7 +3,7 @@ import { CAMERA_RAW } from './image/camera-raw';
 import { looksLikeNmnist } from './nmnist/records';
 import { extensionOf } from './paths';
 import type { StreamReader } from './streams/stream';
-import { LABELS } from './table/names';
+import { LABELS } from './table/labels';
 import { tableIn } from './text/dialect';
 
 export const HEAD_BYTES = 4096;

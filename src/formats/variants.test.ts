@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { UNWATCHED } from '../contract/task';
 import { ALL_TIME } from '../events/window';
 import { aedat2, aedat2Readout, aedat4 } from '../testing/aedat-files';
-import { column, npy, npyFile, text, zip } from '../testing/array-files';
+import { column, mat, npy, npyFile, text, zip } from '../testing/array-files';
 import { join, pack } from '../testing/bytes';
 import { blobsOf, drop, readRows } from '../testing/drops';
 import { EVENT_WRITERS } from '../testing/event-writers';
@@ -34,6 +34,12 @@ test.each([
   `Unnamed: 0;0;1;2;3\n${text(indexed, ';')}`,
   `"","V1","V2","V3","V4"\n${text(indexed, ',')}`,
   text(indexed),
+  ` 0 1 2 3\n${text(indexed)}`,
+  `,Unnamed: 0,0,1,2,3\n${text(
+    indexed.map((row, i) => [i, ...row]),
+    ',',
+  )}`,
+  ` "Unnamed: 0" 0 1 2 3\n${text(indexed.map((row, i) => [i, ...row]))}`,
 ])("pandas' header and index, case %#", async (content) => {
   expect(await readRows(content)).toEqual(rows);
 });
@@ -109,6 +115,43 @@ test('labels are not events', async () => {
   await expect(readRows(labels, 'a_bbox.npy')).rejects.toThrow('labels, not events');
   await expect(readRows(zip({ 'labels.npy': labels }), 'a.npz')).rejects.toThrow('labels, not events');
   expect(await (await drop({ 'a_bbox.npy': labels, 'a_td.dat': dat(rows) })).rows()).toEqual(rows);
+});
+
+describe('tables of a time, an x and a y', () => {
+  const boxes = rows.map(([t, x, y], i) => [t, x, y, 20 + (i % 3), 30, i % 2]);
+
+  test.each([
+    ['a.csv', `timestamp,x,y,label\n${text(rows, ',')}`],
+    ['a.txt', `# t x y id\n${text(rows)}`],
+    ['a.csv', `,t,x,y,object_id\n${text(indexed, ',')}`],
+    ['a.csv', text(boxes, ',')],
+    ['a.npy', npy(boxes)],
+  ])('%s holds labels, case %#', async (path, data) => {
+    await expect(readRows(data, path)).rejects.toThrow('labels, not events');
+    const opened = await drop({ [path]: data, 'a.png': frame(), 'a.dat': dat(rows) });
+    expect([await opened.rows(), opened.leftOut]).toEqual([rows, path]);
+  });
+
+  test.each([
+    ['a.npy', npy(boxes, { isColumnMajor: true })],
+    ['a.npz', zip({ 'arr_0.npy': npy(boxes) })],
+    ['a.mat', mat(boxes)],
+  ])('%s holds boxes', (path, data) => expect(readRows(data, path)).rejects.toThrow('labels, not events'));
+
+  test.each([
+    `t,x,y\n${text(rows, ',')}`,
+    `y,x,t,sign\n${text(
+      rows.map(([t, x, y, p]) => [y, x, t, 2 * p - 1]),
+      ',',
+    )}`,
+    `id,t,x,y,value\n${text(indexed, ',')}`,
+    `t,x,y,p,label\n${text(
+      rows.map((row) => [...row, 7]),
+      ',',
+    )}`,
+    npy(rows.map((row, i) => [...row, 20 + i, 30])),
+    npy(rows.map(([t, x, y, p]) => [x, y, p, t, 30])),
+  ])('case %# holds events', async (data) => expect(await readRows(data)).toEqual(rows));
 });
 
 test.each(['AEDAT 4', 'AEDAT 2.0', 'EVT 3.0', 'DAT', 'ROS bag', 'npy', 'npz', 'CSV'])(

@@ -45,7 +45,7 @@ async function formatOf(file: SourceFile): Promise<Format | undefined> {
   if (hasCameraRawName(file.path)) return { role: 'foreign', reason: CAMERA_RAW };
   const head = await reading(file.path, () => file.head(HEAD_BYTES));
   const isArray = head[0] === 0x93;
-  return (isArray && (await import('../npy/contents')).otherThanEvents(head)) || recognise(head);
+  return (isArray && (await (await import('../npy/contents')).otherThanEvents(head))) || recognise(head);
 }
 
 /** The first of a series may be empty, so the middle and the last are asked too. */

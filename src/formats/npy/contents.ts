@@ -1,15 +1,15 @@
 import { latin1 } from '../bytes/text';
 import { type Format, HEAD_BYTES } from '../list';
 import type { SourceFile } from '../source-file';
-import { eventColumns } from '../table/arrays';
-import { areLabelNames, LABELS } from '../table/names';
+import { eventColumns, rowsPresent } from '../table/arrays';
+import { areBoxes, areLabelNames, LABELS } from '../table/labels';
 import { readRows } from '../table/stored-rows';
 import { type NpyHeader, parseNpyHeader, readNpyHeader } from './header';
 import { picturesIn } from './pictures';
 import { npyColumns, wrongShape } from './reader';
 
 /** What an npy file holds, if that is not events. A faulty header is left to the reader, which names the fault. */
-export function otherThanEvents(head: Uint8Array): Format | undefined {
+export async function otherThanEvents(head: Uint8Array): Promise<Format | undefined> {
   let header: NpyHeader;
   try {
     header = parseNpyHeader(head);
@@ -19,9 +19,12 @@ export function otherThanEvents(head: Uint8Array): Format | undefined {
   if (header.shape.includes(0)) return undefined;
   if (picturesIn(header)) return { role: 'image' };
   if (areLabelNames(header.fields.map(({ name }) => name))) return { role: 'foreign', reason: LABELS };
-  return eventColumns([npyColumns(new Blob(), header, '')])
-    ? undefined
-    : { role: 'other', reason: wrongShape(header) };
+  const columns = eventColumns([npyColumns(new Blob([head.slice()]), header, '')]);
+  if (!columns) return { role: 'other', reason: wrongShape(header) };
+  const rows = header.isStructured || columns.length < 5 ? 0 : Math.min(...columns.map(rowsPresent));
+  return rows > 0 && areBoxes(await readRows(columns, 0, rows))
+    ? { role: 'foreign', reason: LABELS }
+    : undefined;
 }
 
 /** For events in a file a column. EVIMO2 writes empty ones for its camera of frames. */

@@ -1,7 +1,7 @@
 import { isReadable } from '../bytes/numbers';
 import { noteCutShort, type ReadContext, type Stream } from '../streams/stream';
 import { columnsOfArray, eventColumns, storedTable } from '../table/arrays';
-import { areLabelNames, LABELS } from '../table/names';
+import { areLabelNames, LABELS } from '../table/labels';
 import type { StoredColumn } from '../table/stored-rows';
 import { rowBlocks } from '../table/table';
 import { tableStream } from '../table/table-stream';

@@ -52,7 +52,7 @@ export function columnsOfArray({
   });
 }
 
-function rowsPresent({ blob, type, start, stride, rows }: StoredColumn): number {
+export function rowsPresent({ blob, type, start, stride, rows }: StoredColumn): number {
   return Math.min(rows, Math.max(Math.floor((blob.size - start - type.bytes) / stride) + 1, 0));
 }
 
@@ -66,7 +66,8 @@ export function eventColumns(arrays: StoredColumn[][]): StoredColumn[] | undefin
       .flat()
       .filter(({ name, rows }) => rows === array[0].rows && (roleOf(name ?? '') || namedUnit(name ?? '')));
     if (namedOrder(named.map(({ name }) => name ?? ''))) return named;
-    if (array.length >= 4) return array.slice(0, 4);
+    // A fifth column tells boxes from events.
+    if (array.length >= 4) return array.slice(0, 5);
   }
   return undefined;
 }

@@ -41,17 +41,6 @@ export function namedOrder(names: string[]): ColumnOrder | undefined {
   return Object.values(order).includes(-1) ? undefined : order;
 }
 
-export const LABELS = 'it holds labels, not events: its named fields include no polarity';
-
-/** Boxes have a time, an x and a y too. */
-export function areLabelNames(names: string[]): boolean {
-  const words = names.flatMap(wordsOf);
-  const has = (word: RegExp): boolean => words.some((each) => word.test(each));
-  const isBox =
-    (has(/^(w|width)$/) && has(/^(h|height)$/)) || has(/^(class|category|track|confidence|b?box|[xy]min)$/);
-  return isBox && !has(ROLE_WORDS.p);
-}
-
 export function namedUnit(name: string): TimeUnit | undefined {
   const words = wordsOf(name);
   return UNIT_WORDS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];

@@ -1,6 +1,7 @@
 import type { Size } from '../../imaging/frame';
 import { LIMITS } from '../limits';
 import { OFF_SENSOR, type ReadContext } from '../streams/stream';
+import { areBoxes, LABELS } from './labels';
 import { namedOrder } from './names';
 import { isUnsignedMinusOne } from './polarity';
 import type { ColumnOrder, Columns } from './table';
@@ -79,6 +80,7 @@ export function decideOrder(
   }
   if (columns.length < 4)
     throw new Error(`it has ${columns.length} columns, and events need time, x, y and polarity`);
+  if (areBoxes(columns)) throw new Error(LABELS);
   const orders = likelyOrders(columns, sensor ?? frameSize);
   if (orders.length === 0) {
     throw new Error(

@@ -1,14 +1,15 @@
 import type { Size } from '../../imaging/frame';
 import { utf8 } from '../bytes/text';
-import { areLabelNames, namedOrder } from '../table/names';
+import { areBoxes, areLabelNames, spareColumns } from '../table/labels';
+import { namedOrder } from '../table/names';
 import { fieldsOf, isNumeric, isWholeColumn, numberOf } from './fields';
 
 /** A comma goes last: beside any other separator it is a decimal comma. */
 const SEPARATORS = ['\t', ';', '|', ' ', ','];
 /** A spreadsheet's #N/A or #VALUE! is a bad value, not a comment. */
 const COMMENT = /^\s*"?(#(?!N\/A|[A-Z/0]+[!?])|%|\/\/)/;
-/** pandas names the columns of a plain array by number, perhaps after its index. */
-const NUMBERED_HEADER = /^((?:|index|Unnamed:0),)?0,1,2,3(,4(,5)?)?$/i;
+/** pandas names the columns of a plain array by number, perhaps after an index for each time it was saved. */
+const NUMBERED_HEADER = /^(?:(?:|index|level_0|Unnamed:,?0(?:\.\d+)?),)*(0,1,2,3(?:,4(?:,5)?)?)$/i;
 export const LINE_BREAK = /\r\n|\r|\n/;
 
 export interface Dialect {
@@ -16,8 +17,8 @@ export interface Dialect {
   /** How many lines come before the first row of events. */
   preamble: number;
   columns: number;
-  /** The first column numbers the rows, and no header tells what the others are. */
-  hasIndex: boolean;
+  /** How many columns number the rows, where no header tells what the others are. */
+  indexColumns: number;
   isLabels: boolean;
   /** For each column, whether a point or comma in it separates thousands. */
   areWhole: boolean[];
@@ -47,11 +48,13 @@ function firstRowOf(lines: string[], rows: string[][], separator: string): numbe
   });
 }
 
+/** Without a comment's mark. "t [s]" is one name, even between spaces. */
+function nameText(line: string): string {
+  return line.replace(/^[\s#%]*(?=\S)/, (lead) => lead.replace(/[ #%]/g, '')).replace(/ +(?=[[(])/g, '');
+}
+
 function namesOf(line: string, separator: string): string[] | undefined {
-  // "t [s]" is one name, even between spaces.
-  const text = line
-    .replace(/^[\s#%]*(?=\S)/, (lead) => lead.replace(/[ #%]/g, ''))
-    .replace(/ +(?=[[(])/g, '');
+  const text = nameText(line);
   return [separator, ...SEPARATORS].map((each) => fieldsOf(text, each)).find((names) => namedOrder(names));
 }
 
@@ -85,10 +88,28 @@ function startsWithIndex(rows: string[][]): boolean {
   return countsRows(whole) && [1, 2, 3, 4].some(rises);
 }
 
-/** A header that names boxes, or YOLO's rows: a class, and a box in fractions of the picture. */
-function areLabels(header: string | undefined, rows: string[][], separator: string): boolean {
-  const names = fieldsOf(header ?? '', separator);
-  if (names.length === rows[0]?.length && !names.some(isNumeric) && areLabelNames(names)) return true;
+/** The words of a line, if there is one for each column. */
+function titlesOf(line: string | undefined, rows: string[][], separator: string): string[] {
+  const titles = withIndexName(fieldsOf(nameText(line ?? ''), separator), rows) ?? [];
+  return titles.length === rows[0]?.length && !titles.some(isNumeric) ? titles : [];
+}
+
+/** Beside t, x and y, a column of two values is the polarity under any name but a label's. */
+function withPolarityName(titles: string[], rows: string[][]): string[] | undefined {
+  const isTwoValued = (column: number): boolean => {
+    const values = new Set(rows.map((row) => numberOf(row[column] ?? '')));
+    return values.size <= 2 && [...values].every(Number.isFinite);
+  };
+  const column = spareColumns(titles)?.find(isTwoValued);
+  return column === undefined ? undefined : titles.with(column, `polarity (${titles[column].trim()})`);
+}
+
+/** A header that names labels, boxes in pixels, or YOLO's rows: a class, and a box in fractions of the picture. */
+function areLabels(titles: string[], rows: string[][]): boolean {
+  // The sample's last row may be cut.
+  const whole = rows.length > 2 ? rows.slice(0, -1) : rows;
+  const columns = (whole[0] ?? []).map((_, column) => whole.map((row) => numberOf(row[column] ?? '')));
+  if (areLabelNames(titles) || (!withPolarityName(titles, whole) && areBoxes(columns))) return true;
   const isFraction = (field: string): boolean => numberOf(field) > 0 && numberOf(field) < 1;
   const isBox = (row: string[]): boolean => row.length >= 5 && row.slice(1, 5).filter(isFraction).length >= 3;
   return rows.length > 0 && rows.slice(0, 10).every(isBox);
@@ -125,20 +146,21 @@ export function dialectOf(lines: string[]): Dialect | undefined {
       names && (names.length === columns || (!COMMENT.test(above[line]) && names.length <= columns + 1)),
   );
   if (firstRow < 0 && (header < 0 || !above.slice(header + 1).every(isBlankOrComment))) return undefined;
+  const titles = titlesOf(
+    above.findLast((line) => line.trim() !== ''),
+    rows,
+    separator,
+  );
+  const names = withIndexName(headers[header], rows) ?? withPolarityName(titles, rows);
+  const indexColumns = numbered ? columns - numbered[1].split(',').length : Number(startsWithIndex(rows));
   return {
     separator,
     columns,
-    hasIndex: header < 0 && columns > 4 && (numbered ? numbered[1] !== undefined : startsWithIndex(rows)),
-    isLabels:
-      header < 0 &&
-      areLabels(
-        above.findLast((line) => line.trim() !== ''),
-        rows,
-        separator,
-      ),
+    indexColumns: names || columns <= 4 ? 0 : Math.max(indexColumns, 0),
+    isLabels: header < 0 && areLabels(titles, rows),
     preamble: above.length,
     areWhole: (rows[0] ?? []).map((_, column) => isWholeColumn(rows.map((row) => row[column] ?? ''))),
-    names: withIndexName(headers[header], rows),
+    names,
     sensor: sizeOf(above, rows),
   };
 }

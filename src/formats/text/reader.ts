@@ -37,7 +37,7 @@ function parseLines(lines: string[], firstLine: number, dialect: Dialect, onCut:
   const named = dialect.names && namedOrder(dialect.names);
   const used = named
     ? [...Object.values(named), nanosecondColumn(dialect.names ?? [], named) ?? named.t]
-    : [0, 1, 2, 3].map((column) => column + Number(dialect.hasIndex));
+    : [0, 1, 2, 3].map((column) => column + dialect.indexColumns);
   const columns = Array.from({ length: Math.max(...used) + 1 }, () => new Float64Array(lines.length));
   let rows = 0;
   for (let index = Math.max(dialect.preamble - firstLine, 0); index < lines.length; index++) {
@@ -59,7 +59,7 @@ function parseLines(lines: string[], firstLine: number, dialect: Dialect, onCut:
         `line ${firstLine + index + 1}, "${line.slice(0, 60)}", does not give time, x, y and polarity`,
       );
   }
-  return columns.slice(Number(dialect.hasIndex)).map((column) => column.subarray(0, rows));
+  return columns.slice(dialect.indexColumns).map((column) => column.subarray(0, rows));
 }
 
 export async function readText(blob: Blob, context: ReadContext): Promise<Stream> {
