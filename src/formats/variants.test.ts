@@ -102,6 +102,37 @@ describe('a time unit that is not the usual one', () => {
   });
 });
 
+describe('two recordings of one length', () => {
+  const other = randomRows(300, { seed: 9 });
+  const namesOf = (pattern) => ['t', 'x', 'y', 'p'].map((role) => pattern.replace('%', role));
+  const members = (pattern, all) =>
+    namesOf(pattern).map((name, index) => [
+      `${name}.npy`,
+      npyFile("'<i8'", [300], pack('i8', column(all, index))),
+    ]);
+
+  test.each([
+    ['left_%', 'right_%'],
+    ['%1', '%2'],
+    ['%', '%_right'],
+  ])('as arrays %s and %s are both offered', async (first, second) => {
+    const files = { 'a.npz': zip(Object.fromEntries([...members(first, rows), ...members(second, other)])) };
+    const variable = namesOf(second).join(', ');
+    const opened = await drop(files);
+    expect([await opened.rows(), opened.notes()]).toEqual([rows, expect.stringContaining(variable)]);
+    expect(await (await drop(files, { variable })).rows()).toEqual(other);
+  });
+
+  test('as columns of one table, the second is named', async () => {
+    const table = [
+      [...namesOf('left_%'), ...namesOf('right_%')],
+      ...rows.map((row, i) => [...row, ...other[i]]),
+    ];
+    const opened = await drop({ 'a.csv': text(table, ',') });
+    expect([await opened.rows(), opened.notes()]).toEqual([rows, expect.stringContaining('right_t')]);
+  });
+});
+
 test('labels are not events', async () => {
   const descr = "[('ts', '<i8'), ('x', '<i8'), ('y', '<i8'), ('w', '<i8'), ('h', '<i8')]";
   const labels = npyFile(

@@ -1,6 +1,6 @@
 import { folderOf, groupBy, nameOf } from '../paths';
 import { isNamedLikeFrames } from '../table/frame-stacks';
-import { namedOrder, roleOf } from '../table/names';
+import { firstRecording, namedOrder, roleOf } from '../table/names';
 import type { Columns } from '../table/table';
 import type { DatasetInfo, Hdf5File } from './contents';
 
@@ -49,6 +49,7 @@ function packedTable(file: Hdf5File, dataset: DatasetInfo): EventTable | undefin
 interface Vector {
   dataset: DatasetInfo;
   name: string;
+  variable: string;
   rows: number;
   read(start: number, end: number): Promise<Columns[number]>;
 }
@@ -63,6 +64,7 @@ function vectorsOf(file: Hdf5File, dataset: DatasetInfo): Vector[] {
   return names.map((each, column) => ({
     dataset,
     name: each,
+    variable: name,
     rows: shape[across === 0 ? 1 : 0],
     read(start, end) {
       const ranges: [number, number][] = [[start, end]];
@@ -71,29 +73,34 @@ function vectorsOf(file: Hdf5File, dataset: DatasetInfo): Vector[] {
   }));
 }
 
-/** A group with a vector each for t, x, y and p. The frames' times may lie beside them. */
-function vectorTable(file: Hdf5File, path: string, members: DatasetInfo[]): EventTable | undefined {
+/** A group with a vector each for t, x, y and p, or several such sets. The frames' times may lie beside them. */
+function vectorTables(file: Hdf5File, group: string, members: DatasetInfo[]): EventTable[] {
   const all = members.flatMap((dataset) => vectorsOf(file, dataset));
-  const vectors = all.filter(({ name }) => !isNamedLikeFrames(name)).sort((a, b) => b.rows - a.rows);
-  const order = namedOrder(vectors.map(({ name }) => name));
-  if (!order) return undefined;
-  const columns = Object.values(order).map((index) => vectors[index]);
-  return {
-    path: path || '/',
+  let left = all.filter(({ name }) => !isNamedLikeFrames(name)).sort((a, b) => b.rows - a.rows);
+  const sets: Vector[][] = [];
+  for (let set = firstRecording(left); set; set = firstRecording(left)) {
+    sets.push(set);
+    left = left.filter((vector) => !sets.flat().includes(vector));
+  }
+  return sets.map((columns) => ({
+    path: `${group || '/'}${sets.length > 1 ? ` (${columns[0].variable}, …)` : ''}`,
     datasets: columns.map(({ dataset }) => dataset),
     names: columns.map(({ name }) => name),
     rows: Math.min(...columns.map(({ rows }) => rows)),
     readRows: (start, end) => Promise.all(columns.map((column) => column.read(start, end))),
-  };
+  }));
 }
 
-/** Poses and calibrations can be four wide too, so tables with "event" in their path go alone. */
+/** Poses and calibrations can be four wide too, so tables with "event" in their path go first. */
 export function findEventTables(file: Hdf5File): EventTable[] {
   const groups = [...groupBy(file.datasets, ({ path }) => folderOf(path))];
   const tables = [
-    ...groups.flatMap(([path, members]) => vectorTable(file, path, members) ?? []),
+    ...groups.flatMap(([path, members]) => vectorTables(file, path, members)),
     ...file.datasets.flatMap((dataset) => packedTable(file, dataset) ?? []),
   ];
-  const named = tables.filter(({ path }) => /event/i.test(path));
-  return named.length > 0 ? named : tables.sort((a, b) => b.rows - a.rows);
+  const isNamed = ({ path }: EventTable): boolean => /event/i.test(path);
+  return [
+    ...tables.filter(isNamed),
+    ...tables.filter((table) => !isNamed(table)).sort((a, b) => b.rows - a.rows),
+  ];
 }

@@ -41,7 +41,9 @@ function recordingsIn(arrays: NamedArray[]): Found[] {
       const chosen = new Set(columns);
       const used = [...left].flatMap(([array, own]) => (own.some((each) => chosen.has(each)) ? [array] : []));
       for (const array of used) left.delete(array);
-      const label = used.length === 1 ? pathOf(used[0]) : parent || used.map(({ name }) => name).join(', ');
+      const isFirstOfStruct =
+        parent !== '' && used.length > 1 && !found.some((each) => each.label === parent);
+      const label = isFirstOfStruct ? parent : used.map(pathOf).join(', ');
       found.push({ label, columns, arrays: used });
     }
   }

@@ -1,6 +1,6 @@
 import type { NumberType } from '../bytes/numbers';
 import { readers } from '../platform-readers';
-import { namedOrder, namedUnit, roleOf } from './names';
+import { firstRecording, namedUnit, roleOf } from './names';
 import type { StoredColumn } from './stored-rows';
 import { rowBlocks, type Table } from './table';
 
@@ -65,7 +65,9 @@ export function eventColumns(arrays: StoredColumn[][]): StoredColumn[] | undefin
     const named = longestFirst
       .flat()
       .filter(({ name, rows }) => rows === array[0].rows && (roleOf(name ?? '') || namedUnit(name ?? '')));
-    if (namedOrder(named.map(({ name }) => name ?? ''))) return named;
+    const first = firstRecording(named);
+    const used = longestFirst.filter((each) => each.some((column) => first?.includes(column))).flat();
+    if (first) return named.filter((column) => used.includes(column));
     // A fifth column tells boxes from events.
     if (array.length >= 4) return array.slice(0, 5);
   }

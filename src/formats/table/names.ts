@@ -1,3 +1,4 @@
+import { groupBy } from '../paths';
 import type { ColumnOrder } from './table';
 
 export type TimeUnit = 's' | 'ms' | 'us' | 'ns';
@@ -51,4 +52,24 @@ export function nanosecondColumn(names: string[], { t }: ColumnOrder): number | 
   const isPart = (name: string, word: RegExp): boolean => wordsOf(name).some((each) => word.test(each));
   const column = names.findIndex((name) => isPart(name, /^(nsecs?|nanosec)$/));
   return column >= 0 && isPart(names[t] ?? '', /^secs?$/) ? column : undefined;
+}
+
+/** What tells one recording's columns from another's: "left" in "left_t", and "2" in "x2". */
+function qualifierOf(name: string): string {
+  const words = wordsOf(name).filter((word) => !roleOf(word) && !namedUnit(word) && !/^xys?$/.test(word));
+  return [...words, ...(name.match(/\d+/g) ?? [])].join(' ');
+}
+
+/** One recording's columns, alike in name if they can be. `variable` is the array that a column is part of. */
+export function firstRecording<T extends { name?: string; variable?: string }>(
+  columns: T[],
+): T[] | undefined {
+  const alike = groupBy(columns, ({ name, variable }) => qualifierOf(variable ?? name ?? ''));
+  for (const set of [alike.get('') ?? [], ...alike.values(), columns]) {
+    const names = set.map(({ name }) => name ?? '');
+    const order = namedOrder(names);
+    const places = order && [...Object.values(order), nanosecondColumn(names, order)];
+    if (places) return places.flatMap((place) => (place === undefined ? [] : [set[place]]));
+  }
+  return undefined;
 }

@@ -1,6 +1,6 @@
 import type { Size } from '../../imaging/frame';
 import { LIMITS } from '../limits';
-import { OFF_SENSOR, type ReadContext } from '../streams/stream';
+import { noteLeftOut, OFF_SENSOR, type ReadContext } from '../streams/stream';
 import { areBoxes, LABELS } from './labels';
 import { namedOrder } from './names';
 import { isUnsignedMinusOne } from './polarity';
@@ -67,13 +67,16 @@ function likelyOrders(columns: Columns, size: Size | undefined): string[] {
 
 export function decideOrder(
   { columns, names, sensor }: { columns: Columns; names?: string[]; sensor?: Size },
-  { path, report, frameSize }: ReadContext,
+  context: ReadContext,
 ): ColumnOrder {
+  const { path, report, frameSize } = context;
   const named = names && namedOrder(names);
   const matter = report.matterFor(path, 'columns', 'Column order');
   const positional = Object.fromEntries(ORDERS.map((order) => [order, order]));
   if (named) {
     const listed = Object.values(named).map((column) => names[column].trim());
+    const rest = names.filter((_, column) => !Object.values(named).includes(column));
+    if (namedOrder(rest)) noteLeftOut(context, rest);
     const options = { named: `By name: ${listed.join(', ')}`, ...(columns.length === 4 && positional) };
     const chosen = report.decide<string>({ ...matter, options, inferred: 'named' });
     return chosen === 'named' ? named : parseOrder(chosen);
