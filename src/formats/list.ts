@@ -9,7 +9,7 @@ import { tableIn } from './text/dialect';
 export const HEAD_BYTES = 4096;
 
 export type Format =
-  | { role: 'image' | 'video' }
+  | { role: 'image' | 'video'; isAnimated?: boolean }
   | { role: 'events' | 'archive'; reader: () => Promise<StreamReader> }
   /** `foreign` is sound, but no frame and no events. `other` may have been meant as either. */
   | { role: 'refused' | 'foreign' | 'other'; reason: string; isEvents?: boolean };
@@ -31,6 +31,7 @@ const FORMATS: [RegExp, Format][] = [
   [/^$/, refused('it is empty (0 bytes). Copy or download it again')],
   [/^version https:\/\/git-lfs/, refused('it is a Git LFS pointer, not the file itself. Run "git lfs pull" in its repository')],
   [/^(II\*\0.{4}CR|IIR[OS]|MMOR|IIU\0|FUJIFILMCCD|.{4}ftypcrx)/s, foreign(CAMERA_RAW)],
+  [/^\x89PNG.*?\0\0\0\x08acTL(?!\0\0\0\x01)/s, { role: 'image', isAnimated: true }],
   [/^(\x89PNG|\xff\xd8\xff|RIFF.{4}WEBP|II[*+]\0|MM\0[*+]|BM.{12}[\x0c-\x7c]\0\0\0)/s, { role: 'image' }],
   [/^(GIF8|.{4}ftyp(avif|hei[cx]|mif1))/s, refused('it is a GIF, AVIF or HEIC image. Save it as PNG')],
   [/^(.{4}(ftyp|moov|mdat|wide|free)|\x1a\x45\xdf\xa3)/s, { role: 'video' }],

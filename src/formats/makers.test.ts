@@ -30,6 +30,12 @@ test("a TIFF's pages are frames, and a scene of their own among other pictures",
   expect(decision('scene').options.map(({ label }) => label)).toEqual(['a.tif', 'b.tif']);
 });
 
+test('an animated PNG gives its still picture, and says so', async () => {
+  expect(await pictureIn('other/animated.png')).toEqual(colourPicture());
+  expect((await openOne('other/animated.png')).notes()).toContain('the animation in other/animated.png');
+  expect((await openOne('colour/8.png')).notes()).toBe('');
+});
+
 test.each([
   ['other/raw.tif', /camera raw file.*Develop/],
   ['other/signed.tif', /signed.*Save it as PNG/],

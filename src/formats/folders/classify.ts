@@ -15,6 +15,8 @@ export interface Entry extends SourceFile {
   reason?: string;
   /** It is a recording in a format that is refused. */
   isEvents?: boolean;
+  /** Only its still picture is read. */
+  isAnimated?: boolean;
 }
 
 /** In a larger drop, one file speaks for its numbered series. Each is still read by its content. */
@@ -32,6 +34,7 @@ export function problemOf({ path, reason }: Entry): FileError {
 }
 
 function entryOf(file: SourceFile, format: Format | undefined): Entry {
+  if (format && 'isAnimated' in format) return { ...file, ...format };
   if (format && !('reason' in format)) return { ...file, role: format.role };
   const reason = format?.reason ?? unknownContent(file.path);
   if (format && format.role !== 'refused') return { ...file, role: format.role, reason };

@@ -1,7 +1,7 @@
 import type { Task } from '../../contract/task';
 import { listedExposures } from '../exposures';
 import { imageTrack } from '../image/reader';
-import { extensionOf, nameOf, stemOf } from '../paths';
+import { extensionOf, listSome, nameOf, stemOf } from '../paths';
 import { nominalTimes, type Recording } from '../recording';
 import type { Report } from '../report';
 import { attachEvents } from './attach-events';
@@ -81,6 +81,11 @@ export async function openFolder(
     scene,
     report,
   );
+  const animated = files.concat(references ?? []).filter(({ isAnimated }) => isAnimated);
+  if (animated.length > 0)
+    report.note(
+      `Left out: the animation in ${listSome(animated.map(({ path }) => path))}. Only the still picture is read.`,
+    );
   const isBgr = decideBgr(files[0], report);
   const frames = imageTrack(files, { isBgr });
   const decideKind = async (isOnOneClock: boolean): Promise<string> =>

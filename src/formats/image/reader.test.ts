@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { planesOf, wholeOf } from '../../imaging/frame';
+import { npyFile } from '../../testing/array-files';
+import { pack } from '../../testing/bytes';
 import { png, tiff16 } from '../../testing/image-files';
 import { scene } from '../../testing/synthetic';
 import { sourceFile } from '../source-file';
@@ -37,6 +39,13 @@ test.each([
   ['two bits', { channels: 1, depth: 2, data: Uint8Array.of(0b1000_0000) }, [170, 170, 170, 255]],
 ])('a PNG with %s keeps its colour values', async (_, image, expected) => {
   expect([...(await read(encode({ width: 1, height: 1, ...image }))).rgba]).toEqual(expected);
+});
+
+test("an array's floats run to 1, or are whole numbers up to 255", async () => {
+  const floats = (most, one) =>
+    read(npyFile("'<f4'", [16, 16, 3], pack('f4', Array(768).fill(most).with(400, one))));
+  expect([(await floats(0.5, 1.5)).rgba[0], (await floats(40, 255)).rgba[0]]).toEqual([128, 40]);
+  await expect(floats(0.5, 3.5)).rejects.toThrow(/reach 3\.5.*from 0 to 1/);
 });
 
 test('a header that claims too many pixels is refused', async () => {

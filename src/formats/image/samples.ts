@@ -37,12 +37,18 @@ export function frameOfSamples(samples: ArrayLike<number>, layout: SampleLayout)
   return { ...frame, deep };
 }
 
-/** Floats state no white. They run from 0 to 1 with a little to spare, or else from 0 to 255. */
+/** Floats state no white. They run from 0 to 1 with a little to spare, or are whole numbers up to 255. */
 export function frameOfFloats(samples: ArrayLike<number>, layout: Omit<SampleLayout, 'white'>): Frame {
   let largest = 0;
-  for (let i = 0; i < samples.length; i++) if (samples[i] > largest) largest = samples[i];
+  let areWhole = true;
+  for (let i = 0; i < samples.length; i++) {
+    if (samples[i] > largest) largest = samples[i];
+    areWhole &&= Number.isInteger(samples[i]);
+  }
   if (largest <= 2) return frameOfSamples(samples, { ...layout, white: 1 });
-  if (largest < 256) return frameOfSamples(Uint8ClampedArray.from(samples), { ...layout, white: 255 });
+  // Anything else above 1 is radiance, whose white only its maker knows.
+  if (largest < 256 && areWhole)
+    return frameOfSamples(Uint8ClampedArray.from(samples), { ...layout, white: 255 });
   throw new Error(`its floating-point values reach ${largest}. Scale them to run from 0 to 1`);
 }
 
