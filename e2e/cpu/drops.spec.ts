@@ -9,7 +9,7 @@ import {
   makersFile,
   makersFiles,
 } from '../../src/testing/makers-files';
-import { largestDifference, randomRows, rowsOf } from '../../src/testing/synthetic';
+import { largestDifference, randomRows, rowsOf, seededRandom } from '../../src/testing/synthetic';
 import { engineWorker, expect, test } from '../support/app';
 import { dropPaths } from '../support/dropping';
 import { writeSeeRoot } from '../support/see-root';
@@ -56,6 +56,25 @@ test('MATLAB 7.3 and HDF5 columns give their events and frames, and name the res
     expect(rowsOf(await app.call('events'))).toEqual(MAKERS_ROWS);
     expect(await app.call('recording')).toMatchObject({ frames: 2, notes });
   }
+});
+
+test('BMP, WebP, MATLAB 7.3 and HDF5 columns, cut or corrupted, open or give a clear error', async ({
+  baseline: app,
+}) => {
+  const random = seededRandom(7);
+  for (const [path, whole] of makersFiles('browser/')) {
+    const cut = whole.subarray(0, 30 + random(whole.length - 40));
+    await expect(app.open({ [path]: cut })).rejects.toThrow(`${path} could not be read`);
+    for (let trial = 0; trial < 3; trial++) {
+      const bytes = Buffer.from(whole);
+      for (let change = 0; change <= whole.length / 2000; change++) bytes[random(bytes.length)] = random(256);
+      await app.open({ [path]: bytes }).catch(({ message }) => {
+        expect(message).toContain(path);
+        expect(message).not.toMatch(/undefined|Evlux itself/);
+      });
+    }
+  }
+  await expectPicture(app, 'browser/columns.h5', colourPicture(64, 48));
 });
 
 test('a video that is cut short keeps its whole frames, and says so', async ({ baseline: app }) => {

@@ -31,3 +31,15 @@ test.each(['clip.mp4', 'clip.webm', 'turned.mov'])('%s is cut short only when it
     }),
   );
 });
+
+test.each(['clip.mp4', 'clip.webm'])('the search for a cut ends in a corrupted %s', async (name) => {
+  const whole = readFileSync(`e2e/fixtures/${name}`);
+  const changes = fc.array(fc.tuple(fc.nat(63), fc.nat(255)), { minLength: 1, maxLength: 6 });
+  await fc.assert(
+    fc.asyncProperty(changes, fc.nat(whole.length), async (changed, length) => {
+      const bytes = Buffer.from(whole);
+      for (const [at, value] of changed) bytes[at] = value;
+      expect(await isCutShort(new Blob([bytes.subarray(0, length)]))).toBeTypeOf('boolean');
+    }),
+  );
+});
