@@ -13,6 +13,10 @@ export interface Entry extends SourceFile {
   role: 'image' | 'video' | 'events' | 'archive' | 'broken' | 'foreign' | 'other';
   /** Why it is not read. */
   reason?: string;
+  /** It is a recording in a format that is refused. */
+  isEvents?: boolean;
+  /** Only its still picture is read. */
+  isAnimated?: boolean;
 }
 
 /** In a larger drop, one file speaks for its numbered series. Each is still read by its content. */
@@ -30,20 +34,21 @@ export function problemOf({ path, reason }: Entry): FileError {
 }
 
 function entryOf(file: SourceFile, format: Format | undefined): Entry {
+  if (format && 'isAnimated' in format) return { ...file, ...format };
   if (format && !('reason' in format)) return { ...file, role: format.role };
   const reason = format?.reason ?? unknownContent(file.path);
   if (format && format.role !== 'refused') return { ...file, role: format.role, reason };
   const extension = extensionOf(file.path);
   const isOurs =
     OUR_EXTENSIONS.test(extension) || (format && file.size > 0 && TEXT_EXTENSIONS.test(extension));
-  return { ...file, role: isOurs ? 'broken' : 'other', reason };
+  return { ...file, role: isOurs ? 'broken' : 'other', reason, isEvents: format?.isEvents };
 }
 
 async function formatOf(file: SourceFile): Promise<Format | undefined> {
   if (hasCameraRawName(file.path)) return { role: 'foreign', reason: CAMERA_RAW };
   const head = await reading(file.path, () => file.head(HEAD_BYTES));
   const isArray = head[0] === 0x93;
-  return (isArray && (await import('../npy/contents')).otherThanEvents(head)) || recognise(head);
+  return (isArray && (await (await import('../npy/contents')).otherThanEvents(head))) || recognise(head);
 }
 
 /** The first of a series may be empty, so the middle and the last are asked too. */

@@ -1,6 +1,6 @@
 import type { NumberType } from '../bytes/numbers';
 import { readers } from '../platform-readers';
-import { namedOrder, namedUnit, roleOf } from './names';
+import { firstRecording, namedUnit, roleOf } from './names';
 import type { StoredColumn } from './stored-rows';
 import { rowBlocks, type Table } from './table';
 
@@ -52,7 +52,7 @@ export function columnsOfArray({
   });
 }
 
-function rowsPresent({ blob, type, start, stride, rows }: StoredColumn): number {
+export function rowsPresent({ blob, type, start, stride, rows }: StoredColumn): number {
   return Math.min(rows, Math.max(Math.floor((blob.size - start - type.bytes) / stride) + 1, 0));
 }
 
@@ -65,8 +65,11 @@ export function eventColumns(arrays: StoredColumn[][]): StoredColumn[] | undefin
     const named = longestFirst
       .flat()
       .filter(({ name, rows }) => rows === array[0].rows && (roleOf(name ?? '') || namedUnit(name ?? '')));
-    if (namedOrder(named.map(({ name }) => name ?? ''))) return named;
-    if (array.length >= 4) return array.slice(0, 4);
+    const first = firstRecording(named);
+    const used = longestFirst.filter((each) => each.some((column) => first?.includes(column))).flat();
+    if (first) return named.filter((column) => used.includes(column));
+    // A fifth column tells boxes from events.
+    if (array.length >= 4) return array.slice(0, 5);
   }
   return undefined;
 }

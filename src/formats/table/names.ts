@@ -1,3 +1,4 @@
+import { groupBy } from '../paths';
 import type { ColumnOrder } from './table';
 
 export type TimeUnit = 's' | 'ms' | 'us' | 'ns';
@@ -41,17 +42,6 @@ export function namedOrder(names: string[]): ColumnOrder | undefined {
   return Object.values(order).includes(-1) ? undefined : order;
 }
 
-export const LABELS = 'it holds labels, not events: its named fields include no polarity';
-
-/** Boxes have a time, an x and a y too. */
-export function areLabelNames(names: string[]): boolean {
-  const words = names.flatMap(wordsOf);
-  const has = (word: RegExp): boolean => words.some((each) => word.test(each));
-  const isBox =
-    (has(/^(w|width)$/) && has(/^(h|height)$/)) || has(/^(class|category|track|confidence|b?box|[xy]min)$/);
-  return isBox && !has(ROLE_WORDS.p);
-}
-
 export function namedUnit(name: string): TimeUnit | undefined {
   const words = wordsOf(name);
   return UNIT_WORDS.find(([, pattern]) => words.some((word) => pattern.test(word)))?.[0];
@@ -62,4 +52,24 @@ export function nanosecondColumn(names: string[], { t }: ColumnOrder): number | 
   const isPart = (name: string, word: RegExp): boolean => wordsOf(name).some((each) => word.test(each));
   const column = names.findIndex((name) => isPart(name, /^(nsecs?|nanosec)$/));
   return column >= 0 && isPart(names[t] ?? '', /^secs?$/) ? column : undefined;
+}
+
+/** What tells one recording's columns from another's: "left" in "left_t", and "2" in "x2". */
+function qualifierOf(name: string): string {
+  const words = wordsOf(name).filter((word) => !roleOf(word) && !namedUnit(word) && !/^xys?$/.test(word));
+  return [...words, ...(name.match(/\d+/g) ?? [])].join(' ');
+}
+
+/** One recording's columns, alike in name if they can be. `variable` is the array that a column is part of. */
+export function firstRecording<T extends { name?: string; variable?: string }>(
+  columns: T[],
+): T[] | undefined {
+  const alike = groupBy(columns, ({ name, variable }) => qualifierOf(variable ?? name ?? ''));
+  for (const set of [alike.get('') ?? [], ...alike.values(), columns]) {
+    const names = set.map(({ name }) => name ?? '');
+    const order = namedOrder(names);
+    const places = order && [...Object.values(order), nanosecondColumn(names, order)];
+    if (places) return places.flatMap((place) => (place === undefined ? [] : [set[place]]));
+  }
+  return undefined;
 }
