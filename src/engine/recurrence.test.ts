@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { DEFAULT_DEGRADATION } from '../contract/degradation';
 import { DEFAULT_SETTINGS } from '../contract/settings';
 import { Cancelled, UNWATCHED } from '../contract/task';
 import { nominalTimes } from '../formats/recording';
@@ -98,6 +99,18 @@ test('a pin shows what the recording did, and so does a pin of that pin', async 
     expect(engine.recording.frames.count).toBe(13);
     expect((await show({ frame })).value).toBeCloseTo(expectedAt(15), 6);
   }
+});
+
+test('under a shutter a frame stands alone, and its pin shows the same', async () => {
+  const { engine, show } = await fading();
+  const pinned = settings({ model: 'fading', frame: 5 });
+  const degradation = { ...DEFAULT_DEGRADATION, stops: 0, noise: 0, shutter: 3 };
+  await engine.open(2, { degradation }, pinned, UNWATCHED);
+  const { value } = await show({ frame: 5 });
+  expect(value).toBeCloseTo(faded([5]), 2);
+  const { excerpt, excerptFrame } = await excerptOf(engine, pinned, UNWATCHED);
+  await engine.open(3, { excerpt }, DEFAULT_SETTINGS, UNWATCHED);
+  expect((await show({ frame: excerptFrame })).value).toBe(value);
 });
 
 test('an average over time takes each frame with its own state', async () => {

@@ -10,6 +10,7 @@ import { stateStart } from '../models/state-spec';
 import { type CarriedState, releaseState, zeroState } from './carried-state';
 import type { CachedFrame } from './frame-cache';
 import type { ModelRun } from './model-run';
+import { hasNeighbours } from './timeline';
 
 /** One model on one frame, with all that its state depends on. */
 export interface Visit {
@@ -30,12 +31,12 @@ interface Checkpoint {
   state: CarriedState;
 }
 
-/** Stills have nothing to hand on. */
+/** Stills have nothing to hand on, nor have frames that stand alone. */
 function startOf({ recording, model, frame }: Visit): number {
   const { state } = model.manifest;
   const position = frame.input.summary.frame;
-  const isSequence = recording.isSequence || recording.frames.count === 0;
-  return state && isSequence ? stateStart(position, state, recording.firstFrame) : position;
+  const handsOn = hasNeighbours(recording) || recording.frames.count === 0;
+  return state && handsOn ? stateStart(position, state, recording.firstFrame) : position;
 }
 
 function keyOf(visit: Visit): string {
@@ -106,7 +107,7 @@ export class Recurrence {
     if (latest?.model === model && serves(latest.state, visit)) {
       if (latest.recording === recording && latest.position < position) return latest.position + 1;
       const isNextBurst = latest.recording !== recording && latest.recording.camera === recording.camera;
-      if (isNextBurst && recording.camera !== undefined) return position;
+      if (isNextBurst && recording.camera !== undefined && !recording.framesStandAlone) return position;
     }
     this.release();
     return startOf(visit);
