@@ -82,3 +82,12 @@ test('a stalled download of a model can be cancelled, gives way to another model
   await expect(app.alert).toBeHidden();
   site.stop();
 });
+
+test('a drop takes the place of a first sample whose download has stalled', async ({ page }) => {
+  await page.route('**/samples/*', () => undefined);
+  await page.goto('./#sample=none&model=yours&frame=1&B=0.4&v=1');
+  await expect(page.getByRole('progressbar', { name: 'Downloading the sample' })).toBeVisible();
+  const app = new App(page);
+  await app.open({ 'a.png': png(scene(16, 16)) });
+  expect(await app.call('info')).toMatchObject({ width: 16, model: 'evlux' });
+});

@@ -66,7 +66,7 @@ export function setOwnDegradation(degradation: Degradation): void {
 export function followDegradeControls(): void {
   useStore.subscribe(({ sample, recording, degradation, degradeControls }, previous) => {
     if (sample || !recording) return;
-    if (!previous.sample) own = degradeControls;
+    if (previous.recording && !previous.sample) own = degradeControls;
     else useStore.setState({ degradeControls: degradation ?? own });
   });
 }

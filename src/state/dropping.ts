@@ -8,7 +8,7 @@ import { hasModelName } from '../models/import/names';
 import type { RemoteEngine } from './engine-worker';
 import { takeCaseFiles } from './lab/pinning';
 import { listModels } from './models';
-import { incompleteDrop, load, open, supersedeOpenings } from './opening';
+import { incompleteDrop, load, loadInstead, open } from './opening';
 import { client, renderer } from './services';
 import { Asked, detach, updateSettings, useStore } from './store';
 
@@ -22,7 +22,7 @@ function closeForm(): void {
   useStore.setState({ draft: undefined, draftFiles: undefined, error: undefined });
 }
 
-function openRecording(engine: RemoteEngine, files: SourceBlob[], signal?: AbortSignal): Promise<void> {
+function openRecording(engine: RemoteEngine, files: SourceBlob[], signal: AbortSignal): Promise<void> {
   return open(engine, { source: { files, choices: {}, earlier: incompleteDrop() }, frame: 0 }, { signal });
 }
 
@@ -30,7 +30,7 @@ async function select(
   engine: RemoteEngine,
   model: string,
   rest: SourceBlob[],
-  signal?: AbortSignal,
+  signal: AbortSignal,
 ): Promise<void> {
   await listModels(engine);
   updateSettings({ model, recipe: {} });
@@ -46,14 +46,14 @@ async function select(
 async function take(
   engine: RemoteEngine,
   dropped: SourceBlob[],
-  signal?: AbortSignal,
+  signal: AbortSignal,
   form?: ModelForm,
 ): Promise<void> {
   const isCase = ({ path }: SourceBlob): boolean => path.toLowerCase().endsWith(CASE_EXTENSION);
   const files = dropped.filter((file) => !isCase(file));
   // A case that was saved into a data set's folder is not what a drop of that folder means.
   if (dropped.some(isCase) && files.every(({ path }) => isLitter(path)))
-    return takeCaseFiles(engine, dropped.filter(isCase));
+    return takeCaseFiles(engine, dropped.filter(isCase), signal);
   const result = files.length <= MOST_FILES_OF_A_MODEL ? await engine.addModels(files, form) : undefined;
   if (result && 'draft' in result) {
     useStore.setState({ draft: result.draft, draftFiles: files });
@@ -71,9 +71,8 @@ async function take(
 
 /** `paths` are some of its files. */
 export function openTree(tree: FileTree, paths: string[]): Promise<void> {
-  const signal = supersedeOpenings();
   const some = paths.filter((_, index) => index % Math.ceil(paths.length / FILES_THAT_IDENTIFY) === 0);
-  return load(async (engine) => {
+  return loadInstead(async (engine, signal) => {
     closeForm();
     const files = await Promise.all(some.map(async (path) => ({ path, blob: await tree.open(path) })));
     await open(engine, { source: { files, choices: {} }, tree, frame: 0 }, { signal });
@@ -88,28 +87,28 @@ export function openFiles(files: SourceBlob[]): Promise<void> {
       files.map(({ path }) => tidyPath(path)),
     );
   const isModel = files.length <= MOST_FILES_OF_A_MODEL && files.some(({ path }) => hasModelName(path));
-  const signal = isModel ? undefined : supersedeOpenings();
-  return load((engine) => take(engine, files, signal));
+  return (isModel ? load : loadInstead)((engine, signal) => take(engine, files, signal));
 }
 
 /** As a drop, with the form filled in from the graph and then from `changes`. */
 export function addModel(files: SourceBlob[], changes: Partial<ModelForm>): Promise<void> {
-  return load(async (engine) => {
+  return load(async (engine, signal) => {
     const first = await engine.addModels(files, undefined);
-    if ('draft' in first) return take(engine, files, undefined, filledForm(first.draft, changes));
+    if ('draft' in first) return take(engine, files, signal, filledForm(first.draft, changes));
     if (first.added === undefined) throw new Error('There is no ONNX graph or checkpoint among these files.');
     return select(
       engine,
       first.added,
       first.rest.map((index) => files[index]),
+      signal,
     );
   });
 }
 
 export function submitForm(form: ModelForm): Promise<void> {
-  return load((engine) => {
+  return load((engine, signal) => {
     useStore.setState({ isTestingDraft: true });
-    return take(engine, useStore.getState().draftFiles ?? [], undefined, form).finally(() =>
+    return take(engine, useStore.getState().draftFiles ?? [], signal, form).finally(() =>
       useStore.setState({ isTestingDraft: false }),
     );
   });

@@ -7,7 +7,7 @@ import type {
   Source,
   SourceBlob,
 } from '../contract/messages';
-import { DEFAULT_SETTINGS } from '../contract/settings';
+import { DEFAULT_SETTINGS, type Settings } from '../contract/settings';
 import { Cancelled } from '../contract/task';
 import { WHOLE_FRAME } from '../contract/view-settings';
 import type { Dropped } from '../formats/open';
@@ -30,6 +30,8 @@ export interface Opening {
   frame: number;
 }
 
+const SHOW_DOWNLOAD_AFTER_MS = 500;
+
 /** The files are kept so that a correction, an answer or a new engine can open them again. */
 let current: Opening | undefined;
 let unanswered: Opening | undefined;
@@ -40,14 +42,13 @@ export function newRecordingId(): number {
   return ++lastId;
 }
 
-/** Calls off the drops and samples that are still being opened. The signal tells when this one is called off in turn. */
-export function supersedeOpenings(): AbortSignal {
+/** Calls off whatever is still being opened. */
+function supersedeOpenings(): void {
   newestOpening.abort(new Cancelled());
   newestOpening = new AbortController();
-  return newestOpening.signal;
 }
 
-/** Tells when the next drop or sample comes. */
+/** Tells when the next drop, sample, pin or link comes. */
 export function nextOpening(): AbortSignal {
   return newestOpening.signal;
 }
@@ -103,14 +104,18 @@ export function adopt(recording: RecordingSummary, frame: number, rest: Partial<
   }));
 }
 
+/** `signal` tells when another recording is asked for. */
+type Loading = (engine: RemoteEngine, signal: AbortSignal) => Promise<void>;
+
 /** Changes the recording or the models, then shows the result. */
-export async function load(work: (engine: RemoteEngine) => Promise<void>): Promise<void> {
+export async function load(work: Loading): Promise<void> {
+  const signal = nextOpening();
   pause();
   const interrupts = renderer.abandon();
   try {
     await client.inTurn(async (engine) => {
       useStore.setState({ error: undefined, question: undefined });
-      await work(engine);
+      await work(engine, signal);
       useStore.setState({ freshness: 'updating' });
     });
   } catch (error) {
@@ -122,17 +127,23 @@ export async function load(work: (engine: RemoteEngine) => Promise<void>): Promi
   await renderer.refresh();
 }
 
+/** Loads another recording, in place of those that are still being opened. */
+export function loadInstead(work: Loading): Promise<void> {
+  supersedeOpenings();
+  return load(work);
+}
+
 type Viewed = Pick<State, 'settings' | 'view'>;
 
 export async function open(
   engine: RemoteEngine,
   opening: Opening,
-  { viewed, signal }: { viewed?: Viewed; signal?: AbortSignal } = {},
+  { viewed, signal }: { viewed?: Viewed; signal: AbortSignal },
 ): Promise<void> {
   const { source, tree, sample, excerpted, frame } = opening;
   const cancel = (): void => detach(engine.cancel());
-  signal?.throwIfAborted();
-  signal?.addEventListener('abort', cancel);
+  signal.throwIfAborted();
+  signal.addEventListener('abort', cancel);
   const result = await engine
     .open(
       newRecordingId(),
@@ -140,7 +151,7 @@ export async function open(
       { ...(viewed ?? useStore.getState()).settings, frame },
       tree && proxy(tree),
     )
-    .finally(() => signal?.removeEventListener('abort', cancel));
+    .finally(() => signal.removeEventListener('abort', cancel));
   if (result.question) {
     unanswered = opening;
     useStore.setState({ question: result.question });
@@ -164,16 +175,22 @@ export async function open(
   if (source.degradation) useStore.setState({ degradeControls: source.degradation });
 }
 
-/** Opens with a link's or a pin's settings. Says whether their model is here; if not, the default one stands in. */
+/** The default model stands in for one that is not here. */
+export function usable(settings: Settings): Settings {
+  const hasModel = modelNamed(useStore.getState(), settings.model);
+  return hasModel ? settings : { ...settings, model: DEFAULT_SETTINGS.model, recipe: {} };
+}
+
+/** Opens with a link's or a pin's settings. Says whether their model is here. */
 export async function openView(
   engine: RemoteEngine,
   opening: Opening,
   { settings, view }: Viewed,
+  signal: AbortSignal,
 ): Promise<boolean> {
-  const hasModel = modelNamed(useStore.getState(), settings.model) !== undefined;
-  const usable = hasModel ? settings : { ...settings, model: DEFAULT_SETTINGS.model, recipe: {} };
-  await open(engine, opening, { viewed: { view, settings: usable } });
-  return hasModel;
+  const used = usable(settings);
+  await open(engine, opening, { viewed: { view, settings: used }, signal });
+  return used === settings;
 }
 
 /** Gives the engine the open recording again, or newer frames in its place. The page keeps what it shows. */
@@ -194,22 +211,36 @@ export async function settleBurst(engine: RemoteEngine): Promise<void> {
     await reopen(engine, { burst: { ...current.source.burst, camera: undefined } });
 }
 
+/** Downloads the sample, until Cancel or `signal`. */
 export async function sampleOpening(
   sample: Sample,
   degradation: Degradation | undefined,
   frame: number,
-  signal?: AbortSignal,
+  signal: AbortSignal,
 ): Promise<Opening> {
+  signal.throwIfAborted();
+  const download = new AbortController();
+  const stop = (): void => download.abort();
+  signal.addEventListener('abort', stop, { signal: download.signal });
+  client.cancels.addEventListener('cancel', stop, { signal: download.signal });
+  const progress = { label: 'Downloading the sample' };
+  const timer = setTimeout(() => useStore.setState({ progress }), SHOW_DOWNLOAD_AFTER_MS);
   useStore.setState({ isFetchingSample: true });
-  const files = await fetchSample(sample, signal).finally(() =>
-    useStore.setState({ isFetchingSample: false }),
-  );
-  return { source: { files, choices: {}, degradation }, sample, frame };
+  try {
+    const files = await fetchSample(sample, download.signal);
+    return { source: { files, choices: {}, degradation }, sample, frame };
+  } catch (error) {
+    throw download.signal.aborted ? new Cancelled() : error;
+  } finally {
+    stop();
+    clearTimeout(timer);
+    useStore.setState({ isFetchingSample: false });
+    if (useStore.getState().progress === progress) useStore.setState({ progress: undefined });
+  }
 }
 
 export function openSample(sample: Sample): Promise<void> {
-  const signal = supersedeOpenings();
-  return load(async (engine) =>
+  return loadInstead(async (engine, signal) =>
     open(engine, await sampleOpening(sample, sample.degradation, 0, signal), { signal }),
   );
 }
@@ -250,16 +281,18 @@ function offered(decisions: Decision[], id: string, value: string): Decision {
 }
 
 export function correct(id: string, value: string): Promise<void> {
-  return load((engine) => {
+  return load((engine, signal) => {
     const { recording, settings } = useStore.getState();
     const { ofStills } = offered(recording?.decisions ?? [], id, value);
     const key = ofStills ? stillChoice(id, settings.frame) : id;
-    return open(engine, withChoice(current, key, value, settings.frame));
+    return open(engine, withChoice(current, key, value, settings.frame), { signal });
   });
 }
 
 export function answer(id: string, value: string): Promise<void> {
-  return load((engine) => open(engine, withChoice(unanswered, id, value, unanswered?.frame ?? 0)));
+  return load((engine, signal) =>
+    open(engine, withChoice(unanswered, id, value, unanswered?.frame ?? 0), { signal }),
+  );
 }
 
 export function dismissQuestion(): void {

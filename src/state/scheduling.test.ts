@@ -2,6 +2,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { Cancelled } from '../contract/task';
 import { startPage } from '../testing/page';
 import { adjustDegradation } from './degrading';
+import { openAddress } from './demo/address';
 import { openFiles } from './dropping';
 import { evlux } from './scripting';
 import { change } from './settings';
@@ -25,7 +26,7 @@ beforeEach(async () => {
   await pass(1000);
   page.calls.length = 0;
 });
-afterEach(() => vi.useRealTimers());
+afterEach(() => vi.useRealTimers().restoreAllMocks());
 
 describe('scheduling', () => {
   test('a move of B is one call, and scores follow once the slider rests', async () => {
@@ -176,6 +177,27 @@ describe('drops', () => {
     slow.reject(new Cancelled());
     expect(await Promise.all(drops)).toEqual(['Cancelled.', 'Cancelled.', 'done']);
     expect([opened(), state().error]).toEqual([['slow.h5', 'third.png'], undefined]);
+  });
+
+  describe.each([
+    ['link', () => openAddress('http://127.0.0.1/#sample=bright&model=gain&B=0.4&v=1')],
+    ['case file', () => openFiles(file('a.evlux'))],
+  ])('the stalled sample of a %s', (_, start) => {
+    test.each([
+      ['a drop', () => openFiles(file('b.png')), ['b.png']],
+      ['Cancel', () => page.renderer.cancel(), []],
+    ])('gives way to %s', async (_by, interrupt, expected) => {
+      vi.spyOn(console, 'warn').mockReturnValue();
+      vi.spyOn(globalThis, 'fetch').mockImplementationOnce(
+        (_url, { signal }) => new Promise((_resolve, reject) => signal.addEventListener('abort', reject)),
+      );
+      page.hold('openCaseFile').resolve({ case: { origin: { sample: 'dark' }, settings: {} } });
+      const stalled = outcome(start());
+      await pass(1000);
+      expect(state().progress.label).toBe('Downloading the sample');
+      await interrupt();
+      expect([await stalled, opened(), state().progress]).toEqual(['Cancelled.', expected, undefined]);
+    });
   });
 
   test('a model leaves the recording that is being opened alone', async () => {

@@ -42,7 +42,9 @@ export async function startPage() {
       (...args) => {
         calls.push({ method, args, life: lives.indexOf(life) });
         if (life.loss) return new Promise(() => undefined);
-        return (held.get(method)?.shift() ?? Promise.resolve()).then(() => USUAL[method]?.(...args));
+        return (held.get(method)?.shift() ?? Promise.resolve()).then(
+          (given) => given ?? USUAL[method]?.(...args),
+        );
       };
     const life = {
       options,

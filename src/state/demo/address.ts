@@ -5,7 +5,7 @@ import { messageOf } from '../../contract/task';
 import { DEFAULT_VIEW, WHOLE_FRAME } from '../../contract/view-settings';
 import { setOwnDegradation } from '../degrading';
 import { announce, chosenModel, openRecording, whileSame } from '../notices';
-import { load, openView, sampleOpening } from '../opening';
+import { loadInstead, openView, sampleOpening, usable } from '../opening';
 import { SAMPLES } from '../samples';
 import {
   degradationOfInput,
@@ -82,15 +82,23 @@ function readAddress(address: string, isFirst: boolean): Addressed {
   }
 }
 
+/** What was shown ahead of a first view that never came must not stand in the way of the next recording. */
+function withoutFirstView(error: unknown): never {
+  const { recording, settings } = useStore.getState();
+  if (!recording) useStore.setState({ sample: undefined, settings: usable(settings), freshness: 'stopped' });
+  throw error;
+}
+
 export function openAddress(address = location.href): Promise<void> {
   const isFirst = !useStore.getState().engine;
   const { sample = SAMPLES[0], degradation, notice, awaited, ...linked } = readAddress(address, isFirst);
   if (awaited?.degradation) setOwnDegradation(awaited.degradation);
   // Shown before the engine is up, and the user's to change from then on.
   if (isFirst) useStore.setState({ sample, ...linked });
-  return load(async (engine) => {
-    const opening = await sampleOpening(sample, degradation, linked.settings.frame);
-    const hasModel = await openView(engine, opening, isFirst ? useStore.getState() : linked);
+  return loadInstead(async (engine, signal) => {
+    const hasModel = await sampleOpening(sample, degradation, linked.settings.frame, signal)
+      .then((opening) => openView(engine, opening, isFirst ? useStore.getState() : linked, signal))
+      .catch(withoutFirstView);
     const missing =
       !hasModel && 'This view needs a model that is not in this browser, so the default one is shown.';
     const text = [notice, missing].filter(Boolean).join(' ');

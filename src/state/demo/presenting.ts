@@ -3,7 +3,7 @@ import { WHOLE_FRAME } from '../../contract/view-settings';
 import { pinWith } from '../lab/pin-store';
 import { showPin } from '../lab/pinning';
 import { keepingScores } from '../lab/scoring';
-import { load, open, sampleOpening, supersedeOpenings } from '../opening';
+import { load, loadInstead, open, sampleOpening } from '../opening';
 import { SAMPLES, type Sample } from '../samples';
 import { client } from '../services';
 import { change } from '../settings';
@@ -23,8 +23,7 @@ export interface Slide {
 let beforePin: Pick<State, 'settings' | 'view'> | undefined;
 
 function showSampleSlide(sample: Sample): Promise<void> {
-  const signal = supersedeOpenings();
-  return load(async (engine) => {
+  return loadInstead(async (engine, signal) => {
     const opening = await sampleOpening(sample, sample.degradation, 0, signal);
     await keepingScores(() => open(engine, opening, { viewed: beforePin, signal }));
     beforePin = undefined;
@@ -32,10 +31,10 @@ function showSampleSlide(sample: Sample): Promise<void> {
 }
 
 function showPinSlide(id: string): Promise<void> {
-  return load((engine) => {
+  return loadInstead((engine, signal) => {
     const { settings, view } = useStore.getState();
     beforePin ??= { settings, view: { ...view, ...WHOLE_FRAME, region: undefined } };
-    return showPin(engine, pinWith(id));
+    return showPin(engine, pinWith(id), signal);
   });
 }
 

@@ -3,7 +3,7 @@ import type { Burst } from '../../contract/messages';
 import { isCancellation, messageOf } from '../../contract/task';
 import { measure } from '../measuring';
 import { announce, openRecording, whileSame } from '../notices';
-import { load, newRecordingId, open, reopen, settleBurst } from '../opening';
+import { loadInstead, newRecordingId, open, reopen, settleBurst } from '../opening';
 import { client, renderer } from '../services';
 import { logged, selectedModel, showError, useStore } from '../store';
 
@@ -94,7 +94,9 @@ async function stream(camera: Camera): Promise<void> {
   await camera.next();
   clearTimeout(timeout);
   if (camera.burst.frames.length < BURST_FRAMES) throw new Error('The camera sends no pictures.');
-  await load((engine) => open(engine, { source: { burst: camera.latest() }, frame: SHOWN_FRAME }));
+  await loadInstead((engine, signal) =>
+    open(engine, { source: { burst: camera.latest() }, frame: SHOWN_FRAME }, { signal }),
+  );
   const unsubscribe = useStore.subscribe(({ isLive }) => isLive || camera.stop());
   try {
     for (let tick = 1; useStore.getState().isLive; tick++) {

@@ -6,7 +6,7 @@ import { announce, chosenModel, openRecording, whileSame } from '../notices';
 import {
   currentChoices,
   fingerprint,
-  load,
+  loadInstead,
   type Opening,
   openView,
   reopening,
@@ -58,9 +58,12 @@ export async function pinCase(): Promise<void> {
 }
 
 /** The whole recording if it is at hand, and otherwise the pin's own excerpt. */
-async function openingOf({ case: { id, origin, settings, excerptFrame }, excerpt }: Pin): Promise<Opening> {
+async function openingOf(
+  { case: { id, origin, settings, excerptFrame }, excerpt }: Pin,
+  signal: AbortSignal,
+): Promise<Opening> {
   const sample = SAMPLES.find(({ id }) => id === origin.sample);
-  if (sample) return sampleOpening(sample, origin.degradation, settings.frame);
+  if (sample) return sampleOpening(sample, origin.degradation, settings.frame, signal);
   const isAtHand = origin.fingerprint !== undefined && origin.fingerprint === fingerprint();
   return isAtHand
     ? reopening(origin.choices, origin.degradation, settings.frame)
@@ -71,10 +74,10 @@ async function openingOf({ case: { id, origin, settings, excerptFrame }, excerpt
       };
 }
 
-export async function showPin(engine: RemoteEngine, pin: Pin): Promise<void> {
+export async function showPin(engine: RemoteEngine, pin: Pin, signal: AbortSignal): Promise<void> {
   const { settings, look: view, names } = pin.case;
-  const opening = await openingOf(pin);
-  if (await keepingScores(() => openView(engine, opening, { settings, view }))) return;
+  const opening = await openingOf(pin, signal);
+  if (await keepingScores(() => openView(engine, opening, { settings, view }, signal))) return;
   announce(
     `This case was pinned with ${names.model}, which is not in this browser. The default model is shown.`,
     whileSame(openRecording, chosenModel),
@@ -82,7 +85,7 @@ export async function showPin(engine: RemoteEngine, pin: Pin): Promise<void> {
 }
 
 export function returnToPin(id: string): Promise<void> {
-  return load((engine) => showPin(engine, pinWith(id)));
+  return loadInstead((engine, signal) => showPin(engine, pinWith(id), signal));
 }
 
 export async function exportCase(id: string): Promise<void> {
@@ -92,13 +95,18 @@ export async function exportCase(id: string): Promise<void> {
 }
 
 /** Pins the cases, and shows the last. */
-export async function takeCaseFiles(engine: RemoteEngine, files: SourceBlob[]): Promise<void> {
+export async function takeCaseFiles(
+  engine: RemoteEngine,
+  files: SourceBlob[],
+  signal: AbortSignal,
+): Promise<void> {
   // Another tab may have pinned one of them, and written a note.
   logged(loadPins());
   for (const file of files) {
+    signal.throwIfAborted();
     const pin = await engine.openCaseFile(file);
     await listModels(engine);
-    await showPin(engine, pin);
+    await showPin(engine, pin, signal);
     await keepPin(pin);
     const { id, note } = pin.case;
     const kept = findPin(id)?.case.note;

@@ -128,12 +128,12 @@ export async function jumpTo(row: ScoreRow): Promise<void> {
   if (!scores || !request) return;
   const { opening } = scores;
   const frame = row.frame - firstFrame(opening);
-  await load(async (engine) => {
+  await load(async (engine, signal) => {
     if (!onTimeline(scores, useStore.getState())(row)) {
       const scored = row.choices
         ? reopening(row.choices, opening.source.degradation, frame, opening)
         : { ...opening, frame };
-      await keepingScores(() => open(engine, scored));
+      await keepingScores(() => open(engine, scored, { signal }));
     }
     useStore.setState({ settings: { ...request, frame, fromReference: true } });
   });
