@@ -55,7 +55,7 @@ export const DEGRADATION_BOUNDS = {
 const { stops, noise, photonNoise, shutter, motion, ...sensor } = boundedNumbers(DEGRADATION_BOUNDS);
 
 /** The defaults here are what release 0.4.1 did, which stored none of the three. */
-export const degradation: z.ZodMiniType<Degradation> = z.object({
+export const degradation = z.object({
   stops,
   noise,
   photonNoise: z._default(photonNoise, 1),
@@ -67,4 +67,4 @@ export const degradation: z.ZodMiniType<Degradation> = z.object({
   motion,
   still: z.optional(z.int().check(z.gte(0))),
   sensor: z.object({ ...sensor, bayer: z.boolean('bayer must be true or false.') }),
-});
+}) satisfies z.ZodMiniType<Degradation>;

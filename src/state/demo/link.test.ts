@@ -86,5 +86,5 @@ test('a link and stored settings of format 1 open', () => {
   const opened = preferences.parse(stored);
   expect(opened).toMatchObject(stored);
   expect(opened.settings.events.contrast).toBe(0);
-  expect(opened.degradeControls).toMatchObject({ photonNoise: 1, shutter: 1, keepsEvents: false });
+  expect(opened.degradeControls).toMatchObject({ photonNoise: 1, shutter: 1, keepsEvents: true });
 });

@@ -14,7 +14,8 @@ export const preferences = z.object({
   formatVersion: z.literal(1),
   settings: settingsSchema,
   look: viewSchema,
-  degradeControls: degradation,
+  // No picture depends on these, so those of release 0.4.1 get today's default.
+  degradeControls: z.extend(degradation, { keepsEvents: z._default(z.boolean(), true) }),
 });
 
 type Preferences = Pick<State, 'settings' | 'view' | 'degradeControls'>;
