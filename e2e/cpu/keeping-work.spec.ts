@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import Papa from 'papaparse';
 import { png } from '../../src/testing/image-files';
 import { scene } from '../../src/testing/synthetic';
-import { engineWorker, expect, test } from '../support/app';
+import { engineWorker, expect, startApp, test } from '../support/app';
 import { LOPSIDED_MODEL } from '../support/systems';
 
 const PHOTO = { 'a.png': png(scene(32, 24)) };
@@ -97,6 +97,18 @@ test('a double click adds or removes one pin or model, a removal can be undone, 
     await expect(notes.nth(index)).toHaveValue(note);
   await pins.first().getByRole('button').first().click();
   await expect(page.getByRole('contentinfo')).toContainText('a.png · Excerpt');
+});
+
+test('a note edited in one tab outlasts its case file in another', async ({ baseline: app, page }) => {
+  await app.open(PHOTO);
+  await page.keyboard.press('n');
+  const file = await app.download(() => page.getByRole('button', { name: 'Save the case file' }).click());
+  const other = await startApp(await page.context().newPage());
+  await page.getByRole('textbox', { name: 'Note on' }).fill('edited');
+  await page.waitForFunction(() => !Object.keys(localStorage).some((key) => key.startsWith('evlux-note')));
+  await other.open({ [file.name]: file.bytes });
+  await other.openLab('Keep');
+  await expect(other.page.getByRole('textbox', { name: 'Note on' })).toHaveValue('edited');
 });
 
 test('a score sheet shows its settings, says when they have changed, and outlasts a pin, whose frames keep their numbers', async ({

@@ -44,6 +44,7 @@ export function startUp(): void {
   followDegradeControls();
   followUnsaved();
   logged(loadPins());
+  addEventListener('focus', () => logged(loadPins()));
   // Caching waits for the first picture, and then finds the runtime in the browser's own cache.
   detach(openAddress().finally(() => import.meta.env.PROD && logged(goOffline())));
 }

@@ -16,8 +16,8 @@ const draftKey = (id = 'new'): string => `evlux-note-${id}`;
 const storage = browserRecords<Pin>('evlux-pins', 'pins', 'case.id');
 /** Keeps a late write from bringing a removed pin back. */
 const inOrder = pLimit(1);
-/** The store holds what the pins say, and this their excerpts too. */
-const pins = new Map<string, Pin & { unsaved?: string }>();
+/** The store holds what the pins say, and this their excerpts too. `isEdited` lasts until a note is written. */
+const pins = new Map<string, Pin & { unsaved?: string; isEdited?: boolean }>();
 const unreadable = new Map<string, Unreadable & { record: Pin }>();
 const noteTimers = new Map<string, ReturnType<typeof setTimeout>>();
 
@@ -49,7 +49,7 @@ async function write({ case: described, excerpt }: Pin): Promise<void> {
   const unsaved = await storage.put(pin).then(() => undefined, messageOf);
   // Typing may have gone on meanwhile.
   const note = pins.get(id)?.case.note ?? described.note;
-  pins.set(id, { ...pin, case: { ...described, note }, unsaved });
+  pins.set(id, { ...pin, case: { ...described, note }, unsaved, isEdited: note !== described.note });
   if (unsaved === undefined && note === described.note) writeLocal(draftKey(id), undefined);
   list();
 }
@@ -62,15 +62,16 @@ export function keepPin(pin: Pin): Promise<void> {
   });
 }
 
-/** Adds the stored pins that this page does not have yet. */
+/** Takes up the stored pins and notes, which another tab may have written. What is not stored yet stays. */
 export function loadPins(): Promise<void> {
   useStore.setState(({ newNote }) => ({ newNote: newNote || (readLocal(draftKey()) ?? '') }));
   return inOrder(async () => {
     for (const record of await storage.list()) {
       const { id } = record.case;
-      if (pins.has(id)) continue;
+      const known = pins.get(id);
+      if (known?.isEdited || known?.unsaved !== undefined) continue;
       try {
-        pins.set(id, { ...record, case: parseStored(caseSchema, record.case, 'record') });
+        pins.set(id, { ...(known ?? record), case: parseStored(caseSchema, record.case, 'record') });
         const draft = readLocal(draftKey(id));
         if (draft !== undefined) editNote(id, draft);
       } catch (error) {
@@ -89,7 +90,7 @@ export function editNewNote(newNote: string): void {
 export function editNote(id: string, text: string): void {
   const pin = pinWith(id);
   const note = text.slice(0, LONGEST_NOTE);
-  pins.set(id, { ...pin, case: { ...pin.case, note } });
+  pins.set(id, { ...pin, case: { ...pin.case, note }, isEdited: true });
   writeLocal(draftKey(id), note);
   list();
   const store = async (): Promise<void> => (pins.has(id) ? write(pinWith(id)) : undefined);
