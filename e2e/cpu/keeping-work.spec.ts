@@ -69,6 +69,8 @@ test('a double click adds or removes one pin or model, a removal can be undone, 
   await bins.last().click();
   await expect(page.getByRole('status')).toHaveText('Removed the pin of a.png, frame 0.');
   await doubleClick(page, bins.first(), () => expect(pins).toHaveCount(1));
+  await expect(app.call('set', { frame: 1 })).rejects.toThrow('no frame 1');
+  await doubleClick(page, app.button('Dismiss'), () => expect(app.alert).toBeHidden());
   for (const count of [2, 3]) {
     await app.button('Undo').click();
     await expect(pins).toHaveCount(count);

@@ -18,7 +18,7 @@ export function Banners(): ReactElement {
           <p role="alert">
             <Message text={error} />
           </p>
-          <button type="button" aria-label="Dismiss" onClick={dismissError}>
+          <button type="button" aria-label="Dismiss" onClick={once(dismissError)}>
             <X />
           </button>
         </div>
@@ -29,7 +29,7 @@ export function Banners(): ReactElement {
           <output>
             <Message text={notice} />
           </output>
-          <button type="button" aria-label="Dismiss the notice" onClick={dismissNotice}>
+          <button type="button" aria-label="Dismiss the notice" onClick={once(dismissNotice)}>
             <X />
           </button>
         </div>
@@ -41,7 +41,7 @@ export function Banners(): ReactElement {
           <button type="button" className={styles.undo} onClick={once(undoRemoval)}>
             Undo
           </button>
-          <button type="button" aria-label="Dismiss, and remove for good" onClick={forgetRemovals}>
+          <button type="button" aria-label="Dismiss, and remove for good" onClick={once(forgetRemovals)}>
             <X />
           </button>
         </div>
