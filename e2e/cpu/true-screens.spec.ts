@@ -12,10 +12,14 @@ test('a banner goes when it is no longer true, the readout follows the wipe, and
   page,
 }) => {
   const app = new App(page);
-  await page.goto('./#sample=none&model=gain&frame=3&B=0.4&v=1');
+  await page.goto('./#sample=none&model=gain&frame=3&B=0.4&degrade=stops:-2&v=1');
   await expect(page.getByRole('status')).toContainText('Drop them here');
   await app.open({ 'low/a.png': flat(20), 'high/a.png': flat(200) });
+  await app.call('degrade', {});
+  await expect(page.getByRole('status')).toHaveText('The link’s view is of frame 3, with Degrade on.');
+  await app.call('set', { frame: 3 });
   await expect(page.getByRole('status')).toBeHidden();
+  await app.call('degrade', null);
 
   await page.keyboard.press('w');
   const { x, y, width, height } = await app.pane('Input').locator('canvas').first().boundingBox();

@@ -82,6 +82,25 @@ function readAddress(address: string, isFirst: boolean): Addressed {
   }
 }
 
+let awaitedView: Linked | undefined;
+
+const hasOwnFiles = ({ recording, sample, excerpted, isLive }: State): boolean =>
+  recording !== undefined && !sample && !excerpted && !isLive;
+
+/** Once files are dropped for a link, the rest of its view is named until it is on screen. */
+function remindOfView(state: State, previous: State): void {
+  if (!awaitedView || !hasOwnFiles(state) || openRecording(state) === openRecording(previous)) return;
+  const { settings, degradation } = awaitedView;
+  awaitedView = undefined;
+  const isElsewhere = (now: State): boolean =>
+    hasOwnFiles(now) && (now.settings.frame !== settings.frame || Boolean(degradation && !now.degradation));
+  if (isElsewhere(state))
+    announce(
+      `The link’s view is of frame ${settings.frame}${degradation ? ', with Degrade on' : ''}.`,
+      isElsewhere,
+    );
+}
+
 /** What was shown ahead of a first view that never came must not stand in the way of the next recording. */
 function withoutFirstView(error: unknown): never {
   const { recording, settings } = useStore.getState();
@@ -92,6 +111,7 @@ function withoutFirstView(error: unknown): never {
 export function openAddress(address = location.href): Promise<void> {
   const isFirst = !useStore.getState().engine;
   const { sample = SAMPLES[0], degradation, notice, awaited, ...linked } = readAddress(address, isFirst);
+  awaitedView = awaited;
   if (awaited?.degradation) setOwnDegradation(awaited.degradation);
   // Shown before the engine is up, and the user's to change from then on.
   if (isFirst) useStore.setState({ sample, ...linked });
@@ -129,6 +149,7 @@ export function followAddress(): void {
     );
     if (hasChanged) timer ??= window.setTimeout(write, WRITE_AFTER_MS);
   });
+  useStore.subscribe(remindOfView);
   addEventListener('beforeunload', write);
   addEventListener('hashchange', ({ newURL }) => detach(openAddress(newURL)));
 }
