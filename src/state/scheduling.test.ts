@@ -219,6 +219,13 @@ test.each([
   expect([state().settings.frame, methods()]).toEqual([0, []]);
 });
 
+test('evlux.set numbers an excerpt’s frames as the timeline does', async () => {
+  useStore.setState({ excerpted: { pin: 'a', first: 10 } });
+  await evlux.set({ frame: 12 });
+  expect(state().input.frame).toBe(2);
+  for (const frame of [2, 20]) await expect(evlux.set({ frame })).rejects.toThrow('from 10 to 19');
+});
+
 test('a control’s failure goes on screen, whatever the action did with it', async () => {
   detach(Promise.reject(new Error('The clipboard is locked.')));
   await pass();

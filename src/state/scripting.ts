@@ -19,7 +19,7 @@ import { pictureCount } from './pictures';
 import { pause } from './playback';
 import { client, renderer } from './services';
 import { change } from './settings';
-import { showError, useStore } from './store';
+import { firstFrame, showError, useStore } from './store';
 
 type DegradeOptions = Partial<Omit<Degradation, 'sensor' | 'still'> & Degradation['sensor']>;
 
@@ -94,7 +94,7 @@ export const evlux: Evlux = {
     inOrder(async () => {
       await client.earlierTurns();
       if (settings.frame !== undefined) pause();
-      await change(settings);
+      await change(settings, { first: firstFrame(useStore.getState()) });
     }),
   info: () =>
     readRecording(async (engine) => {

@@ -7,7 +7,6 @@ import {
   type SettingsPatch,
   settingsSchema,
 } from '../contract/settings';
-import { noSuchFrame } from '../formats/recording';
 import { renderer } from './services';
 import { updateSettings, useStore } from './store';
 
@@ -17,13 +16,14 @@ function checkModel(model: string): Partial<Settings> {
   return { model };
 }
 
-function checkFrame(frame: number): Partial<Settings> {
+function checkFrame(frame: number, first: number): Partial<Settings> {
   const { positions = 0, indexed } = useStore.getState().recording ?? {};
+  const last = first + positions - 1;
   // While a recording is being indexed, its length is not known yet.
-  if (!Number.isInteger(frame) || frame < 0 || (frame >= positions && indexed === undefined)) {
-    throw noSuchFrame(frame, positions);
+  if (!Number.isInteger(frame) || frame < first || (frame > last && indexed === undefined)) {
+    throw new Error(`There is no frame ${frame}: this recording's run from ${first} to ${last}.`);
   }
-  return { frame };
+  return { frame: frame - first };
 }
 
 function checkBrightness(brightness: number | 'reference'): Partial<Settings> {
@@ -54,8 +54,11 @@ function checkOptions(changes: SettingsPatch): Partial<Settings> {
   };
 }
 
-/** Takes all the changes or none, and resolves once they are on screen. A slider asks for a preview. */
-export async function change(changes: SettingsPatch, { isPreview = false } = {}): Promise<void> {
+/**
+ * Takes all the changes or none, and resolves once they are on screen. A slider asks for a preview. `frame` counts from
+ * `first`.
+ */
+export async function change(changes: SettingsPatch, { isPreview = false, first = 0 } = {}): Promise<void> {
   const { model, frame, brightness, useEvents } = changes;
   const unknown = Object.keys(changes).find((name) => !PATCH_KEYS.includes(name));
   if (unknown !== undefined)
@@ -63,7 +66,7 @@ export async function change(changes: SettingsPatch, { isPreview = false } = {})
   updateSettings({
     ...checkOptions(changes),
     ...(model !== undefined && checkModel(model)),
-    ...(frame !== undefined && checkFrame(frame)),
+    ...(frame !== undefined && checkFrame(frame, first)),
     ...(brightness !== undefined && checkBrightness(brightness)),
     ...(useEvents !== undefined && { useEvents: parse(settingsSchema.shape.useEvents, useEvents) }),
   });
