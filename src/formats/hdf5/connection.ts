@@ -10,12 +10,14 @@ type Library = Remote<typeof library>;
 /** Any one call reads a few megabytes. One that takes this long is stuck in a damaged file. */
 const PATIENCE_MS = 20_000;
 const queue = pLimit(1);
-let running: { worker: Worker; remote: Library } | undefined;
+const NOT_LOADED = 'a part of Evlux did not load. Check the network, and try again';
+let running: { worker: Worker; remote: Library; isLoaded?: boolean } | undefined;
 let files = 0;
 
 function explain(error: unknown): Error {
   const message = messageOf(error);
   if (message.includes('over the limit')) return new Error(message);
+  if (message.includes('did not load')) return new Error(NOT_LOADED);
   const cause = /truncated file/.test(message) ? 'cut short, and HDF5 cannot open part of a file' : 'damaged';
   return damaged(error, `this HDF5 file is ${cause}. Copy or download it again`);
 }
@@ -27,12 +29,16 @@ function call<T>(use: (remote: Library) => Promise<T>): Promise<T> {
       const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
       running = { worker, remote: wrap(worker) };
     }
-    const { worker, remote } = running;
+    const own = running;
+    const { worker, remote } = own;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const stuck = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new Error('No answer')), PATIENCE_MS);
+      const fail = (): void => reject(new Error(own.isLoaded ? 'No answer' : NOT_LOADED));
+      timer = setTimeout(fail, PATIENCE_MS);
+      if (!own.isLoaded) worker.addEventListener('error', fail);
     });
     try {
+      own.isLoaded ??= await Promise.race([remote.isLoaded(), stuck]);
       return await Promise.race([use(remote), stuck]);
     } catch (error) {
       worker.terminate();

@@ -16,6 +16,8 @@ const PLUGINS: Record<number, string | undefined> = {
 };
 const PLUGIN_FOLDER = '/plugins';
 const MOUNT = '/mounted';
+/** Less than the connection waits for an answer. */
+const DOWNLOAD_WITHIN_MS = 15_000;
 const DEEPEST_GROUP = 4;
 const MOST_DATASETS = 200_000;
 /** A larger group is a list of frames, and only its first member is described. */
@@ -83,8 +85,11 @@ async function loadPlugins({ filters }: Dataset): Promise<void> {
   for (const { id } of filters) {
     const url = PLUGINS[id];
     if (!url || loadedPlugins.has(id)) continue;
-    const plugin = new Uint8Array(await (await fetch(url)).arrayBuffer());
-    (await ready).FS.writeFile(`${PLUGIN_FOLDER}/lib${id}.so`, plugin);
+    const plugin = await fetch(url, { signal: AbortSignal.timeout(DOWNLOAD_WITHIN_MS) })
+      .then((response) => (response.ok ? response.arrayBuffer() : undefined))
+      .catch(console.warn);
+    if (!plugin) throw new Error(`${url} did not load`);
+    (await ready).FS.writeFile(`${PLUGIN_FOLDER}/lib${id}.so`, new Uint8Array(plugin));
     loadedPlugins.add(id);
   }
 }
@@ -99,6 +104,8 @@ function toNumbers(data: OutputData | null): Float64Array<ArrayBuffer> {
 
 /** What the HDF5 worker offers. */
 export const library = {
+  isLoaded: (): Promise<boolean> => ready.then(() => true),
+
   async describe(source: Hdf5Source): Promise<FileInfo> {
     const file = await fileOf(source);
     const info: FileInfo = { attributes: attributesOf(file), datasets: [], groups: {} };
