@@ -30,6 +30,9 @@ test('a pin’s settings stay behind on stage, however fast the clicker, and on 
   await expectOwnSettings('Trevor');
   await page.keyboard.press('PageUp');
   await expect(app.pane('Output')).toContainText('Gamma, baseline B 0.200');
+  await expect(app.call('set', { frame: 1 })).rejects.toThrow('no frame 1');
+  await page.keyboard.press('Escape');
+  await expect(app.alert).toBeHidden();
   await app.button('Leave presenter mode').click();
   await page.getByLabel('Sample scene').selectOption('bright');
   await expectOwnSettings('Aitzol');

@@ -79,13 +79,13 @@ async function saveScores({ scores }: State, format: 'csv' | 'json'): Promise<vo
 
 /** One thing at a time, so that dismissing a message never costs an hour's job. */
 function goBack(state: State): void {
-  const hasMessage = state.error !== undefined || state.notice !== undefined;
-  dismissError();
-  dismissNotice();
-  if (state.isDrawingRegion) useStore.setState({ isDrawingRegion: false });
+  if (state.error !== undefined || state.notice !== undefined) {
+    dismissError();
+    dismissNotice();
+  } else if (state.isDrawingRegion) useStore.setState({ isDrawingRegion: false });
   else if (isPresenting(state)) stopPresenting();
   else if (state.isPlaying) pause();
-  else if (!hasMessage) closeOrCancel(state);
+  else closeOrCancel(state);
 }
 
 // biome-ignore format: a row a command
