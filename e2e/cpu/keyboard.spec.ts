@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { png } from '../../src/testing/image-files';
+import { onnx } from '../../src/testing/onnx-files';
 import { scene } from '../../src/testing/synthetic';
 import { expect, test } from '../support/app';
 
@@ -85,7 +86,11 @@ test('keys do what the help says, wherever the focus was left', async ({ baselin
 
   const graph = { 'my-net.onnx': readFileSync('e2e/fixtures/my-net.onnx') };
   const form = page.getByRole('dialog', { name: 'Add a model' });
-  await expect(app.open(graph)).rejects.toThrow('needs its form');
+  const nodes = [
+    ['Neg', ['x'], 'negative'],
+    ['Sqrt', ['negative'], 'y'],
+  ];
+  await expect(app.open({ 'bad.onnx': onnx({ nodes }) })).rejects.toThrow('needs its form');
   await form.getByLabel('Name').fill('');
   await form.getByLabel('Size multiple').fill('2.5');
   await key('Enter');
@@ -93,8 +98,10 @@ test('keys do what the help says, wherever the focus was left', async ({ baselin
     'Give the model a name. The size multiple must be a whole number from 1 to 256.',
   );
   if (process.env.EVLUX_SCREENSHOTS) await page.screenshot({ path: test.info().outputPath('form.png') });
+  await form.getByLabel('Name').fill('Bad');
+  await form.getByLabel('Size multiple').fill('1');
   await app.button('Add model').click();
-  await app.call('counters');
+  await expect(app.alert).toContainText('gave NaN');
   await app.button('Add model').blur();
   await key('Escape');
   await expect(form).toBeHidden();
