@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { degradation } from './degradation';
-import { settingsSchema } from './settings';
+import { storedSettings } from './settings';
 import { viewSchema } from './view-settings';
 
 export const CASE_EXTENSION = '.evlux';
@@ -14,7 +14,7 @@ export const caseSchema = z.object({
   note: z.string().check(z.maxLength(LONGEST_NOTE)),
   /** The names of the recording, the frame and the model. */
   names: z.object({ recording: z.string(), frame: z.string(), model: z.string() }),
-  settings: settingsSchema,
+  settings: storedSettings,
   look: viewSchema,
   /** Where `settings.frame` lies in the excerpt. */
   excerptFrame: z.int().check(z.gte(0)),

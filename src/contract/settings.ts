@@ -61,6 +61,21 @@ export const settingsSchema = z.object({
   events: eventOptions,
 });
 
+/** Release 0.4.1 stored no `contrast`, and had no models with these ids. So it meant a user's, which the library renames. */
+const ofRenamedModel = z.looseObject({
+  model: z.enum(['edi', 'complementary', 'curve']),
+  events: z.looseObject({ contrast: z.optional(z.never()) }),
+});
+
+/** As a pin or the preferences hold them. */
+export const storedSettings = z.pipe(
+  z.transform((stored: unknown) => {
+    const { data } = ofRenamedModel.safeParse(stored);
+    return data ? { ...data, model: `${data.model}-yours` } : stored;
+  }),
+  settingsSchema,
+);
+
 export type RecipeChanges = z.output<typeof recipeChanges>;
 export type EventOptions = z.output<typeof eventOptions>;
 export type Settings = z.output<typeof settingsSchema>;

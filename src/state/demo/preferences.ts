@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { degradation } from '../../contract/degradation';
 import { parseStored } from '../../contract/parse';
-import { settingsSchema } from '../../contract/settings';
+import { storedSettings } from '../../contract/settings';
 import { viewSchema, WHOLE_FRAME } from '../../contract/view-settings';
 import { readLocal, writeLocal } from '../local-storage';
 import type { State } from '../store';
@@ -12,7 +12,7 @@ const KEY = 'evlux-settings';
 /** What one release stores, every later one must open. */
 export const preferences = z.object({
   formatVersion: z.literal(1),
-  settings: settingsSchema,
+  settings: storedSettings,
   look: viewSchema,
   // No picture depends on these, so those of release 0.4.1 get today's default.
   degradeControls: z.extend(degradation, { keepsEvents: z._default(z.boolean(), true) }),
