@@ -1,10 +1,12 @@
 import { readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import h5wasm from 'h5wasm/node';
 import { aedat4 } from '../../src/testing/aedat-files';
+import { zip } from '../../src/testing/array-files';
 import { png } from '../../src/testing/image-files';
 import { seeRecording } from '../../src/testing/see-files';
 import { paint, randomRows, scene } from '../../src/testing/synthetic';
-import { App, expect, serveStatically, test, writeFiles } from '../support/app';
+import { App, dataPath, expect, serveStatically, test, writeFiles } from '../support/app';
 
 const flat = (level) => png(paint(32, 24, () => [level, level, level]));
 
@@ -61,20 +63,38 @@ test('a file that is changed or deleted while it is open is called that', async 
     pixels: Buffer.alloc(64 * 48, 20),
   }));
   const { files } = seeRecording('frame_event', { frames: 14, size: { width: 16, height: 16 } });
+  await h5wasm.ready;
+  const h5 = new h5wasm.File(join(writeFiles('made', { 'a.h5': '' }), 'a.h5'), 'w');
+  for (const [name, data, shape] of [
+    ['events', Uint32Array.from(randomRows(500).flat()), [500, 4]],
+    ['frame', new Uint8Array(40 * 48 * 64), [40, 48, 64]],
+    ['frame_ts', Uint32Array.from(frames, ({ time }) => time), [40]],
+  ])
+    h5.create_dataset({ name, data, shape, chunks: shape.with(0, 1) });
+  h5.close();
   const touch = (path) => utimesSync(path, 1e9, 1e9);
   for (const { drop, spoil, kind } of [
     { drop: files, spoil: rmSync, kind: '.png' },
     { drop: files, spoil: touch, kind: '.png' },
     { drop: { 'a.aedat4': aedat4(randomRows(4000), { frames }) }, spoil: touch, kind: '.aedat4' },
+    { drop: { 'a.h5': readFileSync(h5.filename) }, spoil: rmSync, kind: '.h5' },
+    { drop: { 'a.zip': zip(files) }, spoil: touch, kind: '.zip' },
   ]) {
     const folder = writeFiles(`${spoil.name}-${kind.slice(1)}`, drop);
     await app.pick(folder);
     const { frames: count } = await app.call('info');
     for (const path of Object.keys(drop)) if (path.endsWith(kind)) spoil(join(folder, path));
     await expect(app.call('set', { frame: count - 1 })).rejects.toThrow(
-      `${kind} could not be read: it was changed, moved or deleted`,
+      `${kind === '.zip' ? '.png' : kind} could not be read: it was changed, moved or deleted`,
     );
   }
+});
+
+test('an HDF5 plugin that does not download is no fault of the file', async ({ baseline: app, page }) => {
+  const file = { 'a.h5': readFileSync(dataPath('events/derived/lab_dsec_blosc.h5')) };
+  await page.context().route('**/libH5Z*', (route) => route.fulfill({ status: 503 }), { times: 1 });
+  await expect(app.open(file)).rejects.toThrow('a part of Evlux did not load');
+  await app.open(file);
 });
 
 test.describe(() => {
