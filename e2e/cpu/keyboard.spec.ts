@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { png } from '../../src/testing/image-files';
+import { onnx } from '../../src/testing/onnx-files';
 import { scene } from '../../src/testing/synthetic';
 import { expect, test } from '../support/app';
 
@@ -30,6 +31,9 @@ test('a pin’s settings stay behind on stage, however fast the clicker, and on 
   await expectOwnSettings('Trevor');
   await page.keyboard.press('PageUp');
   await expect(app.pane('Output')).toContainText('Gamma, baseline B 0.200');
+  await expect(app.call('set', { frame: 1 })).rejects.toThrow('no frame 1');
+  await page.keyboard.press('Escape');
+  await expect(app.alert).toBeHidden();
   await app.button('Leave presenter mode').click();
   await page.getByLabel('Sample scene').selectOption('bright');
   await expectOwnSettings('Aitzol');
@@ -82,7 +86,11 @@ test('keys do what the help says, wherever the focus was left', async ({ baselin
 
   const graph = { 'my-net.onnx': readFileSync('e2e/fixtures/my-net.onnx') };
   const form = page.getByRole('dialog', { name: 'Add a model' });
-  await expect(app.open(graph)).rejects.toThrow('needs its form');
+  const nodes = [
+    ['Neg', ['x'], 'negative'],
+    ['Sqrt', ['negative'], 'y'],
+  ];
+  await expect(app.open({ 'bad.onnx': onnx({ nodes }) })).rejects.toThrow('needs its form');
   await form.getByLabel('Name').fill('');
   await form.getByLabel('Size multiple').fill('2.5');
   await key('Enter');
@@ -90,8 +98,10 @@ test('keys do what the help says, wherever the focus was left', async ({ baselin
     'Give the model a name. The size multiple must be a whole number from 1 to 256.',
   );
   if (process.env.EVLUX_SCREENSHOTS) await page.screenshot({ path: test.info().outputPath('form.png') });
+  await form.getByLabel('Name').fill('Bad');
+  await form.getByLabel('Size multiple').fill('1');
   await app.button('Add model').click();
-  await app.call('counters');
+  await expect(app.alert).toContainText('gave NaN');
   await app.button('Add model').blur();
   await key('Escape');
   await expect(form).toBeHidden();

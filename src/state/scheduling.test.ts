@@ -2,6 +2,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { Cancelled } from '../contract/task';
 import { startPage } from '../testing/page';
 import { adjustDegradation } from './degrading';
+import { openAddress } from './demo/address';
 import { openFiles } from './dropping';
 import { evlux } from './scripting';
 import { change } from './settings';
@@ -25,7 +26,7 @@ beforeEach(async () => {
   await pass(1000);
   page.calls.length = 0;
 });
-afterEach(() => vi.useRealTimers());
+afterEach(() => vi.useRealTimers().restoreAllMocks());
 
 describe('scheduling', () => {
   test('a move of B is one call, and scores follow once the slider rests', async () => {
@@ -178,6 +179,27 @@ describe('drops', () => {
     expect([opened(), state().error]).toEqual([['slow.h5', 'third.png'], undefined]);
   });
 
+  describe.each([
+    ['link', () => openAddress('http://127.0.0.1/#sample=bright&model=gain&B=0.4&v=1')],
+    ['case file', () => openFiles(file('a.evlux'))],
+  ])('the stalled sample of a %s', (_, start) => {
+    test.each([
+      ['a drop', () => openFiles(file('b.png')), ['b.png']],
+      ['Cancel', () => page.renderer.cancel(), []],
+    ])('gives way to %s', async (_by, interrupt, expected) => {
+      vi.spyOn(console, 'warn').mockReturnValue();
+      vi.spyOn(globalThis, 'fetch').mockImplementationOnce(
+        (_url, { signal }) => new Promise((_resolve, reject) => signal.addEventListener('abort', reject)),
+      );
+      page.hold('openCaseFile').resolve({ case: { origin: { sample: 'dark' }, settings: {} } });
+      const stalled = outcome(start());
+      await pass(1000);
+      expect(state().progress.label).toBe('Downloading the sample');
+      await interrupt();
+      expect([await stalled, opened(), state().progress]).toEqual(['Cancelled.', expected, undefined]);
+    });
+  });
+
   test('a model leaves the recording that is being opened alone', async () => {
     const slow = page.hold('open');
     const drop = outcome(openFiles(file('slow.h5')));
@@ -195,6 +217,13 @@ test.each([
 ])('evlux.set(%j) is refused whole', async (patch, message) => {
   await expect(evlux.set(patch)).rejects.toThrow(message);
   expect([state().settings.frame, methods()]).toEqual([0, []]);
+});
+
+test('evlux.set numbers an excerpt’s frames as the timeline does', async () => {
+  useStore.setState({ excerpted: { pin: 'a', first: 10 } });
+  await evlux.set({ frame: 12 });
+  expect(state().input.frame).toBe(2);
+  for (const frame of [2, 20]) await expect(evlux.set({ frame })).rejects.toThrow('from 10 to 19');
 });
 
 test('a control’s failure goes on screen, whatever the action did with it', async () => {

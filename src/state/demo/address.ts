@@ -5,7 +5,7 @@ import { messageOf } from '../../contract/task';
 import { DEFAULT_VIEW, WHOLE_FRAME } from '../../contract/view-settings';
 import { setOwnDegradation } from '../degrading';
 import { announce, chosenModel, openRecording, whileSame } from '../notices';
-import { load, openView, sampleOpening } from '../opening';
+import { loadInstead, openView, sampleOpening, usable } from '../opening';
 import { SAMPLES } from '../samples';
 import {
   degradationOfInput,
@@ -82,15 +82,43 @@ function readAddress(address: string, isFirst: boolean): Addressed {
   }
 }
 
+let awaitedView: Linked | undefined;
+
+const hasOwnFiles = ({ recording, sample, excerpted, isLive }: State): boolean =>
+  recording !== undefined && !sample && !excerpted && !isLive;
+
+/** Once files are dropped for a link, the rest of its view is named until it is on screen. */
+function remindOfView(state: State, previous: State): void {
+  if (!awaitedView || !hasOwnFiles(state) || openRecording(state) === openRecording(previous)) return;
+  const { settings, degradation } = awaitedView;
+  awaitedView = undefined;
+  const isElsewhere = (now: State): boolean =>
+    hasOwnFiles(now) && (now.settings.frame !== settings.frame || Boolean(degradation && !now.degradation));
+  if (isElsewhere(state))
+    announce(
+      `The link’s view is of frame ${settings.frame}${degradation ? ', with Degrade on' : ''}.`,
+      isElsewhere,
+    );
+}
+
+/** What was shown ahead of a first view that never came must not stand in the way of the next recording. */
+function withoutFirstView(error: unknown): never {
+  const { recording, settings } = useStore.getState();
+  if (!recording) useStore.setState({ sample: undefined, settings: usable(settings), freshness: 'stopped' });
+  throw error;
+}
+
 export function openAddress(address = location.href): Promise<void> {
   const isFirst = !useStore.getState().engine;
   const { sample = SAMPLES[0], degradation, notice, awaited, ...linked } = readAddress(address, isFirst);
+  awaitedView = awaited;
   if (awaited?.degradation) setOwnDegradation(awaited.degradation);
   // Shown before the engine is up, and the user's to change from then on.
   if (isFirst) useStore.setState({ sample, ...linked });
-  return load(async (engine) => {
-    const opening = await sampleOpening(sample, degradation, linked.settings.frame);
-    const hasModel = await openView(engine, opening, isFirst ? useStore.getState() : linked);
+  return loadInstead(async (engine, signal) => {
+    const hasModel = await sampleOpening(sample, degradation, linked.settings.frame, signal)
+      .then((opening) => openView(engine, opening, isFirst ? useStore.getState() : linked, signal))
+      .catch(withoutFirstView);
     const missing =
       !hasModel && 'This view needs a model that is not in this browser, so the default one is shown.';
     const text = [notice, missing].filter(Boolean).join(' ');
@@ -121,6 +149,7 @@ export function followAddress(): void {
     );
     if (hasChanged) timer ??= window.setTimeout(write, WRITE_AFTER_MS);
   });
+  useStore.subscribe(remindOfView);
   addEventListener('beforeunload', write);
   addEventListener('hashchange', ({ newURL }) => detach(openAddress(newURL)));
 }
