@@ -71,7 +71,9 @@ class Exposure:
     def light_of(self, values: Floats) -> Floats:
         low, span = self._ends()
         light: Floats = power(values * span + low, self.gamma) - np.float32(self.toe)
-        return light / (1 + self.shoulder * (1 - light).clip(0)) if self.shoulder else light
+        if self.shoulder:
+            light = light / (1 + np.float32(self.shoulder) * (np.float32(1) - light).clip(0))
+        return light
 
     def value_of(self, light: Floats) -> Floats:
         low, span = self._ends()
