@@ -103,3 +103,15 @@ for (const [name, backend] of [
     });
   });
 }
+
+test('firefox, left to choose, shows the first picture', async ({ baseURL }) => {
+  const { lacking } = BROWSERS.firefox;
+  test.skip(Boolean(lacking) && !process.env.EVLUX_REQUIRE_BROWSERS, String(lacking));
+  await withBrowser(BROWSERS.firefox, async (page) => {
+    await page.goto(baseURL);
+    const { panes, alert, backend } = await page.evaluate(look, { files: [], settings: {} });
+    const [own, expected] = [panes, chromium[0].panes].map(({ Output }) => Buffer.from(Output, 'base64'));
+    expect({ alert, backend }).toEqual({ alert: '', backend: 'cpu' });
+    expect(largestDifference(own, expected)).toBeLessThanOrEqual(1);
+  });
+});

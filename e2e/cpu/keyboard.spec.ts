@@ -122,6 +122,8 @@ test.describe(() => {
       });
       expect(labelWidth, name).toBeGreaterThan(15);
     }
+    for (const name of ['Previous', 'Play', 'Next'])
+      await expect(page.getByRole('button').getByText(name, { exact: true })).toBeVisible();
     if (process.env.EVLUX_SCREENSHOTS) await page.screenshot({ path: test.info().outputPath('phone.png') });
     await app.openLab('Keep');
     await app.button('Pin').waitFor();

@@ -1,38 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { caseSchema } from '../contract/case';
 import { UNWATCHED } from '../contract/task';
-import { preferences } from '../state/demo/preferences';
-import { bundledModels, memoryRecords } from '../testing/node-platform';
-import { ModelLibrary } from './library';
-
-const record = (id, changes = {}) => ({
-  formatVersion: 1,
-  kind: 'graphs',
-  id,
-  addedAt: 1,
-  manifest: {
-    formatVersion: 1,
-    id,
-    name: id,
-    provenance: { weights: 'user', description: '' },
-    stages: [],
-    output: 'image',
-    recipe: { match: 'none' },
-  },
-  files: {},
-  ...changes,
-});
-
-async function libraryOf(...records) {
-  const storage = memoryRecords(records);
-  const library = new ModelLibrary(bundledModels(), storage, {
-    test: async () => undefined,
-    close: async () => undefined,
-  });
-  await library.load([]);
-  return { library, storedIds: async () => (await storage.list()).map(({ id }) => id) };
-}
+import { libraryOf, record } from '../testing/library';
 
 test('a stored model that does not open is listed with the reason, and only the user removes it', async () => {
   const { library, storedIds } = await libraryOf(
@@ -60,25 +28,3 @@ test('a stored model whose id a bundled one has since taken is kept under anothe
   ]);
   expect(await storedIds()).toEqual(['gamma-yours']);
 });
-
-test.each(['edi', 'complementary', 'curve'])(
-  'a pin and settings of 0.4.1 follow a user’s %s',
-  async (model) => {
-    const { library } = await libraryOf(record(model));
-    const { databases, localStorage } = JSON.parse(
-      readFileSync('e2e/fixtures/release-0.4.1/browser.json', 'utf8'),
-    );
-    for (const [schema, stored] of [
-      [caseSchema, databases[1].records[0].case],
-      [preferences, JSON.parse(localStorage['evlux-settings'])],
-    ]) {
-      const isUsers = ({ settings, ...rest }) =>
-        library.stored(schema.parse({ ...rest, settings: { ...settings, model } }).settings.model) !==
-        undefined;
-      expect([isUsers(stored), isUsers(schema.parse(stored))], 'as 0.4.1 and this release write it').toEqual([
-        true,
-        false,
-      ]);
-    }
-  },
-);

@@ -16,7 +16,7 @@ import type { FileTree } from '../formats/tree/tree';
 import { hash } from '../imaging/random';
 import type { RemoteEngine } from './engine-worker';
 import { pause } from './playback';
-import { fetchSample, type Sample } from './samples';
+import type { Sample } from './samples';
 import { client, renderer } from './services';
 import { Asked, detach, modelNamed, type State, useStore } from './store';
 
@@ -29,8 +29,6 @@ export interface Opening {
   /** A correction keeps its place on the timeline. */
   frame: number;
 }
-
-const SHOW_DOWNLOAD_AFTER_MS = 500;
 
 /** The files are kept so that a correction, an answer or a new engine can open them again. */
 let current: Opening | undefined;
@@ -209,40 +207,6 @@ export async function reopen(
 export async function settleBurst(engine: RemoteEngine): Promise<void> {
   if (current && 'burst' in current.source && !useStore.getState().isLive)
     await reopen(engine, { burst: { ...current.source.burst, camera: undefined } });
-}
-
-/** Downloads the sample, until Cancel or `signal`. */
-export async function sampleOpening(
-  sample: Sample,
-  degradation: Degradation | undefined,
-  frame: number,
-  signal: AbortSignal,
-): Promise<Opening> {
-  signal.throwIfAborted();
-  const download = new AbortController();
-  const stop = (): void => download.abort();
-  signal.addEventListener('abort', stop, { signal: download.signal });
-  client.cancels.addEventListener('cancel', stop, { signal: download.signal });
-  const progress = { label: 'Downloading the sample' };
-  const timer = setTimeout(() => useStore.setState({ progress }), SHOW_DOWNLOAD_AFTER_MS);
-  useStore.setState({ isFetchingSample: true });
-  try {
-    const files = await fetchSample(sample, download.signal);
-    return { source: { files, choices: {}, degradation }, sample, frame };
-  } catch (error) {
-    throw download.signal.aborted ? new Cancelled() : error;
-  } finally {
-    stop();
-    clearTimeout(timer);
-    useStore.setState({ isFetchingSample: false });
-    if (useStore.getState().progress === progress) useStore.setState({ progress: undefined });
-  }
-}
-
-export function openSample(sample: Sample): Promise<void> {
-  return loadInstead(async (engine, signal) =>
-    open(engine, await sampleOpening(sample, sample.degradation, 0, signal), { signal }),
-  );
 }
 
 /** The open files, read another way. */

@@ -5,7 +5,8 @@ import { messageOf } from '../../contract/task';
 import { DEFAULT_VIEW, WHOLE_FRAME } from '../../contract/view-settings';
 import { setOwnDegradation } from '../degrading';
 import { announce, chosenModel, openRecording, whileSame } from '../notices';
-import { loadInstead, openView, sampleOpening, usable } from '../opening';
+import { loadInstead, openView, usable } from '../opening';
+import { sampleOpening } from '../sample-opening';
 import { SAMPLES } from '../samples';
 import {
   degradationOfInput,

@@ -3,15 +3,8 @@ import type { SourceBlob } from '../../contract/messages';
 import type { RemoteEngine } from '../engine-worker';
 import { listModels } from '../models';
 import { announce, chosenModel, openRecording, whileSame } from '../notices';
-import {
-  currentChoices,
-  fingerprint,
-  loadInstead,
-  type Opening,
-  openView,
-  reopening,
-  sampleOpening,
-} from '../opening';
+import { currentChoices, fingerprint, loadInstead, type Opening, openView, reopening } from '../opening';
+import { sampleOpening } from '../sample-opening';
 import { SAMPLES } from '../samples';
 import { client, renderer } from '../services';
 import { degradationOfInput, frameNumber, logged, selectedModel, useStore } from '../store';

@@ -9,9 +9,9 @@ import { exportFigure, exportNpy, exportPng, exportVideo } from '../../state/lab
 import { pinCase } from '../../state/lab/pinning';
 import { scoreFrames } from '../../state/lab/scoring';
 import { closeStudy, startStudy } from '../../state/lab/studies';
-import { openSample } from '../../state/opening';
 import { goTo, pause, step, togglePlay } from '../../state/playback';
 import { undoRemoval } from '../../state/removals';
+import { openSample } from '../../state/sample-opening';
 import { SAMPLES } from '../../state/samples';
 import { renderer } from '../../state/services';
 import { change, nudgeBrightness } from '../../state/settings';

@@ -41,7 +41,7 @@ export function Timeline(): ReactElement {
         disabled={isSingle}
         onClick={() => detach(step(-1))}
       >
-        <StepBack />
+        <StepBack /> <small>Previous</small>
       </button>
       <button
         type="button"
@@ -50,7 +50,7 @@ export function Timeline(): ReactElement {
         disabled={isSingle}
         onClick={() => detach(togglePlay())}
       >
-        {isPlaying ? <Pause /> : <Play />}
+        {isPlaying ? <Pause /> : <Play />} <small>{isPlaying ? 'Pause' : 'Play'}</small>
       </button>
       <button
         type="button"
@@ -59,7 +59,7 @@ export function Timeline(): ReactElement {
         disabled={isSingle}
         onClick={() => detach(step(1))}
       >
-        <StepForward />
+        <StepForward /> <small>Next</small>
       </button>
       <div className={styles.track}>
         {hasScores && <ScoreStrip />}

@@ -1,7 +1,7 @@
 import { Boxes, Command, FileUp, FlaskConical, FolderUp, Info, Presentation, SunDim } from 'lucide-react';
 import { type ChangeEvent, type ReactElement, type ReactNode, useRef } from 'react';
 import { openFiles } from '../../state/dropping';
-import { openSample } from '../../state/opening';
+import { openSample } from '../../state/sample-opening';
 import { SAMPLES } from '../../state/samples';
 import { detach, showDialog, togglePanel, useStore } from '../../state/store';
 import styles from './Shell.module.css';
