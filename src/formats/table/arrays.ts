@@ -18,14 +18,10 @@ export interface StoredArray {
 const MOST_COLUMNS = 8;
 
 /** A vector is one column. A matrix has an event in each row, or else in each column. */
-export function columnsOfArray({
-  name,
-  blob,
-  type,
-  start,
-  shape,
-  isColumnMajor,
-}: StoredArray): StoredColumn[] {
+export function columnsOfArray(
+  { name, blob, type, start, shape, isColumnMajor }: StoredArray,
+  mayHoldPairs = /xy$/i.test(name),
+): StoredColumn[] {
   const [height = 1, width = 1] = shape;
   if (shape.length > 2) return [];
   const [down, across] = isColumnMajor ? [1, height] : [width, 1];
@@ -33,7 +29,7 @@ export function columnsOfArray({
     (width >= 4 && width <= MOST_COLUMNS && !(height === 4 && width > 4)) ||
     (height >= width && height !== 4) ||
     width === 1 ||
-    (width === 2 && /xy$/i.test(name));
+    (width === 2 && mayHoldPairs);
   const [rows, count, stride, step] = isUpright
     ? [height, width, down, across]
     : [width, height, across, down];

@@ -157,7 +157,7 @@ export function dialectOf(lines: string[]): Dialect | undefined {
     separator,
     columns,
     indexColumns: names || columns <= 4 ? 0 : Math.max(indexColumns, 0),
-    isLabels: header < 0 && areLabels(titles, rows),
+    isLabels: header < 0 && areLabels(titles, numbered ? rows.map((row) => row.slice(indexColumns)) : rows),
     preamble: above.length,
     areWhole: (rows[0] ?? []).map((_, column) => isWholeColumn(rows.map((row) => row[column] ?? ''))),
     names,
