@@ -35,8 +35,9 @@ test('other axes and state agree with the CPU path, and leave no buffer behind',
   await expect(gpu.alert).toBeHidden();
 });
 
-test('FireNet+ gives its golden frames in any order', async ({ page }) => {
-  test.slow();
+test('FireNet+ gives its golden frames in any order', { tag: '@slow' }, async ({ page }) => {
+  // A software adapter takes over half a minute a step.
+  test.setTimeout(1_200_000);
   const app = await startApp(page, { backend: 'webgpu' });
   await app.open(CLIP);
   await expectGoldenFireNet(app, [2, 4, 0, 1, 3]);
