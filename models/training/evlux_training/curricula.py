@@ -139,7 +139,7 @@ def phases_of(
 ) -> list[Phase]:
     """A system that `is_trained` leaves out the phases that only prepare a part of it."""
     if isinstance(system, Evlux):
-        return [Phase(steps, rate, mixes.DEFAULT, _picture_loss(system, saturation=0.3))]
+        return [Phase(steps, rate, mixes.DEFAULT, _picture_loss(system, saturation=0.6))]
     if isinstance(system, SplitNet):
         low, high = _picture_loss(system, "brightening"), _picture_loss(system, "darkening")
         return [

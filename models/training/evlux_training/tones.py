@@ -26,7 +26,7 @@ from .systems.evlux import Evlux
 # A sample is this many blocks across and down, from anywhere in its picture.
 BLOCK, BLOCKS = 8, 5
 STEPS, BATCH, LEARNING_RATE = 2000, 48, 1e-3
-SATURATION, MEAN_ERROR = 0.3, 0.3
+SATURATION, MEAN_ERROR = 0.6, 0.3
 # Of the fit's change. It sees no real recording, and all of it would cost those 0.3 dB.
 KEPT_SHARE = 0.5
 PICTURES = ("repaired", "features", "target")

@@ -7,8 +7,10 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from evlux_training import tones
 from evlux_training.data.colour_events import colour_grid
+from evlux_training.data.framing import SMALLEST_SIDE
 from evlux_training.data.patches import Batch
-from evlux_training.data.sources import load_sources, load_test_sources
+from evlux_training.data.sources import is_grey, load_sources, load_test_sources
+from evlux_training.data.variety import varied
 from evlux_training.graphs import sample_sources
 from evlux_training.losses import as_pale_as_target, saturation_loss
 from evlux_training.networks.levelling import curved
@@ -41,12 +43,20 @@ def test_without_a_correction_the_default_model_gives_the_curve():
     for parameter in (*system.decoder.mixing_film.parameters(), system.decoder.curve_film.weight):
         parameter.data.zero_()
     system.decoder.curve_film.bias.data.fill_(30)
+    system.encoder.tint_removal.share.bias.data.fill_(-30)
     given = sample_sources(system.plan(), 16, 24) | {
         "curve": torch.tensor([5, 4, 0.2]).view(1, 3, 1, 1)
     }
     with torch.no_grad():
         output = system.plan().run(given)
     assert torch.allclose(output, curved(given["image"], given["curve"]), atol=1e-5)
+
+
+def test_a_varied_photo_is_large_enough_for_a_patch_and_grey_stays_grey():
+    photo = np.random.default_rng(0).integers(256, size=(128, 160, 1), dtype=np.uint8).repeat(3, 2)
+    results = [varied(photo, np.random.default_rng(seed)) for seed in range(40)]
+    assert all(is_grey(each) and min(each.shape[:2]) >= SMALLEST_SIDE for each in results)
+    assert sum(not np.array_equal(each, photo) for each in results) > 25
 
 
 def test_colour_events_follow_an_edge_a_pixel_at_a_time():

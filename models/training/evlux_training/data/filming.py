@@ -18,7 +18,7 @@ from .synthesis import synthesise_around
 from .voxels import NO_EVENTS, Events, Timing
 
 # By the kind of scene, in a mix that sharpens.
-BLURRED_SHARES = {"dark": 0.17, "mild": 0.72, "bright": 0.15, "night": 0.3}
+BLURRED_SHARES = {"dark": 0.17, "mild": 0.62, "bright": 0.15, "night": 0.3}
 LONGEST_BLUR, LONGEST_MOTION = 28, 48
 MOST_POSES = 16
 

@@ -31,10 +31,12 @@ class Mix(NamedTuple):
     photo_camera_share: float = 0
     # The share of mild photos that are left as they are, and asked for at their own mean.
     untouched_share: float = 0
+    # The share of photos that first get other tones and colours, finer detail or a plain area.
+    varied_share: float = 0
 
 
 DEFAULT = Mix(
-    Kinds(0.12, 0.1, 0.14, 0.29, 0.27, 0.06, 0.02), (0.12, 0.83), 0.9, 0.11, True, 0.3, 0.12
+    Kinds(0.1, 0.09, 0.14, 0.27, 0.3, 0.08, 0.02), (0.12, 0.83), 0.9, 0.11, True, 0.3, 0.14, 0.6
 )
 TONES = DEFAULT._replace(
     kinds=Kinds(0.14, 0.17, 0.19, 0.13, 0.34, 0.03, 0), wild_share=0.4, untouched_share=0.3

@@ -13,6 +13,7 @@ from .mixes import Kinds, Mix
 from .pairs import random_pair
 from .patches import Description, describe
 from .sources import Floats, Pixels, Sources, is_grey, to_pixels
+from .variety import varied
 
 # Each kind's weight in the loss. Easy kinds weigh more: their small errors count as much in dB.
 WEIGHTS: dict[str, float] = Kinds(0.9, 1.1, 1.1, 1.6, 2.3, 0.9, 1.0)._asdict()
@@ -113,7 +114,12 @@ def random_scene(sources: Sources, mix: Mix, rng: np.random.Generator) -> Scene:
         return Scene(kind, image, describe(image, brightness), seen, LEVELS, None, tone, None)
 
     seen, response = _photo(sources, rng), LEVELS
+    if mix.varied_share and rng.random() < mix.varied_share:
+        seen = varied(seen, rng)
     if kind == "mild" and rng.random() < mix.untouched_share:
+        # A frame at its own mean keeps its tones, even if they look like an over-exposure's.
+        if rng.random() < 0.25:
+            seen = random_pair(sources.bright_pairs, rng, False)[0]
         description = describe(seen, float(seen.mean()) / 255)
         return Scene(kind, seen, description, seen, response, None, Curve(), UNTOUCHED)
     has_look = rng.random() < LOOK_SHARE * mix.wild_share
