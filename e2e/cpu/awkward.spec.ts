@@ -6,7 +6,7 @@ import { dataPath, expect, test } from '../support/app';
 /** The answers to the questions that a case allows, and the refusals that it wants. */
 const ANSWERS = { 'float-milliseconds': 'Milliseconds' };
 const REFUSALS = {
-  'label-file-as-events': /labels.*no polarity/,
+  'label-file-as-events': /labels, not events.*polarity/,
   'camera-raw-thumbnail': /camera raw file\. Develop it to PNG or TIFF/,
   'broken-events-beside-frames': /events\.txt could not be read: it is empty/,
 };

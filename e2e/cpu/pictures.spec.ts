@@ -67,8 +67,15 @@ test('a large frame shows progress, can be cancelled and resumed, and has no sea
   const { rgba } = scene(96, 96, { gain: 0.1 });
   const tiled = paint(1728, 768, (x, y) => rgba.subarray(4 * ((y % 96) * 96 + (x % 96))).subarray(0, 3));
   const opening = app.open({ 'large.png': png(tiled) }).catch((error) => error.message);
-  await expect(page.getByRole('progressbar', { name: 'Restoring' })).toBeVisible();
-  await app.button('Cancel').dispatchEvent('click');
+  // In the page, since a fast machine is on its last tile before a locator looks again.
+  await page.waitForFunction(() => {
+    const isRestoring = document.querySelector('progress[aria-label="Restoring"]');
+    const cancel = [...document.querySelectorAll('button')].find(
+      (each) => each.textContent.trim() === 'Cancel',
+    );
+    if (isRestoring) cancel.click();
+    return isRestoring;
+  });
   expect(await opening).toContain('Cancelled');
   await expect(app.pane('Output')).toContainText('Not restored');
   await app.button('Try again').click();
