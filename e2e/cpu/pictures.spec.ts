@@ -63,19 +63,12 @@ test('a large frame shows progress, can be cancelled and resumed, and has no sea
   app,
   page,
 }) => {
-  // Repeating every 96 pixels, the output has to repeat too, across the tiles' joins.
+  // Too large for one piece. Repeating every 96 pixels, the output has to repeat too, across the joins.
   const { rgba } = scene(96, 96, { gain: 0.1 });
-  const tiled = paint(1728, 768, (x, y) => rgba.subarray(4 * ((y % 96) * 96 + (x % 96))).subarray(0, 3));
+  const tiled = paint(1920, 1152, (x, y) => rgba.subarray(4 * ((y % 96) * 96 + (x % 96))).subarray(0, 3));
   const opening = app.open({ 'large.png': png(tiled) }).catch((error) => error.message);
-  // In the page, since a fast machine is on its last tile before a locator looks again.
-  await page.waitForFunction(() => {
-    const isRestoring = document.querySelector('progress[aria-label="Restoring"]');
-    const cancel = [...document.querySelectorAll('button')].find(
-      (each) => each.textContent.trim() === 'Cancel',
-    );
-    if (isRestoring) cancel.click();
-    return isRestoring;
-  });
+  await expect(page.getByRole('progressbar', { name: 'Restoring' })).toBeVisible();
+  await app.button('Cancel').dispatchEvent('click');
   expect(await opening).toContain('Cancelled');
   await expect(app.pane('Output')).toContainText('Not restored');
   await app.button('Try again').click();
