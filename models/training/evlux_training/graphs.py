@@ -43,6 +43,7 @@ def sample_sources(plan: Plan, height: int, width: int) -> Values:
         "curve": torch.tensor([2.0, 0.5, 0.1]).view(1, 3, 1, 1),
         "size": torch.tensor([height, width]).float().view(1, 2, 1, 1),
         "brightness": torch.full((1, 1, 1, 1), 0.4),
+        "exposure": torch.zeros(1, 1, 1, 1),
     }
 
 

@@ -29,6 +29,7 @@ STEPS, BATCH, LEARNING_RATE = 2000, 48, 1e-3
 SATURATION, MEAN_ERROR = 0.6, 0.3
 # Of the fit's change. It sees no real recording, and all of it would cost those 0.3 dB.
 KEPT_SHARE = 0.5
+PROMPT = ("statistics", "brightness", "curve", "exposure")
 PICTURES = ("repaired", "features", "target")
 
 
@@ -53,7 +54,7 @@ def _sample(system: Evlux, patches: list[Patch], is_whole: bool) -> Values:
     values = batch.sources | system.stages()[1].steps[0].apply(batch.sources)
     values |= {"target": batch.target, "weight": batch.weight, "paleness": batch.paleness}
     chosen = torch.randint(batch.target[0, 0].numel() // BLOCK**2, (BLOCKS, BLOCKS))
-    numbers = ("statistics", "brightness", "curve", "weight", "paleness")
+    numbers = (*PROMPT, "weight", "paleness")
     return (
         {name: _blocks(values[name], chosen) for name in PICTURES}
         | {name: values[name] for name in numbers}
@@ -71,7 +72,7 @@ def collect(system: Evlux, sources: Sources, frames: int) -> Values:
 
 
 def loss_of(system: Evlux, sample: Values) -> Tensor:
-    mixing = system.decoder(sample["statistics"], sample["brightness"], sample["curve"])
+    mixing = system.decoder(*(sample[name] for name in PROMPT))
     output = decode(sample["repaired"], sample["features"], *mixing)
     target, weight = sample["target"], sample["weight"]
     shown, wanted = (each.clamp(0, 1).mean((1, 2, 3), keepdim=True) for each in (output, target))

@@ -52,6 +52,22 @@ def test_without_a_correction_the_default_model_gives_the_curve():
     assert torch.allclose(output, curved(given["image"], given["curve"]), atol=1e-5)
 
 
+def test_at_its_own_mean_only_a_frame_with_an_exposure_is_corrected():
+    torch.manual_seed(0)
+    system = Evlux()
+    system.decoder.mixing_film.bias.data.normal_(0, 0.1)
+    given = sample_sources(system.plan(), 16, 24)
+    image = given["image"] = 0.2 + 0.8 * given["image"]
+    given |= {"brightness": image.mean().view(1, 1, 1, 1)}
+    given |= {"curve": torch.tensor([1.0, 0, 0]).view(1, 3, 1, 1)}
+    with torch.no_grad():
+        without, with_one = (
+            (system.plan().run(given | {"exposure": torch.full((1, 1, 1, 1), ms)}) - image).abs()
+            for ms in (0.0, 5.0)
+        )
+    assert without.max() < 0.5 / 255 < 5 / 255 < with_one.max()
+
+
 def test_a_varied_photo_is_large_enough_for_a_patch_and_grey_stays_grey():
     photo = np.random.default_rng(0).integers(256, size=(128, 160, 1), dtype=np.uint8).repeat(3, 2)
     results = [varied(photo, np.random.default_rng(seed)) for seed in range(40)]

@@ -62,6 +62,8 @@ class Patch(NamedTuple):
     paleness: float = 1.0
     # LLVE-SEG's first stage learns the grid of the well-lit frames.
     target_voxels: Floats | None = None
+    # Its length, on the clock of the take.
+    exposure: float = 0.0
 
 
 def patch_of(
@@ -69,7 +71,9 @@ def patch_of(
 ) -> Patch:
     voxels = grid_of(take.events, take.timing, spec, take.target.shape[:2])
     target = neutral_where_blown(take.target, take.frames[1])
-    return Patch(take.frames, voxels, target, description, weight, paleness)
+    return Patch(
+        take.frames, voxels, target, description, weight, paleness, exposure=take.timing.exposure
+    )
 
 
 class PatchSource(Protocol):
@@ -129,6 +133,7 @@ def to_batch(patches: list[Patch], view: int) -> Batch:
     for name in Description._fields:
         numbers = stacked(getattr(patch.description, name) for patch in patches)
         sources[name] = numbers.view(len(patches), -1, 1, 1)
+    sources["exposure"] = stacked(patch.exposure for patch in patches).view(-1, 1, 1, 1)
     sources["voxels"] = planes(patch.voxels for patch in patches)
     sources["size"] = torch.tensor(sources["image"].shape[2:]).float().view(1, 2, 1, 1)
     has_grids = all(patch.target_voxels is not None for patch in patches)

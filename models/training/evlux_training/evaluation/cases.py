@@ -36,6 +36,7 @@ class Case(NamedTuple):
     neighbours: list[Pixels] | None = None
     # Further groups that it counts in.
     also: tuple[str, ...] = ()
+    exposure_ms: float = 0
 
 
 def _test_grid(photo: Pixels, like: Pixels, spec: GridSpec, rng: np.random.Generator) -> Floats:
@@ -109,7 +110,12 @@ def recording_cases(recordings: list[Recording], spec: GridSpec) -> Iterator[Cas
             tests.append(("blurred", Exposure(BLURRED_DARKENING), [blurred], open_all_along))
         for name, exposure, around, times in tests:
             seen = [exposure.apply(frame, rng) for frame in around]
-            case = Case(f"recordings, {name}", seen[len(seen) // 2], clean)
+            case = Case(
+                f"recordings, {name}",
+                seen[len(seen) // 2],
+                clean,
+                exposure_ms=times.exposure / 1000,
+            )
             case = case._replace(neighbours=seen[::2] if len(seen) > 1 else None)
             yield case._replace(voxels=grid_of(window, times, spec, clean.shape[:2]))
             yield case._replace(group=f"{case.group}, no events")

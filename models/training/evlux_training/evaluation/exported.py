@@ -98,6 +98,7 @@ class ExportedModel:
         voxels: Floats | None,
         brightness: float,
         neighbours: list[Pixels] | None = None,
+        exposure_ms: float = 0,
     ) -> Arrays:
         """The first view's values, with `output` as the mean of all the views, H x W x 3."""
         stages = self.stages("brightening" if brightness > image.mean() / 255 else "darkening")
@@ -109,6 +110,7 @@ class ExportedModel:
         outputs = []
         for view in range(self.manifest["recipe"].get("views", 1)):
             sources = self.sources(image, voxels, brightness, view, neighbours)
+            sources["exposure"] = _scalar(exposure_ms)
             known = first or self._run(whole, dict(sources))
             values = self._run([stage for stage in stages if stage not in whole], known | sources)
             first = first or values

@@ -24,7 +24,7 @@ def score(model: ExportedModel, cases: Iterable[Case]) -> Scores:
     measured: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for case in cases:
         brightness = float(case.reference.mean()) / 255
-        values = model.run(case.image, case.voxels, brightness, case.neighbours)
+        values = model.run(case.image, case.voxels, brightness, case.neighbours, case.exposure_ms)
         restored = model.finish(values["output"], brightness)
         psnr = peak_signal_noise_ratio(case.reference, restored)
         ssim = structural_similarity(case.reference, restored, channel_axis=2)

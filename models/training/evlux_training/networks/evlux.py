@@ -8,7 +8,7 @@ from . import statistics
 from .blocks import ResidualBlock, channels_innermost, condition_network, quiet_conv, upsampler
 from .event_gating import EventGating
 from .event_mixer import EXTRAS, INTEGRAL_SCALE, INTEGRALS, PATTERNS, SLICES, EventMixer
-from .levelling import VIEW_CHANNELS, exposure_views, gain_for, keep_grey, mean_of
+from .levelling import VIEW_CHANNELS, exposure_views, fade, gain_for, keep_grey, mean_of
 from .tint import TintRemoval
 
 FEATURES = 16
@@ -20,6 +20,8 @@ CUES = 6 + INTEGRALS
 INPUTS = VIEW_CHANNELS + PATTERNS + EXTRAS + CUES
 # A difference of this many times the frame's mean is motion, not noise.
 DIFFERENCE_SCALE = 3
+# In milliseconds. Only whether there is an exposure matters, so training may count in any unit.
+SHORTEST_EXPOSURE = 1e-3
 
 
 class Repair(nn.Module):
@@ -109,6 +111,7 @@ class Prompt(nn.Module):
 
     The picture is z / (1 + bend z), where z is a factor on the repaired frame plus an addition.
     Without a correction that is the curve, of whose roll-off and lift the network keeps a share.
+    A frame without an exposure has no blur to undo, so at its own mean it gets no correction.
     """
 
     def __init__(self) -> None:
@@ -117,7 +120,9 @@ class Prompt(nn.Module):
         self.mixing_film = quiet_conv(CONDITION, 6 * (FEATURES + 1))
         self.curve_film = quiet_conv(CONDITION, 1)
 
-    def forward(self, frame: Tensor, brightness: Tensor, curve: Tensor) -> tuple[Tensor, ...]:
+    def forward(
+        self, frame: Tensor, brightness: Tensor, curve: Tensor, exposure: Tensor
+    ) -> tuple[Tensor, ...]:
         gain, shoulder, lift = torch.split(curve, 1, dim=1)
         log_gain = torch.log(gain_for(brightness, frame))
         steeper = torch.log(gain) - log_gain
@@ -131,7 +136,8 @@ class Prompt(nn.Module):
         stretch = slope / ((1 - lift) * gain)
         scale, black = slope * stretch, lift * stretch
 
-        mixing = self.mixing_film(condition).float().view(-1, 3, 2, FEATURES + 1)
+        kept = functional.hardtanh(fade(frame, brightness) + exposure / SHORTEST_EXPOSURE, 0, 1)
+        mixing = (self.mixing_film(condition).float() * kept).view(-1, 3, 2, FEATURES + 1)
         factors, additions = torch.split(keep_grey(mixing, frame), 1, dim=2)
         constant = (torch.arange(FEATURES + 1, device=frame.device) == FEATURES).float()
         factors = (factors + constant) * scale

@@ -25,7 +25,7 @@ class Evlux(System):
             stage_of(Step("tint", black_tint, "image", "tint"), whole_frame=True),
             stage_of(Step("encode", self.encoder, seen, "repaired features")),
             stage_of(
-                Step("prompt", self.decoder, "statistics brightness curve", mixing),
+                Step("prompt", self.decoder, "statistics brightness curve exposure", mixing),
                 whole_frame=True,
             ),
             stage_of(Step("decode", decode, f"repaired features {mixing}", "output")),
@@ -36,6 +36,7 @@ class Evlux(System):
             "name": "Evlux",
             "events": GRID,
             "frames": {"before": 1, "after": 1},
+            "exposure": {"unit": "ms", "rank": 4},
             "sizeMultiple": 8,
             "tileMargin": 64,
             "widestTensor": 28,
