@@ -70,6 +70,7 @@ class ExportedModel:
         brightness: float,
         view: int,
         neighbours: list[Pixels] | None = None,
+        exposure_ms: float = 0,
     ) -> Arrays:
         def viewed(array: Floats) -> Floats:
             return _swap(_flip(array.transpose(2, 0, 1)[None], view), view)
@@ -78,6 +79,7 @@ class ExportedModel:
         values = {
             "image": self._padded(planes, is_mirrored=True),
             "brightness": _scalar(brightness),
+            "exposure": _scalar(exposure_ms),
             "size": np.array(planes.shape[2:], dtype=np.float32).reshape(1, 2, 1, 1),
         }
         values["curve"] = np.array(curve_for(image, brightness), np.float32).reshape(1, 3, 1, 1)
@@ -109,8 +111,7 @@ class ExportedModel:
         first: Arrays = {}
         outputs = []
         for view in range(self.manifest["recipe"].get("views", 1)):
-            sources = self.sources(image, voxels, brightness, view, neighbours)
-            sources["exposure"] = _scalar(exposure_ms)
+            sources = self.sources(image, voxels, brightness, view, neighbours, exposure_ms)
             known = first or self._run(whole, dict(sources))
             values = self._run([stage for stage in stages if stage not in whole], known | sources)
             first = first or values
