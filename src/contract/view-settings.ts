@@ -42,6 +42,11 @@ export type ViewSettings = z.output<typeof viewSchema>;
 
 export const WHOLE_FRAME = { zoom: 1, x: 0.5, y: 0.5 };
 
+/** Without the zoom and the region, which belong to the recording that they were made on. */
+export function ofWholeFrame(view: ViewSettings): ViewSettings {
+  return { ...view, ...WHOLE_FRAME, region: undefined };
+}
+
 export const DEFAULT_VIEW: ViewSettings = {
   ...WHOLE_FRAME,
   output: 'picture',

@@ -2,6 +2,8 @@ import { isCancellation, messageOf } from '../contract/task';
 import { CHANGED_FILE, isOfChangedFile } from './changed-file';
 import { QuestionError } from './report';
 
+export const NOT_LOADED = 'a part of Evlux did not load. Check the network, and try again';
+
 /** Readers throw a bare cause ("it is empty"); this puts the file's name before it, once. */
 export class FileError extends Error {
   constructor(path: string, cause: unknown) {

@@ -109,6 +109,6 @@ export function nominalTimes(count: number): number[] {
   return Array.from({ length: count }, (_, index) => index * NOMINAL_INTERVAL_US);
 }
 
-export function noSuchFrame(frame: number, count: number): Error {
-  return new Error(`There is no frame ${frame}: this recording's run from 0 to ${count - 1}.`);
+export function noSuchFrame(frame: number, count: number, first = 0): Error {
+  return new Error(`There is no frame ${frame}: this recording's run from ${first} to ${first + count - 1}.`);
 }

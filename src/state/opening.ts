@@ -9,7 +9,7 @@ import type {
 } from '../contract/messages';
 import { DEFAULT_SETTINGS, type Settings } from '../contract/settings';
 import { Cancelled } from '../contract/task';
-import { WHOLE_FRAME } from '../contract/view-settings';
+import { ofWholeFrame } from '../contract/view-settings';
 import type { Dropped } from '../formats/open';
 import { stillChoice } from '../formats/report';
 import type { FileTree } from '../formats/tree/tree';
@@ -73,8 +73,12 @@ export function currentOpening(): Opening | undefined {
   return current;
 }
 
+export function choicesOf(opening: Opening | undefined): Choices {
+  return droppedOf(opening)?.choices ?? {};
+}
+
 export function currentChoices(): Choices {
-  return droppedOf(current)?.choices ?? {};
+  return choicesOf(current);
 }
 
 /** The same for the same files, picked again in a later visit. */
@@ -158,7 +162,7 @@ export async function open(
   const isSameDrop = filesOf(opening) !== undefined && filesOf(opening) === filesOf(current);
   const { view } = useStore.getState();
   // A zoom, a region and scores belong to what they were made on.
-  const fresh = !isSameDrop && { view: { ...view, ...WHOLE_FRAME, region: undefined }, scores: undefined };
+  const fresh = !isSameDrop && { view: ofWholeFrame(view), scores: undefined };
   const standsAlone = 'files' in source && !result.recording.decisions.some(({ id }) => id === 'joined');
   current = standsAlone ? { ...opening, source: { ...source, earlier: undefined } } : opening;
   if (viewed) useStore.setState({ settings: viewed.settings, analysis: undefined });
@@ -223,7 +227,7 @@ export function reopening(
 
 function withChoice(opening: Opening | undefined, id: string, value: string, frame: number): Opening {
   // What was corrected in one scene says nothing about another.
-  const earlier = droppedOf(opening)?.choices ?? {};
+  const earlier = choicesOf(opening);
   if (id === 'scene' || id === 'joined') {
     const { joined } = earlier;
     return reopening({ ...(joined && { joined }), [id]: value }, undefined, 0, opening);

@@ -7,6 +7,7 @@ import {
   type SettingsPatch,
   settingsSchema,
 } from '../contract/settings';
+import { noSuchFrame } from '../formats/recording';
 import { renderer } from './services';
 import { updateSettings, useStore } from './store';
 
@@ -18,10 +19,9 @@ function checkModel(model: string): Partial<Settings> {
 
 function checkFrame(frame: number, first: number): Partial<Settings> {
   const { positions = 0, indexed } = useStore.getState().recording ?? {};
-  const last = first + positions - 1;
   // While a recording is being indexed, its length is not known yet.
-  if (!Number.isInteger(frame) || frame < first || (frame > last && indexed === undefined)) {
-    throw new Error(`There is no frame ${frame}: this recording's run from ${first} to ${last}.`);
+  if (!Number.isInteger(frame) || frame < first || (frame >= first + positions && indexed === undefined)) {
+    throw noSuchFrame(frame, positions, first);
   }
   return { frame: frame - first };
 }

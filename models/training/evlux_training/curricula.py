@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from .data import mixes
 from .data.patches import Batch
-from .losses import as_pale_as_target, restoration_loss, saturation_loss
+from .losses import SATURATION, as_pale_as_target, restoration_loss, saturation_loss
 from .networks.levelling import curved
 from .perceptual import PerceptualLoss
 from .plan import Direction
@@ -139,7 +139,7 @@ def phases_of(
 ) -> list[Phase]:
     """A system that `is_trained` leaves out the phases that only prepare a part of it."""
     if isinstance(system, Evlux):
-        return [Phase(steps, rate, mixes.DEFAULT, _picture_loss(system, saturation=0.6))]
+        return [Phase(steps, rate, mixes.DEFAULT, _picture_loss(system, saturation=SATURATION))]
     if isinstance(system, SplitNet):
         low, high = _picture_loss(system, "brightening"), _picture_loss(system, "darkening")
         return [

@@ -7,6 +7,8 @@ from torch.nn import functional
 from .data.patches import Batch
 
 PIXELS = (1, 2, 3)
+# The weight of `saturation_loss` for the default model.
+SATURATION = 0.6
 
 
 def _detail_loss(output: Tensor, target: Tensor) -> Tensor:

@@ -18,7 +18,7 @@ from .data.photo_patches import PhotoPatches
 from .data.scenes import random_scene
 from .data.sources import Sources, load_sources
 from .data.voxels import NO_EVENTS, GridSpec, Timing, grid_spec
-from .losses import as_pale_as_target, restoration_loss, saturation_loss
+from .losses import SATURATION, as_pale_as_target, restoration_loss, saturation_loss
 from .networks.evlux import decode
 from .plan import Values
 from .systems.evlux import Evlux
@@ -26,7 +26,7 @@ from .systems.evlux import Evlux
 # A sample is this many blocks across and down, from anywhere in its picture.
 BLOCK, BLOCKS = 8, 5
 STEPS, BATCH, LEARNING_RATE = 2000, 48, 1e-3
-SATURATION, MEAN_ERROR = 0.6, 0.3
+MEAN_ERROR = 0.3
 # Of the fit's change. It sees no real recording, and all of it would cost those 0.3 dB.
 KEPT_SHARE = 0.5
 PROMPT = ("statistics", "brightness", "curve", "exposure")

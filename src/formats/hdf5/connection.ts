@@ -2,6 +2,7 @@ import { type Remote, wrap } from 'comlink';
 import pLimit from 'p-limit';
 import { messageOf } from '../../contract/task';
 import { damaged } from '../bytes/damage';
+import { NOT_LOADED } from '../errors';
 import type { Hdf5File } from './contents';
 import type { library } from './library';
 
@@ -10,7 +11,6 @@ type Library = Remote<typeof library>;
 /** Any one call reads a few megabytes. One that takes this long is stuck in a damaged file. */
 const PATIENCE_MS = 20_000;
 const queue = pLimit(1);
-const NOT_LOADED = 'a part of Evlux did not load. Check the network, and try again';
 let running: { worker: Worker; remote: Library; isLoaded?: boolean } | undefined;
 let files = 0;
 

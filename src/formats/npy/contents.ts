@@ -1,10 +1,10 @@
 import { latin1 } from '../bytes/text';
 import { type Format, HEAD_BYTES } from '../list';
 import type { SourceFile } from '../source-file';
-import { columnsOfArray, eventColumns, rowsPresent } from '../table/arrays';
+import { eventColumns, rowsPresent } from '../table/arrays';
 import { areBoxes, areLabelNames, LABELS } from '../table/labels';
 import { readRows } from '../table/stored-rows';
-import { type NpyHeader, parseNpyHeader, readNpyHeader, storedArray } from './header';
+import { type NpyHeader, parseNpyHeader, readNpyHeader } from './header';
 import { picturesIn } from './pictures';
 import { npyColumns, wrongShape } from './reader';
 
@@ -38,10 +38,7 @@ export async function columnsEntry(file: SourceFile): Promise<{ role: 'events' |
 
 /** The rows of a list: an array of N, N × 1 or N × 2. */
 export async function shortRows(blob: Blob): Promise<number[][]> {
-  const header = await readNpyHeader(blob);
-  const columns = header.isStructured
-    ? npyColumns(blob, header, '')
-    : columnsOfArray(storedArray(blob, header, ''), true);
+  const columns = npyColumns(blob, await readNpyHeader(blob), '', true);
   if (columns.length === 0 || columns.length > 2) return [];
   const values = await readRows(columns, 0, columns[0].rows);
   return Array.from(values[0], (_, row) => values.map((column) => column[row]));

@@ -7,9 +7,14 @@ import { rowBlocks } from '../table/table';
 import { tableStream } from '../table/table-stream';
 import { type NpyHeader, readNpyHeader, storedArray } from './header';
 
-export function npyColumns(blob: Blob, header: NpyHeader, name: string): StoredColumn[] {
+export function npyColumns(
+  blob: Blob,
+  header: NpyHeader,
+  name: string,
+  mayHoldPairs?: boolean,
+): StoredColumn[] {
   const { fields, shape, start, recordBytes: stride } = header;
-  if (!header.isStructured) return columnsOfArray(storedArray(blob, header, name));
+  if (!header.isStructured) return columnsOfArray(storedArray(blob, header, name), mayHoldPairs);
   if (areLabelNames(fields.map((field) => field.name))) throw new Error(LABELS);
   const rows = shape.reduce((product, length) => product * length, 1);
   return fields

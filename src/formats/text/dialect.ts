@@ -71,6 +71,11 @@ function sizeOf(preamble: string[], rows: string[][]): Size | undefined {
   return pair && first < second ? { width: second, height: first } : { width: first, height: second };
 }
 
+/** The sample's last row may be cut. */
+function wholeRows(rows: string[][]): string[][] {
+  return rows.length > 2 ? rows.slice(0, -1) : rows;
+}
+
 function countsRows(rows: string[][]): boolean {
   return (
     rows.length > 1 && rows.slice(1).every((row, index) => Number(row[0]) === Number(rows[index][0]) + 1)
@@ -79,8 +84,7 @@ function countsRows(rows: string[][]): boolean {
 
 /** Times may count up by one too, but then no later column rises. */
 function startsWithIndex(rows: string[][]): boolean {
-  // The sample's last row may be cut.
-  const whole = rows.length > 2 ? rows.slice(0, -1) : rows;
+  const whole = wholeRows(rows);
   const rises = (column: number): boolean => {
     const values = whole.map((row) => numberOf(row[column] ?? ''));
     return values[values.length - 1] > values[0] && values.every((value, row) => value >= values[row >> 1]);
@@ -106,8 +110,7 @@ function withPolarityName(titles: string[], rows: string[][]): string[] | undefi
 
 /** A header that names labels, boxes in pixels, or YOLO's rows: a class, and a box in fractions of the picture. */
 function areLabels(titles: string[], rows: string[][]): boolean {
-  // The sample's last row may be cut.
-  const whole = rows.length > 2 ? rows.slice(0, -1) : rows;
+  const whole = wholeRows(rows);
   const columns = (whole[0] ?? []).map((_, column) => whole.map((row) => numberOf(row[column] ?? '')));
   if (areLabelNames(titles) || (!withPolarityName(titles, whole) && areBoxes(columns))) return true;
   const isFraction = (field: string): boolean => numberOf(field) > 0 && numberOf(field) < 1;

@@ -1,7 +1,9 @@
 /** A network blocks the engine's thread, and even a file's bytes stop arriving. Other workers go on. */
+
 import { type Remote, wrap } from 'comlink';
 import type { Events } from '../../events/events';
 import type { Frame } from '../../imaging/frame';
+import { NOT_LOADED } from '../errors';
 import type { Layout } from '../table/layout';
 import type { StoredColumn } from '../table/stored-rows';
 import type { Columns } from '../table/table';
@@ -19,8 +21,7 @@ function ask<T>(name: Helper, call: (remote: Remote<ReaderApi>) => Promise<T>): 
     const failures = new Set<(error: Error) => void>();
     worker.addEventListener('error', () => {
       helpers.delete(name);
-      for (const fail of failures)
-        fail(new Error('a part of Evlux did not load. Check the network, and try again'));
+      for (const fail of failures) fail(new Error(NOT_LOADED));
     });
     helper = { remote: wrap<ReaderApi>(worker), failures };
     helpers.set(name, helper);

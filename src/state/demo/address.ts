@@ -2,7 +2,7 @@
 
 import { DEFAULT_SETTINGS } from '../../contract/settings';
 import { messageOf } from '../../contract/task';
-import { DEFAULT_VIEW, WHOLE_FRAME } from '../../contract/view-settings';
+import { DEFAULT_VIEW, ofWholeFrame } from '../../contract/view-settings';
 import { setOwnDegradation } from '../degrading';
 import { announce, chosenModel, openRecording, whileSame } from '../notices';
 import { loadInstead, openView, usable } from '../opening';
@@ -74,7 +74,7 @@ function readAddress(address: string, isFirst: boolean): Addressed {
     return {
       ...FIRST_VIEW,
       settings: { ...own, frame: 0 },
-      view: { ...linked.view, ...WHOLE_FRAME, region: undefined },
+      view: ofWholeFrame(linked.view),
       notice,
       awaited: linked,
     };

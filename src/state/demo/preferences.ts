@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { degradation } from '../../contract/degradation';
 import { parseStored } from '../../contract/parse';
 import { storedSettings } from '../../contract/settings';
-import { viewSchema, WHOLE_FRAME } from '../../contract/view-settings';
+import { ofWholeFrame, viewSchema } from '../../contract/view-settings';
 import { readLocal, writeLocal } from '../local-storage';
 import type { State } from '../store';
 
@@ -32,7 +32,7 @@ export function loadPreferences(): Preferences | undefined {
 export function savePreferences({ settings, view, degradeControls }: Preferences): void {
   const kept = {
     settings: { ...settings, frame: 0 },
-    look: { ...view, ...WHOLE_FRAME, region: undefined },
+    look: ofWholeFrame(view),
     degradeControls,
   };
   writeLocal(KEY, JSON.stringify({ formatVersion: 1, ...kept }));

@@ -1,5 +1,5 @@
 import { sleep } from '../../contract/task';
-import { WHOLE_FRAME } from '../../contract/view-settings';
+import { ofWholeFrame } from '../../contract/view-settings';
 import { pinWith } from '../lab/pin-store';
 import { showPin } from '../lab/pinning';
 import { keepingScores } from '../lab/scoring';
@@ -34,7 +34,7 @@ function showSampleSlide(sample: Sample): Promise<void> {
 function showPinSlide(id: string): Promise<void> {
   return loadInstead((engine, signal) => {
     const { settings, view } = useStore.getState();
-    beforePin ??= { settings, view: { ...view, ...WHOLE_FRAME, region: undefined } };
+    beforePin ??= { settings, view: ofWholeFrame(view) };
     return showPin(engine, pinWith(id), signal);
   });
 }

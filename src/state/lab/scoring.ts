@@ -1,6 +1,5 @@
 import type { Scope, ScoreRow } from '../../contract/jobs';
-import type { Choices } from '../../contract/messages';
-import { currentOpening, load, type Opening, open, reopening } from '../opening';
+import { choicesOf, currentOpening, load, type Opening, open, reopening } from '../opening';
 import { degradationOfInput, firstFrame, type State, useStore } from '../store';
 import { changedConditions, conditionsOf } from './conditions';
 import { describeSettings, describeSource } from './description';
@@ -77,10 +76,6 @@ function identityOf({ source, sample, excerpted }: Opening): unknown {
   return (
     sample ?? excerpted?.pin ?? ('files' in source ? source.files : 'burst' in source && source.burst.frames)
   );
-}
-
-function choicesOf({ source }: Opening): Choices {
-  return 'choices' in source ? source.choices : {};
 }
 
 function isSameDrop({ opening }: ScoreSheet): boolean {
