@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { defaultClientConditions, type Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
-import { CONTENT_SECURITY_POLICY, ISOLATION_HEADERS } from './bin/policy.js';
 import { collectLicences, writeLicences } from './scripts/licences.ts';
 import { manual } from './scripts/manual.ts';
 import { assetFileNames, offline } from './scripts/offline.ts';
+import { CONTENT_SECURITY_POLICY, ISOLATION_HEADERS } from './src/cli/policy.ts';
 
 /** On a busy machine, the bundler would print a table of its own timings. */
 const checks = { pluginTimings: false };

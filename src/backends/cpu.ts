@@ -21,7 +21,7 @@ import {
   type Output,
   requireAnchor,
 } from './backend';
-import { openGraph } from './runtime';
+import { openGraph, type Sessions } from './runtime';
 import { SpareMemory } from './spare-memory';
 import { sizeOfDims, type Value } from './value';
 
@@ -113,7 +113,7 @@ function createOutput(size: Size): Output {
 }
 
 /** The runtime's `env` has to be set up first. */
-export function cpuBackend(reason: string, threads: number): Backend {
+export function cpuBackend(reason: string, threads: number, sessions: Sessions = InferenceSession): Backend {
   return {
     kind: 'cpu',
     detail: reason,
@@ -122,7 +122,7 @@ export function cpuBackend(reason: string, threads: number): Backend {
     largestUntiled: LARGEST_TENSOR,
     cacheBytes: CACHE_BYTES,
     threads,
-    openGraph: (source) => openGraph(InferenceSession, source, () => ({ executionProviders: ['wasm'] })),
+    openGraph: (source) => openGraph(sessions, source, () => ({ executionProviders: ['wasm'] })),
     tensor,
     image: (frame, region) => inSpare(spares.image, 3, region, (planes) => planesOf(frame, region, planes)),
     read: (value) => Promise.resolve(dataOf(value)),

@@ -1,8 +1,19 @@
-import type { InferenceSession, InferenceSessionFactory } from 'onnxruntime-web';
+import type { InferenceSession } from 'onnxruntime-web';
 import { messageOf } from '../contract/task';
 import { externalLocations, type OnnxInfo, readOnnxInfo } from './onnx/info';
 import { withInlineData } from './onnx/inline-data';
 import { type Graph, type GraphSource, UnloadableGraph } from './value';
+
+/** What is needed of a build of ONNX Runtime. */
+export interface Sessions {
+  create(
+    bytes: Uint8Array,
+    options: InferenceSession.SessionOptions,
+  ): Promise<{
+    run(feeds: InferenceSession.FeedsType): Promise<InferenceSession.ReturnType>;
+    release(): Promise<void>;
+  }>;
+}
 
 const UNSUPPORTED =
   /implementation for (\w+)\(|(\S+)\(-?\d+\) is not a registered|No Op registered for (\w+)/;
@@ -36,7 +47,7 @@ async function graphBytes(source: GraphSource, info: OnnxInfo): Promise<Uint8Arr
 
 /** No two calls into the runtime may overlap: that freezes the worker. */
 export async function openGraph(
-  sessions: InferenceSessionFactory,
+  sessions: Sessions,
   source: GraphSource,
   optionsFor: (info: OnnxInfo) => InferenceSession.SessionOptions,
 ): Promise<Graph> {

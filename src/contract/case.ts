@@ -32,4 +32,6 @@ export type Case = z.output<typeof caseSchema>;
 export interface Pin {
   case: Case;
   excerpt: Blob;
+  /** The pinned picture, as a PNG, if it is of a results folder. */
+  result?: Blob;
 }

@@ -10,6 +10,7 @@ import type { Frame, Size } from '../imaging/frame';
 import type { Scores } from '../metrics/scores';
 import type { ModelDraft, ModelForm } from '../models/import/form';
 import type { Manifest } from '../models/manifest';
+import type { About, ModelGroup } from '../models/model';
 import type { Direction, Recipe } from '../models/recipe';
 import type { StoredModel } from '../models/stored-model';
 import type { Degradation } from './degradation';
@@ -49,6 +50,8 @@ export interface ModelSummary
     | 'cascade'
     | 'shows'
   > {
+  group: ModelGroup;
+  about?: About;
   /** Its own, before any change. */
   recipe: Recipe;
   /** What its repeated stage's runs are called. */
@@ -79,6 +82,22 @@ export interface ModelList {
   /** The added models that storage refused. A new engine gets them from the page. */
   unsaved: StoredModel[];
   publications: Publication[];
+  /** For each of LPIPS's networks, the addresses of the files that it lacks. */
+  lpipsLacks: Record<string, string[]>;
+}
+
+/** Files that may be results, or the weights of a metric. `as` says which, where the user has. */
+export type Attachment = Pick<Dropped, 'files' | 'tree'> & {
+  as?: 'results' | 'weights';
+  /** The one that holds the results, if the drop has several methods' folders. */
+  folder?: string;
+};
+
+export interface Attached {
+  /** `lacks` names the open recording's frames that have no picture. */
+  results: { id: string; name: string; pictures: number; lacks: string[] }[];
+  /** The indices of the files that were LPIPS's. */
+  weights: number[];
 }
 
 /** A model that was removed, as it was stored. */
@@ -202,6 +221,8 @@ export interface Pictures {
 /** How the output on screen was made. */
 export interface OutputSummary {
   model: string;
+  /** The picture of a results folder. Its `brightness` is then its own mean. */
+  file?: string;
   brightness: number;
   fromReference: boolean;
   usedEvents: boolean;

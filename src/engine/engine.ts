@@ -1,5 +1,5 @@
 import type { Backend } from '../backends/backend';
-import type { Counters, Degradation, RecordingSummary, Source } from '../contract/messages';
+import type { Counters, Degradation, ModelList, RecordingSummary, Source } from '../contract/messages';
 import type { RestoreSettings, Settings } from '../contract/settings';
 import type { Task } from '../contract/task';
 import { allocateEvents, type Events } from '../events/events';
@@ -9,6 +9,7 @@ import type { Recording } from '../formats/recording';
 import { ModelLibrary } from '../models/library';
 import { degrade } from './degrade/degrade';
 import { GraphCache } from './graph-cache';
+import { Lpips } from './lpips';
 import { type OpenRecording, openSource, summariseRecording } from './open-recording';
 import type { Platform } from './platform';
 import { Restorer, type Result } from './restorer';
@@ -24,6 +25,7 @@ export class Engine {
   readonly backend: Backend;
   readonly graphs: GraphCache;
   readonly library: ModelLibrary;
+  readonly lpips: Lpips;
   /** The one with a cache. Work on other frames than the user's makes its own. */
   readonly restorer: Restorer;
   private current?: OpenRecording;
@@ -34,6 +36,7 @@ export class Engine {
   ) {
     setReaders(readers);
     this.backend = backend;
+    this.lpips = new Lpips(backend);
     this.graphs = new GraphCache(backend);
     this.library = new ModelLibrary(models, storage, {
       test: (model, task) => smokeTest(this.graphs, model, task),
@@ -51,6 +54,14 @@ export class Engine {
 
   get recording(): Recording {
     return this.openRecording.recording;
+  }
+
+  get recordingIfOpen(): Recording | undefined {
+    return this.current?.recording;
+  }
+
+  models(): ModelList {
+    return { ...this.library.list(), lpipsLacks: this.lpips.missing() };
   }
 
   /** The open recording stays unless the new one's frame and events can be read. */

@@ -16,6 +16,8 @@ import { changedEventSpec, SEE_NET_EVENTS } from '../models/event-spec';
 import type { Engine } from './engine';
 import { type FrameInput, scorableReference } from './frame-input';
 
+type Inspected = Pick<Engine, 'restorer' | 'recording' | 'graphs' | 'library'>;
+
 /** A false-colour picture with the numbers behind it. */
 export interface FrameMap {
   frame: Frame;
@@ -59,7 +61,7 @@ export function errorMap(a: Frame, b: Frame, kind: 'absolute' | 'signed', gain: 
 
 /** The model's grid, or one that differs by `changes`. All its channels, or one. */
 export async function voxelsOf(
-  { restorer, recording, graphs, library }: Engine,
+  { restorer, recording, graphs, library }: Inspected,
   settings: Settings,
   task: Task,
   { bin, changes = {} }: { bin?: number; changes?: Partial<VoxelSpec> } = {},
@@ -94,9 +96,9 @@ export function pictureMap(planes: Float32Array, size: Size, [black, white] = [0
 }
 
 export async function eventMap(
-  engine: Engine,
+  engine: Inspected,
   settings: Settings,
-  view: ViewSettings,
+  view: Pick<ViewSettings, 'events' | 'shown' | 'bin'>,
   task: Task,
 ): Promise<FrameMap> {
   const { model, frame } = await engine.restorer.read(engine.recording, settings, task);

@@ -25,7 +25,7 @@ export interface Result {
   input: FrameInput;
   summary: OutputSummary;
   /** Its memory is used again by the restorer's next other result. */
-  output: Output;
+  output: Pick<Output, 'planes' | 'draw' | 'read'>;
 }
 
 /** What the settings come to for one frame. */
@@ -90,12 +90,17 @@ export class Restorer {
     const { model, frame, ...plan } = await this.read(recording, settings, task);
     const { manifest } = model;
     const { input } = frame;
-    const averages = plan.recipe.temporal && (await this.isQuiet(recording, frame, task));
+    const averages = !model.results && plan.recipe.temporal && (await this.isQuiet(recording, frame, task));
     const isPreview = Boolean(settings.isPreview) && (plan.recipe.views > 1 || averages);
-    const key = JSON.stringify([plan, settings.fromReference, isPreview]);
+    const key = model.results ? '' : JSON.stringify([plan, settings.fromReference, isPreview]);
     const last = this.lastResult;
     if (last?.result.input === input && last.model === model && last.key === key) return last.result;
     this.lastResult = undefined;
+    if (model.results) {
+      const { savedResult } = await import('./saved-result');
+      this.lastResult = { model, key, result: await savedResult(model.results, manifest, recording, input) };
+      return this.lastResult.result;
+    }
 
     const recipe = isPreview ? { ...plan.recipe, views: 1 as const } : plan.recipe;
     const span = averages && !isPreview ? reachOf(manifest, settings).averaged : around(0);
@@ -161,7 +166,7 @@ export class Restorer {
     const { model, frame, usedEvents, brightness, recipe } = await this.plan(recording, settings, task);
     // Without a cache, a second frame's features would take new buffers.
     // A recurrent model's step waits until its frame is shown.
-    if (encodes && this.cacheBytes > 0 && !model.manifest.state)
+    if (encodes && !model.results && this.cacheBytes > 0 && !model.manifest.state)
       await frame.run(model, usedEvents).prepare(brightness, recipe, task);
   }
 

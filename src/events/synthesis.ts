@@ -4,7 +4,7 @@ import type { TimeRange } from './window';
 
 /** In 8-bit levels, after Liu et al. (2023). */
 const DARK_THRESHOLD = 2;
-const NORMAL_THRESHOLD = 5;
+export const NORMAL_THRESHOLD = 5;
 const DARK_MEAN = 0.2;
 /** A cut between two large frames would otherwise make more events than memory holds. */
 const MOST_PER_INTERVAL = 6_000_000;

@@ -73,15 +73,14 @@ async function openOneOf(
   }
 }
 
-/** A README or a licence is only listed as left out. A file that may have been meant as data gets a note too. */
+/** Unlike a README or a licence, which is only listed as left out. */
+export function mayBeData({ role, path, reason, isEvents }: Entry): boolean {
+  const hasDataName = reason !== undefined && /\.(npy|[ct]sv|gif|avif|heic|bin|gz)$/i.test(path);
+  return Boolean(isEvents) || role === 'broken' || role === 'foreign' || hasDataName;
+}
+
 function noteProblems(unused: Entry[], report: Report): void {
-  const problems = unused.filter(
-    ({ role, path, reason, isEvents }) =>
-      isEvents ||
-      role === 'broken' ||
-      role === 'foreign' ||
-      (reason && /\.(npy|[ct]sv|gif|avif|heic|bin|gz)$/i.test(path)),
-  );
+  const problems = unused.filter(mayBeData);
   for (const entry of problems.slice(0, MOST_PROBLEMS_NOTED)) report.note(problemOf(entry).message);
   const rest = problems.slice(MOST_PROBLEMS_NOTED).map(({ path }) => path);
   if (rest.length > 0) report.note(`Also left out: ${listSome(rest)}.`);

@@ -22,6 +22,11 @@ export function stemOf(path: string): string {
     .toLowerCase();
 }
 
+/** In its own case. The ".5" of a time in seconds is no extension. */
+export function stemOfFrame(name: string): string {
+  return name.replace(/\.[a-z]\w{1,4}$/i, '');
+}
+
 export function extensionOf(path: string): string {
   return /\.([^./]*)$/.exec(path)?.[1].toLowerCase() ?? '';
 }

@@ -82,6 +82,8 @@ export interface SeePair {
 /** Every source takes this one form, and is read on demand. */
 export interface Recording {
   name: string;
+  /** Its folder in the drop, or its file without the extension. */
+  path?: string;
   format: string;
   /** False for unrelated stills, between which no events may be made. */
   isSequence: boolean;

@@ -19,7 +19,7 @@ export interface Estimate {
   interval?: [number, number];
 }
 
-/** `report` is the mean of low and high, of those that exist. `scorer` is of all three, a missing one as 0. */
+/** `report` is the mean of low and high, of those that exist. `scorer` is of all three, if all exist. */
 export type Averages = Partial<Record<Mapping | 'report' | 'scorer', Estimate>>;
 
 /** For each mapping, a sum and then a count. */
@@ -35,7 +35,7 @@ function meansOf(totals: Totals): Partial<Record<keyof Averages, number>> {
     'high-normal': high,
     'normal-normal': normal,
     report: ranked.length > 0 ? ranked.reduce((sum, mean) => sum + mean) / ranked.length : undefined,
-    scorer: ((low ?? 0) + (high ?? 0) + (normal ?? 0)) / 3,
+    scorer: ranked.length === 2 && normal !== undefined ? (ranked[0] + ranked[1] + normal) / 3 : undefined,
   };
 }
 

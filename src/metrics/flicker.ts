@@ -1,6 +1,13 @@
-import type { Frame } from '../imaging/frame';
+import { type Frame, pixelsOf } from '../imaging/frame';
 
 const BLOCK = 16;
+
+function sumOf(pixels: Int32Array, start: number, length: number): number {
+  let sum = 0;
+  for (let i = start; i < start + length; i++)
+    sum += (pixels[i] & 255) + ((pixels[i] >> 8) & 255) + ((pixels[i] >> 16) & 255);
+  return sum;
+}
 
 /** The mean of output − reference in each block of 16 × 16 pixels, in 8-bit levels. */
 export function blockErrors(output: Frame, reference: Frame): Float64Array {
@@ -8,11 +15,13 @@ export function blockErrors(output: Frame, reference: Frame): Float64Array {
   const columns = Math.ceil(width / BLOCK);
   const sums = new Float64Array(columns * Math.ceil(height / BLOCK));
   const counts = new Float64Array(sums.length);
-  for (let y = 0, i = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, i += 4) {
-      const block = Math.floor(y / BLOCK) * columns + Math.floor(x / BLOCK);
-      for (let c = i; c < i + 3; c++) sums[block] += output.rgba[c] - reference.rgba[c];
-      counts[block] += 3;
+  const [a, b] = [pixelsOf(output), pixelsOf(reference)];
+  for (let y = 0; y < height; y++) {
+    for (let left = 0; left < width; left += BLOCK) {
+      const block = Math.floor(y / BLOCK) * columns + left / BLOCK;
+      const length = Math.min(BLOCK, width - left);
+      sums[block] += sumOf(a, y * width + left, length) - sumOf(b, y * width + left, length);
+      counts[block] += 3 * length;
     }
   }
   return sums.map((sum, block) => sum / counts[block]);

@@ -78,14 +78,15 @@ export function pixelScores(output: Frame, reference: Frame): Omit<Scores, 'ssim
   return { psnr, l1: absolute / values / 255 };
 }
 
-/** As the SEE Challenge scores 8-bit files: SSIM is scikit-image's, with a 7 × 7 uniform window. */
-export function score(output: Frame, reference: Frame): Scores {
+/** scikit-image's, with a 7 × 7 uniform window. */
+export function ssimOf(output: Frame, reference: Frame): number {
   const shortest = Math.min(output.width, output.height, WINDOW);
   const side = shortest % 2 === 1 ? shortest : shortest - 1;
+  return [0, 1, 2].reduce((sum, c) => sum + channelSsim(output, reference, c, side), 0) / 3;
+}
+
+/** As the SEE Challenge scores 8-bit files. */
+export function score(output: Frame, reference: Frame): Scores {
   const { psnr, l1 } = pixelScores(output, reference);
-  return {
-    psnr,
-    ssim: [0, 1, 2].reduce((sum, c) => sum + channelSsim(output, reference, c, side), 0) / 3,
-    l1,
-  };
+  return { psnr, ssim: ssimOf(output, reference), l1 };
 }

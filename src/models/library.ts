@@ -2,8 +2,10 @@ import type { AddResult, ModelList, ModelSummary, RemovedModel } from '../contra
 import { type RecordStore, type Unreadable, withOwnBlobs } from '../contract/records';
 import { MOST_STEPS } from '../contract/settings';
 import { messageOf, type Task } from '../contract/task';
+import type { ResultSet } from '../formats/results/result-set';
 import type { SourceBlob } from '../formats/source-file';
 import type { ModelForm } from './import/form';
+import { parseManifest } from './manifest';
 import type { Model, ModelRunner } from './model';
 import { modelOfStored, type StoredModel, withFreeId } from './stored-model';
 import { summariseModel } from './summary';
@@ -68,7 +70,7 @@ export class ModelLibrary {
     for (const stored of unsaved) await this.put(stored);
   }
 
-  list(): ModelList {
+  list(): Omit<ModelList, 'lpipsLacks'> {
     return {
       models: [...this.entries.keys()].map((id) => this.summary(id)),
       unreadable: [...this.unreadable.values()],
@@ -87,7 +89,7 @@ export class ModelLibrary {
 
   summary(id: string): ModelSummary {
     const { model, stored, unsaved } = this.entry(id);
-    return { ...summariseModel(model.manifest, stored, unsaved), downloads: model.files.downloads };
+    return { ...summariseModel(model, stored, unsaved), downloads: model.files.downloads };
   }
 
   stored(id: string): StoredModel | undefined {
@@ -118,6 +120,27 @@ export class ModelLibrary {
     });
     await this.testAndPut(candidates, task);
     return { added: candidates.at(-1)?.id, rest: read.rest };
+  }
+
+  /** Results last for this visit. They replace those of the same name. Gives their id. */
+  addResults(results: ResultSet): string {
+    const { name } = results;
+    const manifest = parseManifest({
+      formatVersion: 1,
+      id: `results:${name}`,
+      name,
+      provenance: { weights: 'user', description: 'Your saved pictures, shown and scored as they are.' },
+      stages: [],
+      output: 'image',
+      recipe: { match: 'none' },
+    });
+    const files = { graph: () => Promise.reject(new Error('Results have no graph.')), data: () => undefined };
+    this.entries.set(manifest.id, { model: { manifest, files, results } });
+    return manifest.id;
+  }
+
+  removeResults(id: string): void {
+    if (this.get(id).results) this.entries.delete(id);
   }
 
   /** Adds a model that came with a case, unless it is here already. It never replaces another. Gives its id. */

@@ -1,4 +1,5 @@
 import type { Task } from '../contract/task';
+import type { ResultSet } from '../formats/results/result-set';
 import type { Size } from '../imaging/frame';
 import type { Manifest } from './manifest';
 
@@ -11,9 +12,22 @@ export interface ModelFiles {
   downloads?: string[];
 }
 
+export type ModelGroup = 'ours' | 'baseline' | 'compact' | 'user' | 'results';
+
+/** A built-in model's about.json. */
+export interface About {
+  group: ModelGroup;
+  sentence: string;
+  /** From the inputs to the picture: columns of boxes, each of which feeds the next column. */
+  diagram: string[][];
+}
+
 export interface Model {
   manifest: Manifest;
   files: ModelFiles;
+  about?: About;
+  /** Saved pictures, which take the place of its stages. */
+  results?: ResultSet;
 }
 
 /** What a model gave for a frame that was padded to `size`. */

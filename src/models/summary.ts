@@ -1,10 +1,20 @@
 import type { ModelSummary } from '../contract/messages';
-import { type Manifest, stepsOf } from './manifest';
+import { stepsOf } from './manifest';
+import type { Model } from './model';
 import { hasBranches, recipeOf } from './recipe';
 import type { StoredModel } from './stored-model';
 import { needsFrames, readsB } from './values';
 
-export function summariseModel(manifest: Manifest, stored?: StoredModel, unsaved?: string): ModelSummary {
+/** Its name where it stands alone, so that our small version is never taken for its authors' system. */
+export function labelOf({ name, group }: Pick<ModelSummary, 'name' | 'group'>): string {
+  return group === 'compact' ? `${name} (Evlux’s compact version)` : name;
+}
+
+export function summariseModel(
+  { manifest, about, results }: Model,
+  stored?: StoredModel,
+  unsaved?: string,
+): ModelSummary {
   const { id, name, provenance, events, frames, repeatLabel, stages, fixedSize, cascade, shows } = manifest;
   const recipe = recipeOf(manifest, {});
   const setsRepeat = repeatLabel !== undefined && stored?.kind === 'checkpoint';
@@ -12,6 +22,8 @@ export function summariseModel(manifest: Manifest, stored?: StoredModel, unsaved
     id,
     name,
     provenance,
+    group: results ? 'results' : (about?.group ?? 'user'),
+    about,
     events,
     frames,
     state: manifest.state,

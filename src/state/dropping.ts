@@ -2,9 +2,10 @@ import { CASE_EXTENSION } from '../contract/case';
 import type { ModelForm, SourceBlob } from '../contract/messages';
 import { isLitter } from '../formats/paths';
 import { tidyPath } from '../formats/source-file';
-import { type FileTree, treeOfFiles } from '../formats/tree/tree';
+import { type FileTree, MOST_FILES_HANDED_OVER, treeOfFiles } from '../formats/tree/tree';
 import { filledForm } from '../models/import/form';
 import { hasModelName } from '../models/import/names';
+import { removeResults, takeAttachments } from './attachments';
 import type { RemoteEngine } from './engine-worker';
 import { takeCaseFiles } from './lab/pinning';
 import { listModels } from './models';
@@ -14,8 +15,6 @@ import { Asked, detach, updateSettings, useStore } from './store';
 
 /** A drop of more files is a data set, and is not searched for models. */
 export const MOST_FILES_OF_A_MODEL = 2000;
-/** More would take the engine's worker long to receive, and much memory to hold. */
-const MOST_FILES_HANDED_OVER = 20_000;
 const FILES_THAT_IDENTIFY = 16;
 
 function closeForm(): void {
@@ -50,10 +49,12 @@ async function take(
   form?: ModelForm,
 ): Promise<void> {
   const isCase = ({ path }: SourceBlob): boolean => path.toLowerCase().endsWith(CASE_EXTENSION);
-  const files = dropped.filter((file) => !isCase(file));
+  const others = dropped.filter((file) => !isCase(file));
   // A case that was saved into a data set's folder is not what a drop of that folder means.
-  if (dropped.some(isCase) && files.every(({ path }) => isLitter(path)))
+  if (dropped.some(isCase) && others.every(({ path }) => isLitter(path)))
     return takeCaseFiles(engine, dropped.filter(isCase), signal);
+  const files = await takeAttachments(engine, { files: others });
+  if (files.length === 0 && others.length > 0) return closeForm();
   const result = files.length <= MOST_FILES_OF_A_MODEL ? await engine.addModels(files, form) : undefined;
   if (result && 'draft' in result) {
     useStore.setState({ draft: result.draft, draftFiles: files });
@@ -75,8 +76,18 @@ export function openTree(tree: FileTree, paths: string[]): Promise<void> {
   return loadInstead(async (engine, signal) => {
     closeForm();
     const files = await Promise.all(some.map(async (path) => ({ path, blob: await tree.open(path) })));
-    await open(engine, { source: { files, choices: {} }, tree, frame: 0 }, { signal });
+    if ((await takeAttachments(engine, { files, tree })).length > 0)
+      await open(engine, { source: { files, choices: {} }, tree, frame: 0 }, { signal });
   });
+}
+
+/** For a drop that was taken for results, and was not meant so. */
+export async function openResultsAsRecording(id: string): Promise<void> {
+  const { files, tree } = (await removeResults(id)) ?? {};
+  if (files)
+    await loadInstead((engine, signal) =>
+      open(engine, { source: { files, choices: {} }, tree, frame: 0 }, { signal }),
+    );
 }
 
 /** A model is meant for the recording that is still being opened. Anything else takes that recording's place. */

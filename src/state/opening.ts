@@ -18,7 +18,7 @@ import type { RemoteEngine } from './engine-worker';
 import { pause } from './playback';
 import type { Sample } from './samples';
 import { client, renderer } from './services';
-import { Asked, detach, modelNamed, type State, useStore } from './store';
+import { Asked, detach, modelNamed, type State, selectedModel, updateSettings, useStore } from './store';
 
 export interface Opening {
   source: Source;
@@ -166,6 +166,8 @@ export async function open(
   const standsAlone = 'files' in source && !result.recording.decisions.some(({ id }) => id === 'joined');
   current = standsAlone ? { ...opening, source: { ...source, earlier: undefined } } : opening;
   if (viewed) useStore.setState({ settings: viewed.settings, analysis: undefined });
+  else if (fresh && selectedModel(useStore.getState())?.group === 'results')
+    updateSettings({ model: DEFAULT_SETTINGS.model });
   adopt(result.recording, frame, {
     sample,
     excerpted,

@@ -10,6 +10,7 @@ import type {
 import type { Settings, SettingsPatch } from '../contract/settings';
 import type { Events } from '../events/events';
 import type { VoxelSpec } from '../events/voxels';
+import { addResults, removeResults } from './attachments';
 import { adjustDegradation, switchDegradation } from './degrading';
 import { addModel, openFiles } from './dropping';
 import type { RemoteEngine } from './engine-worker';
@@ -19,7 +20,7 @@ import { pictureCount } from './pictures';
 import { pause } from './playback';
 import { client, renderer } from './services';
 import { change } from './settings';
-import { firstFrame, showError, useStore } from './store';
+import { firstFrame, modelNamed, showError, useStore } from './store';
 
 type DegradeOptions = Partial<Omit<Degradation, 'sensor' | 'still'> & Degradation['sensor']>;
 
@@ -40,6 +41,7 @@ export interface Evlux {
   counters(): Promise<Counters & { pictures: number }>;
   rawOutput(): Promise<Size & { channels: number; data: Float32Array }>;
   addModel(files: File[], form?: Partial<ModelForm>): Promise<void>;
+  addResults(files: File[]): Promise<void>;
   setRounds(model: string, rounds: number): Promise<void>;
   removeModel(model: string): Promise<void>;
 }
@@ -117,8 +119,14 @@ export const evlux: Evlux = {
   correct: (id, value) => inOrder(() => correct(id, value)),
   rawOutput: () => readFrame((engine, settings) => engine.planes(settings)),
   addModel: (files, form = {}) => inOrder(() => addModel(blobsOf(files), form)),
+  addResults: (files) => inOrder(() => addResults(blobsOf(files))),
   setRounds: (model, rounds) => inOrder(() => setRepeat(model, rounds)),
-  removeModel: (model) => inOrder(() => removeModel(model)),
+  removeModel: (model) =>
+    inOrder(async () =>
+      modelNamed(useStore.getState(), model)?.group === 'results'
+        ? void (await removeResults(model))
+        : removeModel(model),
+    ),
   counters: () =>
     readRecording(async (engine) => ({ ...(await engine.counters()), pictures: pictureCount() })),
 };

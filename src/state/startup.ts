@@ -1,4 +1,5 @@
 import { isCancellation } from '../contract/task';
+import { attachAgain } from './attachments';
 import { benchmarkScale } from './bench/address';
 import { followDegradeControls } from './degrading';
 import { followAddress, openAddress } from './demo/address';
@@ -25,6 +26,7 @@ export function backendInAddress(): Pick<ClientOptions, 'backend' | 'threads'> {
 /** Gives a new engine the open recording. A picture that is on its way needs no help. */
 export async function resume(engine: RemoteEngine): Promise<void> {
   try {
+    await attachAgain(engine);
     await reopen(engine);
   } catch (error) {
     // Cancel is meant for other work: without the recording, nothing could run again.

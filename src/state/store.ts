@@ -22,7 +22,7 @@ import type { ScoreSheet, Study } from './lab/results';
 import type { Sample } from './samples';
 
 export type PanelId = 'recording' | 'model' | 'degrade' | 'lab' | 'demo';
-export type LabTab = 'look' | 'events' | 'compare' | 'score' | 'keep';
+export type LabTab = 'look' | 'events' | 'compare' | 'score' | 'figure' | 'keep';
 
 export interface State {
   engine?: EngineSummary;

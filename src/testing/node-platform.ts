@@ -1,9 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { init as loadPngDecoder } from '@jsquash/png/decode.js';
+import { BUNDLED } from '../backends/bundled';
+import { BROWSER_CODECS } from '../formats/image/browser-codecs';
 import { decodeImage } from '../formats/image/decode';
 import { readBytes } from '../formats/source-file';
 import { readEvents, readRows } from '../formats/table/stored-rows';
-import { parseManifest } from '../models/manifest';
+import { bundledModel } from '../models/bundled';
 
 const RUNTIME = 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded';
 
@@ -11,7 +13,7 @@ const RUNTIME = 'node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded';
 void loadPngDecoder(readFileSync('node_modules/@jsquash/png/codec/pkg/squoosh_png_bg.wasm'));
 
 export const NODE_READERS = {
-  decodeImage,
+  decodeImage: (blob, page) => decodeImage(BROWSER_CODECS, blob, page),
   readBytes,
   readRows,
   readEvents,
@@ -19,15 +21,9 @@ export const NODE_READERS = {
 };
 
 export function bundledModels() {
-  return readdirSync('models')
-    .filter((folder) => existsSync(`models/${folder}/model.json`))
-    .map((folder) => ({
-      manifest: parseManifest(JSON.parse(readFileSync(`models/${folder}/model.json`, 'utf8'))),
-      files: {
-        graph: async (file) => new Uint8Array(readFileSync(`models/${folder}/${file}`)),
-        data: () => undefined,
-      },
-    }));
+  return BUNDLED.map((folder) =>
+    bundledModel(folder, async (url) => new Uint8Array(readFileSync(`.${url}`))),
+  );
 }
 
 export function memoryRecords(initial = []) {

@@ -11,10 +11,6 @@ export function formatStops(stops: number): string {
   return `${stops < 0 ? '−' : '+'}${counted(Number(Math.abs(stops).toFixed(2)), 'stop')}`;
 }
 
-export function formatWait(seconds: number): string {
-  return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
-}
-
 export function formatSigned(value: number, digits: number): string {
   return `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(digits)}`;
 }

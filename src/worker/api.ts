@@ -3,6 +3,7 @@ import { startBackend } from '../backends/choose';
 import type { Pin } from '../contract/case';
 import type { Job, JobSpec, VariantOptions } from '../contract/jobs';
 import type {
+  Attachment,
   EngineSummary,
   ModelForm,
   Notice,
@@ -37,9 +38,12 @@ export type Work<T, A extends unknown[] = []> = (
 ) => T | Promise<T>;
 
 async function jobOf(engine: Engine, spec: JobSpec, task: Task): Promise<Job> {
-  if (spec.kind === 'scoring') return (await import('../engine/jobs/scoring')).scoring(engine, spec, task);
   if (spec.kind === 'video') return (await import('./video')).video(engine, spec, task);
-  return (await import('../engine/jobs/submission')).submission(engine, spec, task);
+  const { listPairs } = await import('../engine/jobs/dataset-pairs');
+  const pairs = listPairs(engine.openRecording, spec.kind === 'scoring' ? spec.scope : 'dataset', task);
+  if (spec.kind === 'scoring')
+    return (await import('../engine/jobs/scoring')).scoring(engine, pairs, spec, task);
+  return (await import('../engine/jobs/submission')).submission(engine, pairs, spec, task);
 }
 
 /** The loss of the device is announced a moment after the errors that it causes. */
@@ -75,7 +79,7 @@ export class WorkerApi {
       this.engine = new Engine(browserPlatform(backend), (recording) => notify({ recording }));
       await this.engine.library.load(options.unsaved);
       const { kind, detail, isSoftware, threads } = backend;
-      return { backend: kind, detail, isSoftware, threads, ...this.engine.library.list() };
+      return { backend: kind, detail, isSoftware, threads, ...this.engine.models() };
     });
   }
 
@@ -135,7 +139,11 @@ export class WorkerApi {
     return transfer(events, buffersOf(events));
   });
 
-  readonly models = this.queued(({ engine }) => engine.library.list());
+  readonly models = this.queued(({ engine }) => engine.models());
+  readonly attach = this.queued(async ({ engine, task }, attachment: Attachment, tree?: FileTree) =>
+    (await import('../engine/attachments')).attach(engine, { ...attachment, tree }, task),
+  );
+  readonly removeResults = this.queued(({ engine }, id: string) => engine.library.removeResults(id));
   readonly addModels = this.queued(({ engine, task }, files: SourceBlob[], form?: ModelForm) =>
     engine.library.add(files, form, task),
   );

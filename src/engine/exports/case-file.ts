@@ -1,4 +1,4 @@
-/** A case file is a zip of case.json, the excerpt and, if the model is the user's own, that model. */
+/** A case file is a zip of case.json, the excerpt and, if the model or result is the user's own, that. */
 import * as z from 'zod/mini';
 import { caseSchema, type Pin } from '../../contract/case';
 import { parseStored } from '../../contract/parse';
@@ -26,6 +26,7 @@ export async function writeCaseFile(pin: Pin, model: StoredModel | undefined): P
   const archive = new Archive();
   await archive.add('case.json', JSON.stringify(pin.case, undefined, 2));
   await archive.add('excerpt.zip', pin.excerpt);
+  if (pin.result) await archive.add('result.png', pin.result);
   if (model) {
     const isGraphs = model.kind === 'graphs';
     await archive.add(
@@ -48,7 +49,8 @@ export function readCaseFile({ path, blob }: SourceBlob): Promise<{ pin: Pin; mo
     // Copied, so that the pin outlives the dropped file.
     const copyOf = async (name: string): Promise<Blob> =>
       new Blob([await (await members.require(name).open()).arrayBuffer()]);
-    const pin = { case: await json('case.json', caseSchema), excerpt: await copyOf('excerpt.zip') };
+    const pin: Pin = { case: await json('case.json', caseSchema), excerpt: await copyOf('excerpt.zip') };
+    if (members.find('result.png')) pin.result = await copyOf('result.png');
     if (!members.find('model.json')) return { pin };
     const packed = await json('model.json', packedModel);
     if (packed.kind === 'checkpoint') return { pin, model: { ...packed, weights: await copyOf('model/0') } };

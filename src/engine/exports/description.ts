@@ -1,14 +1,7 @@
+import type { RunDescription } from '../../contract/jobs';
 import type { ModelSummary, OutputSummary } from '../../contract/messages';
 import type { Settings } from '../../contract/settings';
-import { changedRecipe, type Recipe } from '../../models/recipe';
-
-export interface RunDescription {
-  model: { id: string; name: string; weights: string };
-  recipe: Recipe;
-  usesEvents: boolean;
-  eventWindow: object;
-  backend?: string;
-}
+import { changedRecipe } from '../../models/recipe';
 
 /**
  * What an export says of the model and the recipe: what ran, which is not always what was asked for. Averaging
@@ -20,7 +13,8 @@ export function describeRun(
   backend?: string,
   output?: OutputSummary,
 ): RunDescription {
-  const recipe = output?.recipe ?? changedRecipe(model.recipe, settings.recipe);
+  const recipe =
+    output?.recipe ?? changedRecipe(model.recipe, model.group === 'results' ? {} : settings.recipe);
   return {
     model: { id: model.id, name: model.name, ...model.provenance },
     recipe: {
@@ -36,6 +30,8 @@ export function describeRun(
   };
 }
 
-export function describeOutput({ brightness, fromReference, passes, frames, filter }: OutputSummary): object {
+export function describeOutput(output: OutputSummary): object {
+  const { file, brightness, fromReference, passes, frames, filter } = output;
+  if (file !== undefined) return { file };
   return { brightness, brightnessFromReference: fromReference, passes, framesAveraged: frames, filter };
 }

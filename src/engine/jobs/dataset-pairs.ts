@@ -7,37 +7,64 @@ import type { Scene } from '../../formats/folders/scenes';
 import { sceneChoice } from '../../formats/open';
 import type { Recording } from '../../formats/recording';
 import { type Choices, Report } from '../../formats/report';
+import type { Place } from '../../formats/results/result-set';
 import type { OpenRecording } from '../open-recording';
-import { waitForAllFrames } from '../timeline';
+import { positionCount, waitForAllFrames } from '../timeline';
 
-export interface DatasetPair {
+export interface DatasetPair extends Place {
   label: string;
   choices?: Choices;
   names: string[];
-  see: Recording['see'];
-  hasReference: boolean;
+  /** The frames, or for events alone the slices of time. */
+  positions: number;
+  /** Undefined without reference frames. */
+  referenceNames?: string[];
+  isSequence: boolean;
   /** Close what it gives. */
   open(): Promise<Pick<Recording, 'close'> & { recording: Recording }>;
 }
 
+/** It reports what it leaves out on the way. */
+export type PairListing = AsyncGenerator<JobUpdate, DatasetPair[], void>;
+
 /** A recording that is open already, and stays so. */
 export async function pairOf(recording: Recording, task: Task): Promise<DatasetPair> {
   await waitForAllFrames(recording, task);
-  const { name, frames, see, reference } = recording;
+  if (recording.frames.count === 0) await recording.index?.until(() => false, task);
+  const { name, path, frames, see, reference, isSequence } = recording;
+  const names = Array.from({ length: frames.count }, (_, index) => frames.name(index));
   return {
     label: name,
-    names: Array.from({ length: frames.count }, (_, index) => frames.name(index)),
+    name,
+    path,
+    names,
+    positions: positionCount(recording),
     see,
-    hasReference: reference !== undefined,
+    isSequence,
+    referenceNames: reference && names.map((_, index) => reference.name(index)),
     open: () => Promise.resolve({ recording }),
   };
 }
 
-async function pairsOfScene(scene: Scene, choices: Choices, task: Task): Promise<DatasetPair[]> {
+export interface Wanted {
+  choicesFor(scene: Scene): Choices;
+  /** Otherwise a scene counts unless it is only a reference, or a stray picture. */
+  needsPrompt: boolean;
+  /** Gets what was inferred about each pair. */
+  onReport?(label: string, report: Report): void;
+  explain?(error: unknown): string;
+}
+
+async function pairsOfScene(
+  scene: Scene,
+  choices: Choices,
+  wanted: Wanted,
+  task: Task,
+): Promise<DatasetPair[]> {
   const report = new Report(choices);
   const recording = await scene.open(report, task);
   try {
-    if (!recording.reference && !recording.prompts) return [];
+    if (wanted.needsPrompt && !recording.reference && !recording.prompts) return [];
     const open = async (): ReturnType<DatasetPair['open']> => {
       const again = new Report(choices);
       const opened = decideExposure(await scene.open(again, task), again);
@@ -45,11 +72,12 @@ async function pairsOfScene(scene: Scene, choices: Choices, task: Task): Promise
     };
     const label = scene.label + (recording.see ? ` to ${recording.see.reference}` : '');
     const pairs: DatasetPair[] = [{ ...(await pairOf(recording, task)), label, choices, open }];
+    wanted.onReport?.(label, report);
     // SEE-600K pairs a recording with every normal one of its group.
     const references = report.decisions.find(({ id }) => id === 'seeReference');
-    for (const { value } of (choices.seeReference ? undefined : references?.options) ?? []) {
+    for (const { value } of ('seeReference' in choices ? undefined : references?.options) ?? []) {
       if (value && value !== references?.value)
-        pairs.push(...(await pairsOfScene(scene, { ...choices, seeReference: value }, task)));
+        pairs.push(...(await pairsOfScene(scene, { ...choices, seeReference: value }, wanted, task)));
     }
     return pairs;
   } finally {
@@ -58,26 +86,33 @@ async function pairsOfScene(scene: Scene, choices: Choices, task: Task): Promise
 }
 
 /** A scene that cannot be used is reported, never passed over in silence. */
-export async function* listPairs(
-  { source, recording, opened }: OpenRecording,
-  scope: Scope,
-  task: Task,
-): AsyncGenerator<JobUpdate, DatasetPair[], void> {
-  if (scope === 'recording' || !('files' in source) || !opened.scenes) return [await pairOf(recording, task)];
-  const onScreen = opened.report.decisions.find(({ id }) => id === 'scene')?.value;
+export async function* pairsOfScenes(scenes: AsyncIterable<Scene>, wanted: Wanted, task: Task): PairListing {
   const pairs: DatasetPair[] = [];
-  for await (const scene of opened.scenes(task)) {
-    const choice = sceneChoice(scene);
-    const corrections = onScreen === undefined || choice === onScreen ? opened.report.choices : {};
-    const { seeReference: _, ...choices }: Choices = { ...corrections, scene: choice };
+  for await (const scene of scenes) {
+    if (scene.isSecondary && !wanted.needsPrompt) continue;
     try {
-      const found = await pairsOfScene(scene, choices, task);
+      const choices = { ...wanted.choicesFor(scene), scene: sceneChoice(scene) };
+      const found = await pairsOfScene(scene, choices, wanted, task);
       pairs.push(...found);
       yield found.length > 0 || scene.isSecondary ? {} : { skipped: `${scene.label} has no reference.` };
     } catch (error) {
       if (isCancellation(error)) throw error;
-      yield { skipped: `${scene.label}: ${messageOf(error)}` };
+      yield { skipped: `${scene.label}: ${(wanted.explain ?? messageOf)(error)}` };
     }
   }
   return pairs;
+}
+
+/** The page's corrections hold for the scene on screen alone. */
+export async function* listPairs(
+  { source, recording, opened }: OpenRecording,
+  scope: Scope,
+  task: Task,
+): PairListing {
+  if (scope === 'recording' || !('files' in source) || !opened.scenes) return [await pairOf(recording, task)];
+  const onScreen = opened.report.decisions.find(({ id }) => id === 'scene')?.value;
+  const { seeReference: _, ...corrections } = opened.report.choices;
+  const choicesFor = (scene: Scene): Choices =>
+    onScreen === undefined || sceneChoice(scene) === onScreen ? corrections : {};
+  return yield* pairsOfScenes(opened.scenes(task), { choicesFor, needsPrompt: true }, task);
 }

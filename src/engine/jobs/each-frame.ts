@@ -1,4 +1,4 @@
-import type { Settings } from '../../contract/settings';
+import type { RestoreSettings } from '../../contract/settings';
 import type { Task } from '../../contract/task';
 import type { Recording } from '../../formats/recording';
 import type { Engine } from '../engine';
@@ -15,16 +15,40 @@ export interface JobFrame<Part> {
   restore: () => Promise<Result[]>;
 }
 
+/** Whether a run takes a frame, given its place among the `count` frames of the whole job. */
+export type FrameChoice<Part = { pair: DatasetPair }> = (
+  part: Part,
+  frame: number,
+  place: number,
+  count: number,
+) => boolean;
+
+export function frameCount(parts: { frames: number[] }[]): number {
+  return parts.reduce((count, { frames }) => count + frames.length, 0);
+}
+
+export function narrowed<Part extends { frames: number[] }>(
+  parts: Part[],
+  choose: FrameChoice<Part>,
+): Part[] {
+  const count = frameCount(parts);
+  let place = 0;
+  return parts.map((part) => ({
+    ...part,
+    frames: part.frames.filter((frame) => choose(part, frame, place++, count)),
+  }));
+}
+
 /** The loop of every job over many frames. Each pair is open only while its frames are visited. */
 export async function* eachFrame<Part extends { pair: DatasetPair; frames: number[] }>(
   { graphs, library }: Engine,
   parts: Part[],
-  settings: Settings[],
+  settings: RestoreSettings[],
   task: Task,
 ): AsyncGenerator<JobFrame<Part>, void, void> {
-  const total = parts.reduce((count, { frames }) => count + frames.length, 0);
+  const total = frameCount(parts);
   let done = 0;
-  for (const part of parts) {
+  for (const part of parts.filter(({ frames }) => frames.length > 0)) {
     const { recording, close } = await part.pair.open();
     const restorers = settings.map(() => new Restorer(graphs, library));
     try {

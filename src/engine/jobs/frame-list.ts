@@ -1,13 +1,8 @@
 /** The SEE Challenge's SEE_gt_mini.txt: a listing in the style of `tree`, of folders and their images. */
 import { hasImageName, nameOf } from '../../formats/paths';
+import { frameKey, isSeeFolder } from '../../formats/results/see-names';
 
-const MAPPED = /-(low|high|normal)-normal-/;
 const TREE_ART = /^[\s│├└─|`+\\-]+/;
-
-/** What a prediction and its reference share: the name up to its kind, such as `_p0_`. */
-export function frameKey(name: string): string {
-  return name.replace(/\.[^.]*$/, '').replace(/_([psgln]0|ev)(_.*)?$/, '');
-}
 
 /** The frames wanted from each folder. */
 export function parseFrameList(text: string): Map<string, Set<string>> {
@@ -15,7 +10,7 @@ export function parseFrameList(text: string): Map<string, Set<string>> {
   let current: Set<string> | undefined;
   for (const line of text.split(/\r\n?|\n/)) {
     const parts = line.replace(TREE_ART, '').trim().split(/[/\\]/);
-    const folder = parts.findLast((part) => MAPPED.test(part) && !hasImageName(part));
+    const folder = parts.findLast((part) => isSeeFolder(part) && !hasImageName(part));
     if (folder) {
       current = folders.get(folder) ?? new Set();
       folders.set(folder, current);

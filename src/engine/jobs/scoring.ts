@@ -1,80 +1,96 @@
 import type { Job, ScoreRow, ScoringSpec } from '../../contract/jobs';
 import { isCancellation, messageOf, type Task } from '../../contract/task';
 import { meanOf, sameSize } from '../../imaging/frame';
-import { blockErrors, flickerBetween } from '../../metrics/flicker';
-import { score } from '../../metrics/scores';
+import { type Compared, METRICS, type MetricValues, metricsWith, type Scored } from '../../metrics/list';
 import type { Engine } from '../engine';
 import { scorableReference } from '../frame-input';
 import type { Result } from '../restorer';
-import { type DatasetPair, listPairs } from './dataset-pairs';
-import { eachFrame } from './each-frame';
+import type { DatasetPair, PairListing } from './dataset-pairs';
+import { eachFrame, type FrameChoice, narrowed } from './each-frame';
+import { describeMethods } from './methods';
+import { scoredFrames } from './scored-frames';
 
-/** `lastErrors` holds each model's errors on the pair's frame before. */
-async function rowOf(
-  { input, summary, output }: Result,
-  { pair, lastErrors }: { pair: DatasetPair; lastErrors: Map<string, Float64Array> },
-  isSequence: boolean,
-  frame: number,
-): Promise<ScoreRow> {
+async function comparedOf({ input, output }: Result): Promise<Compared> {
   const reference = scorableReference(input);
-  if (!reference) throw new Error('its reference has another size');
-  const picture = await output.read();
-  const [earlier, errors] = [lastErrors.get(summary.model), blockErrors(picture, reference)];
-  lastErrors.set(summary.model, errors);
-  const { name, eventOrigin, eventCount, eventSpanUs, inputMean = 0, reducedFrom } = input.summary;
+  if (!reference) throw new Error('its reference has another size.');
+  return { picture: await output.read(), reference };
+}
+
+function factsOf({ input, summary }: Result, pair: DatasetPair): Omit<ScoreRow, 'method' | 'frame' | 'mean'> {
+  const { name, eventOrigin, eventCount, eventSpanUs, inputMean = 0, referenceMean = 0 } = input.summary;
+  const isSaved = summary.file !== undefined;
   return {
     model: summary.model,
     take: pair.label,
     choices: pair.choices,
-    scene: pair.see?.group || (isSequence ? pair.label : `${pair.label}/${name}`),
-    mapping: pair.see?.mapping ?? (inputMean < summary.brightness ? 'low-normal' : 'high-normal'),
-    frame,
+    scene: pair.see?.group || (pair.isSequence ? pair.label : `${pair.label}/${name}`),
+    group: pair.see?.group || pair.label,
+    mapping: pair.see?.mapping ?? (inputMean < referenceMean ? 'low-normal' : 'high-normal'),
     name,
-    brightness: summary.brightness,
-    mean: meanOf(picture),
-    ...score(picture, reference),
+    file: summary.file,
+    brightness: isSaved ? undefined : summary.brightness,
     eventOrigin,
     eventsPerSecond: eventCount && eventSpanUs ? (1e6 * eventCount) / eventSpanUs : eventCount && undefined,
-    flicker: isSequence && earlier ? flickerBetween(earlier, errors) : undefined,
-    passes: summary.passes,
-    isReduced: reducedFrom !== undefined,
+    passes: isSaved ? undefined : summary.passes,
+    isReduced: input.summary.reducedFrom !== undefined,
     framesAveraged: summary.frames,
     direction: summary.direction,
     contrastUsed: summary.filter?.contrast.threshold,
   };
 }
 
-/** Every frame gets its reference's mean as B. A frame counts only if every model has scored it. */
-export async function* scoring(engine: Engine, spec: ScoringSpec, task: Task): Job {
+/**
+ * Every frame gets its reference's mean as B. A frame counts only if every method has scored it. With `choose`, it
+ * scores some of the frames, exactly as a whole run would.
+ */
+export async function* scoring(
+  engine: Engine,
+  listing: PairListing,
+  spec: ScoringSpec,
+  task: Task,
+  choose: FrameChoice = () => true,
+): Job {
   const { scope, requests, every, firstFrame = 0 } = spec;
-  const pairs = yield* listPairs(engine.openRecording, scope, task);
-  for (const { label, hasReference } of pairs)
-    if (!hasReference) yield { skipped: `${label} has no reference frames.` };
-  const parts = pairs
-    .filter(({ hasReference }) => hasReference)
-    .map((pair) => ({
-      pair,
-      frames: [...pair.names.keys()].filter((frame) => frame % every === 0),
-      lastErrors: new Map<string, Float64Array>(),
-    }));
+  const metrics = metricsWith(spec.metrics);
+  for (const network of metrics.flatMap((id) => METRICS[id].network ?? [])) engine.lpips.assertReady(network);
+  const methods = await describeMethods(engine, requests, task);
+  yield { methods };
+  const results = requests.flatMap(({ model }) => engine.library.get(model).results ?? []);
+  const all = yield* scoredFrames(yield* listing, results, { every, isDataset: scope === 'dataset' });
+  const parts = narrowed(all, choose).map(({ pair, frames }, index) => {
+    const wanted = new Set(frames);
+    // Flicker and the warping error need the frame before, even if another run scores that.
+    const needed = all[index].frames.filter(
+      (frame, place, list) => wanted.has(frame) || (pair.isSequence && wanted.has(list[place + 1])),
+    );
+    return { pair, frames: needed, wanted, earlier: [] as Compared[] };
+  });
   const settings = requests.map((each) => ({ ...each, fromReference: true }));
-  for await (const { part, recording, frame, fraction, restore } of eachFrame(
-    engine,
-    parts,
-    settings,
-    task,
-  )) {
+  for await (const { part, frame, fraction, restore } of eachFrame(engine, parts, settings, task)) {
+    const { pair, wanted, earlier } = part;
+    part.earlier = [];
     try {
-      const results = await restore();
-      if (!results.every(({ input }) => sameSize(input.summary, results[0].input.summary)))
+      const restored = await restore();
+      if (!restored.every(({ input }) => sameSize(input.summary, restored[0].input.summary)))
         throw new Error('one model has to reduce it, so their scores would not be comparable.');
+      const compared: Compared[] = [];
+      for (const result of restored) compared.push(await comparedOf(result));
+      if (pair.isSequence && frame !== part.frames.at(-1)) part.earlier = compared;
+      if (!wanted.has(frame)) continue;
       const rows: ScoreRow[] = [];
-      for (const result of results)
-        rows.push(await rowOf(result, part, recording.isSequence, firstFrame + frame));
+      for (const [index, { picture, reference }] of compared.entries()) {
+        const lpips: Scored['lpips'] = (network) => engine.lpips.distance(network, picture, reference);
+        const scored = { picture, reference, earlier: earlier.at(index), lpips };
+        const values: MetricValues = {};
+        for (const id of metrics) values[id] = await METRICS[id].measure(scored);
+        const own = { method: methods[index].name, frame: firstFrame + frame, mean: meanOf(picture) };
+        rows.push({ ...own, ...values, ...factsOf(restored[index], pair) });
+      }
       yield { fraction, rows };
     } catch (error) {
       if (isCancellation(error)) throw error;
-      yield { fraction, skipped: `${part.pair.label}, frame ${firstFrame + frame}: ${messageOf(error)}` };
+      if (wanted.has(frame))
+        yield { fraction, skipped: `${pair.label}, frame ${firstFrame + frame}: ${messageOf(error)}` };
     }
   }
 }

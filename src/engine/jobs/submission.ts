@@ -4,18 +4,13 @@ import type { Job, SubmissionSpec } from '../../contract/jobs';
 import type { Task } from '../../contract/task';
 import { encodePng } from '../../formats/image/writer';
 import { safeName } from '../../formats/paths';
+import { frameKey, seeFolderOf } from '../../formats/results/see-names';
 import { Archive } from '../../formats/zip/writer';
+import type { Frame } from '../../imaging/frame';
 import type { Engine } from '../engine';
-import { describeOutput, describeRun } from '../exports/description';
-import { type DatasetPair, listPairs } from './dataset-pairs';
-import { eachFrame } from './each-frame';
-import { frameKey, parseFrameList } from './frame-list';
-
-interface Folder {
-  name: string;
-  pair: DatasetPair;
-  frames: number[];
-}
+import type { DatasetPair, PairListing } from './dataset-pairs';
+import { parseFrameList } from './frame-list';
+import { type PictureFile, type PicturePart, pictureFiles } from './picture-files';
 
 const FINAL_PHASE_STEP = 10;
 
@@ -25,19 +20,25 @@ function folderName({ see, label }: DatasetPair): string {
     throw new Error('A submission names its folders by group. Open the group’s folder, or the one above it.');
   if (!see.mapping)
     throw new Error(`${see.group}/exposure_state.json does not say how ${see.input} was lit.`);
-  return [see.group, see.mapping, see.input, see.reference].join('-');
+  return seeFolderOf(see);
 }
 
-/** Like the authors' loader, this leaves out the first and last frame. The final test set withholds its references. */
-function usualFrames({ names, hasReference }: DatasetPair): number[] {
-  return [...names.keys()].slice(1, -1).filter((_, place) => hasReference || place % FINAL_PHASE_STEP === 0);
+/** Like the authors' loader, this leaves out the first and last frame, and takes one in ten of the rest. */
+function finalFrames({ names }: DatasetPair): number[] {
+  return [...names.keys()].slice(1, -1).filter((_, place) => place % FINAL_PHASE_STEP === 0);
 }
 
-function planFolders(pairs: DatasetPair[], frameList: string | undefined): Folder[] {
+/** The final phase's frames, or those of the validation phase's list. */
+export function planSubmission(pairs: DatasetPair[], { settings, frameList }: SubmissionSpec): PicturePart[] {
   const byName = new Map(pairs.filter(({ see }) => see).map((pair) => [folderName(pair), pair]));
   if (byName.size === 0) throw new Error('A submission needs SEE-600K groups, with their JSON files.');
+  const partOf = (name: string, pair: DatasetPair, frames: number[]): PicturePart => ({
+    pair,
+    frames,
+    pathOf: (frame) => `${name}/${frameKey(pair.names[frame])}_p0_${safeName(settings.model)}.png`,
+  });
   if (frameList === undefined)
-    return [...byName].map(([name, pair]) => ({ name, pair, frames: usualFrames(pair) }));
+    return [...byName].map(([name, pair]) => partOf(name, pair, finalFrames(pair)));
   return [...parseFrameList(frameList)].map(([name, wanted]) => {
     const pair = byName.get(name);
     if (!pair) throw new Error(`The frame list names ${name}, which the open data does not hold.`);
@@ -48,32 +49,29 @@ function planFolders(pairs: DatasetPair[], frameList: string | undefined): Folde
         throw new Error(`The frame list names ${key} in ${name}, which has no such frame.`);
       return frame;
     });
-    return { name, pair, frames };
+    return partOf(name, pair, frames);
   });
 }
 
-export async function* submission(engine: Engine, { settings, frameList }: SubmissionSpec, task: Task): Job {
-  const folders = planFolders(yield* listPairs(engine.openRecording, 'dataset', task), frameList);
-  const model = engine.library.summary(settings.model);
+export function assertSubmittable(
+  file: PictureFile,
+): asserts file is Extract<PictureFile, { picture: Frame }> {
+  if ('problem' in file) throw new Error(file.problem);
+  if (file.isReduced) throw new Error(`${file.path} is too large for this model, and would be reduced.`);
+}
+
+export async function* submission(
+  engine: Engine,
+  listing: PairListing,
+  spec: SubmissionSpec,
+  task: Task,
+): Job {
+  const parts = planSubmission(yield* listing, spec);
   const archive = new Archive();
-  for await (const { part, fraction, restore } of eachFrame(
-    engine,
-    folders,
-    [{ ...settings, fromReference: true }],
-    task,
-  )) {
-    const [{ input, summary, output }] = await restore();
-    const { name, reducedFrom } = input.summary;
-    if (reducedFrom) throw new Error(`${name} is too large for this model, and would be reduced.`);
-    const description = {
-      ...describeRun(model, settings, engine.backend.kind, summary),
-      ...describeOutput(summary),
-    };
-    await archive.add(
-      `${part.name}/${frameKey(name)}_p0_${safeName(model.id)}.png`,
-      encodePng(await output.read(), description),
-    );
-    yield { fraction };
+  for await (const file of pictureFiles(engine, parts, { ...spec.settings, fromReference: true }, task)) {
+    assertSubmittable(file);
+    await archive.add(file.path, encodePng(file.picture, file.description));
+    yield { fraction: file.fraction };
   }
   yield { file: await archive.finish() };
 }

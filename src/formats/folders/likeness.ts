@@ -53,6 +53,12 @@ export function areNeighbours(first: Frame, second: Frame): boolean {
   return unchanged >= 0.6 || (correlation(a, b) > 0.6 && correlation(edgesOf(a), edgesOf(b)) > 0.3);
 }
 
+/** Under any tone curve, and at any size. */
+export function showSameScene(first: Frame, second: Frame): boolean {
+  const [a, b] = [first, second].map((frame) => thumbnail(frame).map((level) => Math.log(level + 2)));
+  return correlation(a, b) > 0.6 && correlation(edgesOf(a), edgesOf(b)) > 0.6;
+}
+
 /** A damaged frame shows nothing here, and is reported when it is reached. */
 function frameOrNone(frames: FrameTrack, index: number): Promise<Frame | undefined> {
   return frames

@@ -25,6 +25,14 @@ type LooseFinder = (folder: string) => EventFolders;
 /** What cameras write: whole recordings, often with frames of their own. */
 const CAMERA_FILE = /\.(aedat\d?|bag|raw|dat|h5|hdf5)$/i;
 
+async function placed(path: string, opening: Promise<Recording>): Promise<Recording> {
+  return Object.assign(await opening, { path });
+}
+
+function withoutExtension({ path }: Entry): string {
+  return path.replace(/\.[^./]*$/, '');
+}
+
 function unclaimedCameraFiles(drop: Drop, folder: string): Entry[] {
   const stems = new Set(drop.files(folder, 'image').map(({ path }) => stemOf(path)));
   const files = drop.files(folder, 'events').filter(({ path }) => CAMERA_FILE.test(path));
@@ -53,7 +61,7 @@ async function frameScenes(drop: Drop, claimed: Set<string>, looseFoldersOf: Loo
       folder,
       label: exposure ? `${folderOf(folder)} (${exposure.state})` : folder || 'Loose frames',
       isSecondary: isStray || isAside || exposure?.isNormal,
-      open: (report, task) => openFolder(drop, scene, report, task),
+      open: (report, task) => placed(folder, openFolder(drop, scene, report, task)),
     });
   }
   return scenes;
@@ -71,14 +79,17 @@ function fileScenes(drop: Drop, folder: string, isClaimed: boolean, looseFolders
         folder,
         label: video.path,
         open: async (report, task) =>
-          (await import('./video-recording')).openVideoScene(drop, video, nearEvents(), report, task),
+          placed(
+            withoutExtension(video),
+            (await import('./video-recording')).openVideoScene(drop, video, nearEvents(), report, task),
+          ),
       }),
     ),
     ...eventFiles.map(
       (file): Scene => ({
         folder,
         label: file.path,
-        open: (report, task) => openStreamRecording(file, report, task),
+        open: (report, task) => placed(withoutExtension(file), openStreamRecording(file, report, task)),
       }),
     ),
   ];

@@ -1,5 +1,14 @@
-import { encode } from 'fast-png';
+/** PNG files, in two steps, so that the command can leave the compression between them to another thread. */
+import { zlibSync } from 'fflate';
 import { type Frame, rgbOf } from '../../imaging/frame';
+import { crc32 } from '../bytes/crc32';
+import { latin1 } from '../bytes/text';
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+const SIGNATURE = [0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10];
+const RGB = 2;
+const FILTER_UP = 2;
 
 /** PNG text is Latin-1, so anything beyond ASCII is escaped as JSON allows. */
 function asciiJson(value: unknown): string {
@@ -9,10 +18,56 @@ function asciiJson(value: unknown): string {
   );
 }
 
+function samplesOf(frame: Frame): Uint8Array {
+  if (!frame.deep) return rgbOf(frame);
+  const samples = new DataView(new ArrayBuffer(2 * frame.deep.length));
+  for (const [index, value] of frame.deep.entries()) samples.setUint16(2 * index, Math.round(value * 65_535));
+  return new Uint8Array(samples.buffer);
+}
+
+/** What a PNG compresses: each row as its difference from the one above. */
+export function pngRows(frame: Frame): Bytes {
+  const samples = samplesOf(frame);
+  const length = samples.length / frame.height;
+  const rows = new Uint8Array(samples.length + frame.height);
+  rows.set(samples.subarray(0, length), 1);
+  for (let y = 1; y < frame.height; y++) {
+    rows[y * (length + 1)] = FILTER_UP;
+    for (let i = y * length; i < (y + 1) * length; i++) rows[i + y + 1] = samples[i] - samples[i - length];
+  }
+  return rows;
+}
+
+const bigEndian = (value: number): number[] => [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);
+
+/** `compressed` is `pngRows` under zlib. */
+export function pngOf({ width, height, deep }: Frame, compressed: Uint8Array, description?: object): Bytes {
+  const text = new TextEncoder();
+  const chunks = Object.entries<ArrayLike<number>>({
+    IHDR: [...bigEndian(width), ...bigEndian(height), deep ? 16 : 8, RGB, 0, 0, 0],
+    ...(description && { tEXt: text.encode(`Description\0${asciiJson(description)}`) }),
+    IDAT: compressed,
+    IEND: [],
+  });
+  const file = new Uint8Array(chunks.reduce((size, [, data]) => size + 12 + data.length, SIGNATURE.length));
+  file.set(SIGNATURE);
+  let at = SIGNATURE.length;
+  for (const [type, data] of chunks) {
+    const end = at + 8 + data.length;
+    file.set([...bigEndian(data.length), ...text.encode(type)], at);
+    file.set(data, at + 8);
+    file.set(bigEndian(crc32(file.subarray(at + 4, end))), end);
+    at = end + 4;
+  }
+  return file;
+}
+
 /** RGB with no colour profile, in 16 bits for a deep frame. `description` says how the picture was made. */
-export function encodePng(frame: Frame, description?: object): Uint8Array<ArrayBuffer> {
-  const { width, height, deep } = frame;
-  const data = deep ? Uint16Array.from(deep, (value) => Math.round(value * 65_535)) : rgbOf(frame);
-  const text = description && { Description: asciiJson(description) };
-  return Uint8Array.from(encode({ width, height, data, channels: 3, depth: deep ? 16 : 8, text }));
+export function encodePng(frame: Frame, description?: object): Bytes {
+  return pngOf(frame, zlibSync(pngRows(frame), { level: 3 }), description);
+}
+
+/** The `run` in the description of a file that begins with these bytes. */
+export function runOfPng(head: ArrayBuffer): string | undefined {
+  return /^\x89PNG.{33}tEXtDescription\0[ -~]*"run":"(\w+)"\}/s.exec(latin1(new Uint8Array(head)))?.[1];
 }

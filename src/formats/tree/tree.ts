@@ -64,6 +64,8 @@ export function fileOfTree(tree: FileTree, path: string): SourceFile {
   };
 }
 
+/** More would take the engine's worker long to receive, and much memory to hold. */
+export const MOST_FILES_HANDED_OVER = 20_000;
 const NAMES_A_PAGE = 1000;
 
 /** For files that are all at hand, but too many to hand to a worker. */

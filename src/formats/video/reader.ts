@@ -110,7 +110,9 @@ async function readTrack(input: Input, context: ReadContext, task: Task): Promis
   });
   if (!track) throw new Error('it has no video track');
   if (!('VideoDecoder' in globalThis))
-    throw new Error('this browser has no video decoder for pages to use. Save the frames as PNG');
+    throw new Error(
+      'video needs a browser with a video decoder for pages to use. Save the frames as PNG: "ffmpeg -i IN %06d.png"',
+    );
   if (!(await track.canDecode())) {
     const codec = track.codec?.toUpperCase() ?? String(track.internalCodecId);
     throw new Error(

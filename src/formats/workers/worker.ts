@@ -1,6 +1,7 @@
 import { expose, transfer } from 'comlink';
 import { buffersOf, type Events } from '../../events/events';
 import type { Frame } from '../../imaging/frame';
+import { BROWSER_CODECS } from '../image/browser-codecs';
 import { decodeImage } from '../image/decode';
 import type { Layout } from '../table/layout';
 import { readEvents, readRows, type StoredColumn } from '../table/stored-rows';
@@ -8,7 +9,7 @@ import type { Columns } from '../table/table';
 
 const api = {
   async decode(blob: Blob, page?: number): Promise<Frame> {
-    const frame = await decodeImage(blob, page);
+    const frame = await decodeImage(BROWSER_CODECS, blob, page);
     return transfer(frame, [frame.rgba.buffer, ...(frame.deep ? [frame.deep.buffer] : [])]);
   },
   async read(blob: Blob): Promise<ArrayBuffer> {

@@ -23,7 +23,8 @@ export class PersistentId {
 
 /** Reads a pickle of protocol 2 to 5 as inert data: lists, Maps, and the classes above. */
 class Unpickler {
-  private offset = 0;
+  offset = 0;
+  readonly persistentIds: PersistentId[] = [];
 
   private readonly stack: unknown[] = [];
   private readonly marks: number[] = [];
@@ -82,7 +83,11 @@ class Unpickler {
     R: () => this.call(2),
     '\x81': () => this.call(2),
     '\x92': () => this.call(3),
-    Q: () => new PersistentId(this.pop()),
+    Q: () => {
+      const id = new PersistentId(this.pop());
+      this.persistentIds.push(id);
+      return id;
+    },
     h: () => this.memo.get(this.uint(1)),
     j: () => this.memo.get(this.uint(4)),
     '2': () => this.stack.at(-1),
@@ -135,7 +140,12 @@ class Unpickler {
 
   private call(count: number): Call {
     const [callee, args] = this.popMany(count);
-    return new Call(callee, args);
+    const call = new Call(callee, args);
+    // Python 2 gives an OrderedDict its items as an argument.
+    const isDictionary = callee instanceof Global && callee.name === 'collections.OrderedDict';
+    const items: unknown = isDictionary && Array.isArray(args) ? args[0] : [];
+    for (const item of Array.isArray(items) ? items : []) if (Array.isArray(item)) call.set(item[0], item[1]);
+    return call;
   }
 
   private append(items: unknown[]): void {
@@ -148,6 +158,23 @@ class Unpickler {
     if (dictionary instanceof Map)
       for (let i = 0; i < items.length; i += 2) dictionary.set(items[i], items[i + 1]);
   }
+}
+
+/** So many pickles in a row, what they refer to, and where the last ends. */
+export function unpickleSeveral(
+  bytes: Uint8Array,
+  count: number,
+): { values: unknown[]; ids: PersistentId[]; end: number } {
+  let end = 0;
+  let ids: PersistentId[] = [];
+  const values = Array.from({ length: count }, () => {
+    const unpickler = new Unpickler(bytes.subarray(end));
+    const value = unpickler.load();
+    end += unpickler.offset;
+    ids = ids.concat(unpickler.persistentIds);
+    return value;
+  });
+  return { values, ids, end };
 }
 
 export function unpickle(bytes: Uint8Array): unknown {

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { damaged } from '../../formats/bytes/damage';
+import { getInt64, viewOf } from '../../formats/bytes/view';
 import { readBytes, type SourceFile } from '../../formats/source-file';
 import { zipMembers } from '../../formats/zip/members';
-import { Call, Global, PersistentId, unpickle } from './pickle';
+import { Call, Global, PersistentId, unpickle, unpickleSeveral } from './pickle';
 import { gather, type StateDict, type StoredTensor } from './tensors';
 
 const STORAGE_TYPES: Record<string, string | undefined> = {
@@ -11,6 +12,13 @@ const STORAGE_TYPES: Record<string, string | undefined> = {
   'torch.HalfStorage': 'F16',
   'torch.BFloat16Storage': 'BF16',
 };
+const LEGACY_ELEMENT_BYTES = [
+  [/Double|Long/, 8],
+  [/Float(?!16)|Int/, 4],
+  [/Half|BFloat16|Short/, 2],
+  [/Byte|Char|Bool/, 1],
+] as const;
+const LONGEST_LEGACY_PICKLES = 2 ** 24;
 const DEEPEST_DICTIONARY = 3;
 const SAVE_STATE_DICT = 'Save torch.save(model.state_dict(), path) instead';
 
@@ -23,7 +31,7 @@ const tensorArguments = z.tuple(
 /** "storage", its type and its key; then the device, which does not matter. */
 const storageId = z.tuple([z.literal('storage'), z.instanceof(Global), z.string()], z.unknown());
 
-type Storages = (key: string) => SourceFile | undefined;
+type Storages = (key: string) => Pick<SourceFile, 'open'> | undefined;
 
 function isCallOf(value: unknown, name: RegExp): value is Call {
   return value instanceof Call && value.callee instanceof Global && name.test(value.callee.name);
@@ -58,17 +66,9 @@ function stateDictsIn(value: unknown, storages: Storages, path: string[] = []): 
   return tensors.size > 0 ? [[path.join('.'), tensors], ...nested] : nested;
 }
 
-/** The weights in a file of PyTorch's zip format: its `state_dict`, or else its largest dictionary of tensors. */
-export async function readTorchFile(blob: Blob): Promise<StateDict> {
-  const members = new Map(
-    (await zipMembers(blob)).map((member) => [member.path.replace(/^[^/]*\//, ''), member]),
-  );
-  const pickle = members.get('data.pkl');
-  if (!pickle) throw new Error('it is a zip, but not one that torch.save wrote');
-  if (members.has('constants.pkl')) throw new Error(`it is a TorchScript program. ${SAVE_STATE_DICT}`);
-  const found = stateDictsIn(unpickle(await readBytes(await pickle.open())), (key) =>
-    members.get(`data/${key}`),
-  );
+/** Its `state_dict`, or else its largest dictionary of tensors. */
+function weightsIn(content: unknown, storages: Storages): StateDict {
+  const found = stateDictsIn(content, storages);
   const chosen =
     found.find(([path]) => path === 'state_dict') ?? found.sort(([, a], [, b]) => b.size - a.size).at(0);
   if (!chosen)
@@ -76,4 +76,35 @@ export async function readTorchFile(blob: Blob): Promise<StateDict> {
       `it holds no dictionary of weights, but perhaps a whole pickled model. ${SAVE_STATE_DICT}`,
     );
   return chosen[1];
+}
+
+/** Before PyTorch 1.6: three pickles about the file, its content, the storages' keys, and then each with its length. */
+export async function readLegacyTorchFile(blob: Blob): Promise<StateDict> {
+  const { values, ids, end } = unpickleSeveral(await readBytes(blob, 0, LONGEST_LEGACY_PICKLES), 5);
+  const types = new Map(
+    ids.map(({ id }) => storageId.safeParse(id).data).map((id) => [id?.[2], id?.[1].name ?? '']),
+  );
+  const storages = new Map<unknown, Pick<SourceFile, 'open'>>();
+  let offset = end;
+  for (const key of z.array(z.string()).safeParse(values[4]).data ?? []) {
+    const elementBytes = LEGACY_ELEMENT_BYTES.find(([name]) => name.test(types.get(key) ?? ''))?.[1];
+    const start = offset + 8;
+    if (!elementBytes || start > blob.size) throw damaged('A storage is missing');
+    offset = start + elementBytes * getInt64(viewOf(await readBytes(blob, offset, start)), 0);
+    if (!(offset >= start && offset <= blob.size)) throw damaged('A storage runs past the file');
+    const part = blob.slice(start, offset);
+    storages.set(key, { open: () => Promise.resolve(part) });
+  }
+  return weightsIn(values[3], (key) => storages.get(key));
+}
+
+/** The weights in a file of PyTorch's zip format. */
+export async function readTorchFile(blob: Blob): Promise<StateDict> {
+  const members = new Map(
+    (await zipMembers(blob)).map((member) => [member.path.replace(/^[^/]*\//, ''), member]),
+  );
+  const pickle = members.get('data.pkl');
+  if (!pickle) throw new Error('it is a zip, but not one that torch.save wrote');
+  if (members.has('constants.pkl')) throw new Error(`it is a TorchScript program. ${SAVE_STATE_DICT}`);
+  return weightsIn(unpickle(await readBytes(await pickle.open())), (key) => members.get(`data/${key}`));
 }

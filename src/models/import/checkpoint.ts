@@ -6,19 +6,16 @@ import { hash } from '../../imaging/random';
 import { recognise } from '../checkpoints/recognise';
 import { readSafetensors } from '../checkpoints/safetensors';
 import type { StateDict } from '../checkpoints/tensors';
-import { readTorchFile } from '../checkpoints/torch-file';
+import { readLegacyTorchFile, readTorchFile } from '../checkpoints/torch-file';
 import type { Model } from '../model';
 import type { StoredCheckpoint } from '../stored-model';
 import { checkpointKind } from './model-files';
 
-async function readStateDict(file: SourceFile): Promise<StateDict> {
+export async function readStateDict(file: SourceFile): Promise<StateDict> {
   const kind = await checkpointKind(file);
   if (kind === 'torch') return readTorchFile(await file.open());
   if (kind === 'safetensors') return readSafetensors(await file.open());
-  if (kind === 'legacy')
-    throw new Error(
-      'it is in the format of PyTorch before 1.6. Load it and save it again with a newer PyTorch',
-    );
+  if (kind === 'legacy') return readLegacyTorchFile(await file.open());
   throw new Error(
     'it is neither a PyTorch zip nor safetensors. It may be damaged, or a download page saved in its place',
   );

@@ -1,8 +1,9 @@
 /** What every export says about how its pictures or scores were made. */
 
+import type { RunDescription } from '../../contract/jobs';
 import type { OutputSummary } from '../../contract/messages';
 import type { Settings } from '../../contract/settings';
-import { describeOutput, describeRun, type RunDescription } from '../../engine/exports/description';
+import { describeOutput, describeRun } from '../../engine/exports/description';
 import { currentChoices } from '../opening';
 import { degradationOfInput, frameNumber, modelNamed, type State } from '../store';
 

@@ -1,5 +1,4 @@
 import type { Frame } from '../../imaging/frame';
-import { measure } from '../measuring';
 import { pictureOf } from '../pictures';
 import { renderer } from '../services';
 import { frameNumber, useStore } from '../store';
@@ -33,19 +32,6 @@ export function exportPng(pane: 'input' | 'events' | 'output' | 'reference'): Pr
     const made =
       pane === 'output' ? [state.settings.model, `B${state.output?.brightness.toFixed(3)}`] : [pane];
     save(png, [frameLabel(), ...made], '.png');
-  });
-}
-
-/** `draw` is called once the panes are current. */
-export function exportFigure(draw: () => OffscreenCanvas): Promise<void> {
-  return renderer.whenCurrent(async (engine, state) => {
-    await measure(engine);
-    const png = await engine.exportFile(state.settings, {
-      kind: 'png',
-      picture: pixelsOf(draw()),
-      description: { picture: 'figure', ...describePicture(state) },
-    });
-    save(png, [frameLabel(), 'figure'], '.png');
   });
 }
 

@@ -43,9 +43,9 @@ export function pinWith(id: string): Pin {
 }
 
 /** A pin that the browser cannot store is still good until the page closes. */
-async function write({ case: described, excerpt }: Pin): Promise<void> {
+async function write({ case: described, excerpt, result }: Pin): Promise<void> {
   const { id } = described;
-  const pin = await withOwnBlobs({ case: described, excerpt });
+  const pin = await withOwnBlobs({ case: described, excerpt, ...(result && { result }) });
   const unsaved = await storage.put(pin).then(() => undefined, messageOf);
   // Typing may have gone on meanwhile.
   const note = pins.get(id)?.case.note ?? described.note;

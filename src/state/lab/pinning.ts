@@ -1,5 +1,7 @@
 import { CASE_EXTENSION, type Case, LONGEST_NOTE, type Pin } from '../../contract/case';
 import type { SourceBlob } from '../../contract/messages';
+import { stemOfFrame } from '../../formats/paths';
+import { attach } from '../attachments';
 import type { RemoteEngine } from '../engine-worker';
 import { listModels } from '../models';
 import { announce, chosenModel, openRecording, whileSame } from '../notices';
@@ -7,14 +9,14 @@ import { currentChoices, fingerprint, loadInstead, type Opening, openView, reope
 import { sampleOpening } from '../sample-opening';
 import { SAMPLES } from '../samples';
 import { client, renderer } from '../services';
-import { degradationOfInput, frameNumber, logged, selectedModel, useStore } from '../store';
+import { degradationOfInput, frameNumber, logged, modelNamed, selectedModel, useStore } from '../store';
 import { editNewNote, findPin, keepPin, loadPins, pinWith } from './pin-store';
 import { save } from './saving';
 import { keepingScores } from './scoring';
 
 function pinWithNote(note: string): Promise<void> {
   return renderer.whenCurrent(async (engine, state) => {
-    const { settings, view, recording, input, sample } = state;
+    const { settings, view, recording, input, output, sample } = state;
     if (!recording?.frames || !input) throw new Error('A pin needs a frame.');
     const { excerpt, excerptFrame } = await engine.excerpt(settings);
     const described: Case = {
@@ -37,7 +39,12 @@ function pinWithNote(note: string): Promise<void> {
         degradation: degradationOfInput(state),
       },
     };
-    await keepPin({ case: described, excerpt });
+    const saved = { kind: 'png', picture: 'output', description: { file: output?.file } } as const;
+    await keepPin({
+      case: described,
+      excerpt,
+      ...(output?.file && { result: await engine.exportFile(settings, saved) }),
+    });
   });
 }
 
@@ -67,9 +74,21 @@ async function openingOf(
       };
 }
 
+/** Results that are no longer at hand come from the pin's own picture. */
+async function methodOf(
+  engine: RemoteEngine,
+  { case: { settings, names }, result }: Pin,
+  { excerpted }: Opening,
+): Promise<string> {
+  if (!result || (!excerpted && modelNamed(useStore.getState(), settings.model))) return settings.model;
+  const path = `${names.model.replace(/( \(pinned\))?$/, ' (pinned)')}/${stemOfFrame(names.frame)}.png`;
+  return (await attach(engine, { files: [{ path, blob: result }], as: 'results' })).results[0].id;
+}
+
 export async function showPin(engine: RemoteEngine, pin: Pin, signal: AbortSignal): Promise<void> {
-  const { settings, look: view, names } = pin.case;
+  const { look: view, names } = pin.case;
   const opening = await openingOf(pin, signal);
+  const settings = { ...pin.case.settings, model: await methodOf(engine, pin, opening) };
   if (await keepingScores(() => openView(engine, opening, { settings, view }, signal))) return;
   announce(
     `This case was pinned with ${names.model}, which is not in this browser. The default model is shown.`,
@@ -82,8 +101,8 @@ export function returnToPin(id: string): Promise<void> {
 }
 
 export async function exportCase(id: string): Promise<void> {
-  const { case: described, excerpt } = pinWith(id);
-  const file = await client.inTurn((engine) => engine.caseFile({ case: described, excerpt }));
+  const { case: described, excerpt, result } = pinWith(id);
+  const file = await client.inTurn((engine) => engine.caseFile({ case: described, excerpt, result }));
   save(file, [`frame${described.settings.frame}`], CASE_EXTENSION, described.names.recording);
 }
 

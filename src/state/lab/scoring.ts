@@ -1,10 +1,12 @@
-import type { Scope, ScoreRow } from '../../contract/jobs';
-import { choicesOf, currentOpening, load, type Opening, open, reopening } from '../opening';
+import { ablationsOf, type Scope, type ScoreRow } from '../../contract/jobs';
+import { type MetricId, metricsWith } from '../../metrics/list';
+import { choicesOf, currentOpening, load, type Opening, open, reopening, usable } from '../opening';
 import { degradationOfInput, firstFrame, type State, useStore } from '../store';
 import { changedConditions, conditionsOf } from './conditions';
-import { describeSettings, describeSource } from './description';
+import { describeSource } from './description';
 import { runJob } from './jobs';
 import type { ScoreSheet } from './results';
+import { startStudy } from './studies';
 
 /** Rows arrive one by one; the tables and plots need not follow each. */
 const SHOW_EVERY_MS = 500;
@@ -13,17 +15,26 @@ export function canScoreDataset({ recording, degradation }: State): boolean {
   return !degradation && (recording?.decisions.some(({ id }) => id === 'scene') ?? false);
 }
 
-/** Scores the selected model with its current recipe, and `rival` with its own. What was done stays if it is cancelled. */
-export async function scoreFrames(scope: Scope, every: number, rival?: string): Promise<void> {
+interface Scoring {
+  scope: Scope;
+  every: number;
+  /** The optional ones. */
+  metrics: MetricId[];
+  /** Other methods, each with its own recipe. */
+  rivals: string[] | 'ablations';
+}
+
+/** Scores the selected model with its current recipe, and its rivals. What was done stays if it is cancelled. */
+export async function scoreFrames({ scope, every, metrics, rivals }: Scoring): Promise<void> {
   const state = useStore.getState();
   const { settings, recording } = state;
   const opening = currentOpening();
   if (!recording || !opening || (scope === 'recording' && !recording.hasReference))
     throw new Error('Scoring needs reference frames, and this recording has none.');
-  const requests = [
-    settings,
-    ...(rival && rival !== settings.model ? [{ ...settings, model: rival, recipe: {} }] : []),
-  ];
+  const requests =
+    rivals === 'ablations'
+      ? ablationsOf(settings)
+      : [settings, ...rivals.map((model) => ({ ...settings, model, recipe: {} }))];
   const sheet: ScoreSheet = {
     scope,
     every,
@@ -33,9 +44,11 @@ export async function scoreFrames(scope: Scope, every: number, rival?: string): 
     degradation: degradationOfInput(state),
     conditions: requests.map((request) => conditionsOf(state, request)),
     source: describeSource(state),
-    described: requests.map((request) => describeSettings(state, request)),
+    methods: [],
+    metrics: metricsWith(metrics),
     rows: [],
     skipped: [],
+    notes: [],
     isFinished: false,
   };
   let shownAt = 0;
@@ -50,8 +63,10 @@ export async function scoreFrames(scope: Scope, every: number, rival?: string): 
   try {
     await runJob(
       'Scoring',
-      { kind: 'scoring', scope, every, requests, firstFrame: firstFrame(state) },
-      ({ rows = [], skipped }) => {
+      { kind: 'scoring', scope, every, requests, metrics, firstFrame: firstFrame(state) },
+      ({ rows = [], methods = sheet.methods, skipped, note }) => {
+        sheet.methods = methods;
+        if (note) sheet.notes.push(note);
         sheet.rows.push(...rows);
         if (skipped) sheet.skipped.push(skipped);
         if (performance.now() - shownAt > SHOW_EVERY_MS) show();
@@ -119,9 +134,10 @@ export function onTimeline(
 /** Shows a scored frame as it was scored. */
 export async function jumpTo(row: ScoreRow): Promise<void> {
   const { scores } = useStore.getState();
-  const request = scores?.requests.find(({ model }) => model === row.model);
+  const request = scores?.requests[scores.methods.findIndex(({ name }) => name === row.method)];
   if (!scores || !request) return;
   const { opening } = scores;
+  const { ablation, ...settings } = request;
   const frame = row.frame - firstFrame(opening);
   await load(async (engine, signal) => {
     if (!onTimeline(scores, useStore.getState())(row)) {
@@ -130,6 +146,8 @@ export async function jumpTo(row: ScoreRow): Promise<void> {
         : { ...opening, frame };
       await keepingScores(() => open(engine, scored, { signal }));
     }
-    useStore.setState({ settings: { ...request, frame, fromReference: true } });
+    useStore.setState({ settings: usable({ ...settings, frame, fromReference: true }) });
   });
+  // Spoiled events are no setting, and show only in their comparison.
+  if (ablation) startStudy({ kind: 'ablation' });
 }

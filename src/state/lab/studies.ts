@@ -1,4 +1,5 @@
 /** Several restorations of the current frame, side by side. A study follows the settings while it is open. */
+import { ABLATIONS, ablationsOf } from '../../contract/jobs';
 import type { InputSummary } from '../../contract/messages';
 import type { RestoreSettings } from '../../contract/settings';
 import { Cancelled, isCancellation, messageOf } from '../../contract/task';
@@ -28,17 +29,24 @@ function lacksEvents({ eventOrigin, eventCount, filter }: InputSummary): boolean
 
 function ablationPlan(state: State): Planned[] {
   const isAlone = (state.recording?.frames ?? 0) < 2;
-  return [
-    { title: 'Its own events', changes: { useEvents: true } },
-    { title: 'No events', changes: { useEvents: false } },
-    { title: 'Shuffled in time', changes: { useEvents: true, ablation: 'shuffled' } },
-    { title: 'Delayed', changes: { useEvents: true, ablation: 'delayed' } },
-    {
-      title: 'Another frame’s',
-      changes: { useEvents: true, ablation: 'foreign' },
-      problem: isAlone ? 'This recording has no other frame.' : undefined,
-    },
+  return ablationsOf(state.settings).map(({ useEvents, ablation }) => ({
+    title: ablation ? ABLATIONS[ablation] : useEvents ? 'Its own events' : ABLATIONS.none,
+    changes: { useEvents, ablation },
+    problem: ablation === 'foreign' && isAlone ? 'This recording has no other frame.' : undefined,
+  }));
+}
+
+/** A model that makes its own events is trained towards those of the reference frames. */
+function mapsPlan(state: State): Planned[] {
+  const { shows = [], events } = selectedModel(state) ?? {};
+  const maps: Omit<Planned, 'changes'>[] = [
+    { title: 'Raw events', map: 'raw' },
+    ...shows.map(({ label }, map) => ({ title: label, map })),
+    { title: 'Output' },
   ];
+  if (events?.rule === 'colour' && state.recording?.hasReference)
+    maps.splice(2, 0, { title: 'Reference events', map: 'reference' });
+  return maps.map((each) => ({ ...each, changes: {} }));
 }
 
 function planOf(spec: StudySpec, state: State): Planned[] {
@@ -48,6 +56,7 @@ function planOf(spec: StudySpec, state: State): Planned[] {
     changes: { brightness, fromReference: false },
   });
   if (spec.kind === 'ablation') return ablationPlan(state);
+  if (spec.kind === 'maps') return mapsPlan(state);
   if (spec.kind === 'brightnesses') return spec.values.map(at);
   if (spec.kind === 'models') {
     return spec.models.map((model) => ({
@@ -100,12 +109,7 @@ async function run(spec: StudySpec): Promise<void> {
   const state = useStore.getState();
   const plan = planOf(spec, state);
   clearCells();
-  const cells = plan.map(({ title, isHidden, problem }, index) => ({
-    title,
-    isHidden,
-    problem,
-    id: `study ${index}`,
-  }));
+  const cells = plan.map(({ changes: _, ...cell }, index) => ({ ...cell, id: `study ${index}` }));
   useStore.setState({ study: { spec, cells, isFinished: false } });
   const base = spec.kind === 'ablation' ? { ...state.settings, useEvents: true } : undefined;
   const options = {
@@ -115,7 +119,7 @@ async function run(spec: StudySpec): Promise<void> {
     base,
   };
   let isCancelled = false;
-  for (const [index, { changes, problem }] of plan.entries()) {
+  for (const [index, { changes, problem, map }] of plan.entries()) {
     if (problem) continue;
     // An open ablation follows the settings to frames without events too.
     const own = useStore.getState().study?.cells[0].result?.input;
@@ -127,7 +131,10 @@ async function run(spec: StudySpec): Promise<void> {
       await client.inTurn(async (engine) => {
         if (id !== runs) return;
         if (isCancelled) throw new Cancelled();
-        const { picture, change, variant } = await engine.variant({ ...state.settings, ...changes }, options);
+        const { picture, change, variant } = await engine.variant(
+          { ...state.settings, ...changes },
+          { ...options, map },
+        );
         if (id !== runs) return [picture, change].forEach((each) => each?.bitmap.close());
         showPicture(cells[index].id, picture);
         showPicture(`${cells[index].id} change`, change);

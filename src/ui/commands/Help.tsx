@@ -11,7 +11,7 @@ export function Help(): ReactElement {
     ([heading, commands]) => [heading, commands.filter(({ keys }) => keys)] as const,
   );
   return (
-    <Dialog label="Keys" isWide onClose={() => showDialog(undefined)}>
+    <Dialog label="Keys" width="wide" onClose={() => showDialog(undefined)}>
       <div className={styles.heading}>
         <h2>Keys</h2>
         <button type="button" onClick={() => showDialog(undefined)}>

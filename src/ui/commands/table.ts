@@ -5,7 +5,7 @@ import { EXPOSURE_BOUNDS, type ViewSettings, WHOLE_FRAME } from '../../contract/
 import { openBenchmark } from '../../state/bench/address';
 import { startPresenting, stepSlide, stopPresenting, toggleLoop } from '../../state/demo/presenting';
 import { startWebcam, stopWebcam } from '../../state/demo/webcam';
-import { exportFigure, exportNpy, exportPng, exportVideo } from '../../state/lab/exporting';
+import { exportNpy, exportPng, exportVideo } from '../../state/lab/exporting';
 import { pinCase } from '../../state/lab/pinning';
 import { scoreFrames } from '../../state/lab/scoring';
 import { closeStudy, startStudy } from '../../state/lab/studies';
@@ -27,7 +27,6 @@ import {
   useStore,
 } from '../../state/store';
 import { changeView, setRegion, zoomBy } from '../../state/view';
-import { drawFigure } from '../lab/figure';
 import { actualSize } from '../panes/placement';
 
 export interface Command {
@@ -131,14 +130,15 @@ const GROUPS: Record<string, Command[]> = {
     { id: 'clear-region', label: 'Clear the region', keys: ['M'], isAvailable: ({ view }) => view.region, run: () => setRegion(undefined) },
     { id: 'sweep', label: 'Sweep B', keys: ['s'], isAvailable: hasFrames, run: () => startStudy({ kind: 'sweep' }) },
     { id: 'ablate', label: 'Ablate the events', words: 'ablation shuffled delayed', keys: ['a'], isAvailable: hasFrames, run: () => startStudy({ kind: 'ablation' }) },
-    { id: 'score', label: 'Score this recording', isAvailable: ({ recording }) => recording?.hasReference, run: () => showLab('score', scoreFrames('recording', 1)) },
+    { id: 'maps', label: 'Inside the network', words: 'maps gates attention restored events', isAvailable: (state) => hasFrames(state) && selectedModel(state)?.shows.length, run: () => startStudy({ kind: 'maps' }) },
+    { id: 'score', label: 'Score this recording', isAvailable: ({ recording }) => recording?.hasReference, run: () => showLab('score', scoreFrames({ scope: 'recording', every: 1, metrics: [], rivals: [] })) },
   ],
   Keeping: [
     { id: 'pin', label: 'Pin this case', keys: ['n'], isAvailable: hasFrames, run: () => showLab('keep', pinCase()) },
     { id: 'undo', label: 'Undo the last removal', isAvailable: ({ removals }) => removals.length, run: undoRemoval },
     { id: 'export-csv', label: 'Export the scores as CSV', isAvailable: ({ scores }) => scores, run: (state) => saveScores(state, 'csv') },
     { id: 'export-json', label: 'Export the scores as JSON', isAvailable: ({ scores }) => scores, run: (state) => saveScores(state, 'json') },
-    { id: 'export-figure', label: 'Export a comparison figure', short: 'Figure', isAvailable: hasFrames, run: () => exportFigure(drawFigure) },
+    { id: 'export-figure', label: 'Export the figure as SVG', isAvailable: hasFrames, run: async () => (await import('../figure/figure')).exportFigure('svg') },
     { id: 'export-output', label: 'Export the output as PNG', short: 'Output PNG', isAvailable: (state) => hasFrames(state) || selectedModel(state)?.needsFrames === false, run: () => exportPng('output') },
     { id: 'export-input', label: 'Export the input as PNG', short: 'Input PNG', isAvailable: hasFrames, run: () => exportPng('input') },
     { id: 'export-events', label: 'Export the events as PNG', short: 'Events PNG', run: () => exportPng('events') },
@@ -152,7 +152,8 @@ const GROUPS: Record<string, Command[]> = {
     { id: 'lab-look', label: 'Lab: Look', words: 'histogram psnr ssim', run: () => showLab('look') },
     { id: 'lab-events', label: 'Lab: Events', words: 'window offset threshold voxel bin', run: () => showLab('events') },
     { id: 'lab-compare', label: 'Lab: Compare', words: 'comparison models', run: () => showLab('compare') },
-    { id: 'lab-score', label: 'Lab: Score', words: 'csv json scoring metrics dataset', run: () => showLab('score') },
+    { id: 'lab-score', label: 'Lab: Score', words: 'csv json latex markdown tables lpips scoring metrics dataset', run: () => showLab('score') },
+    { id: 'lab-figure', label: 'Lab: Figure', words: 'svg png crops paper', run: () => showLab('figure') },
     { id: 'lab-keep', label: 'Lab: Keep', words: 'pins notes case file submission codabench', run: () => showLab('keep') },
     { id: 'panel-demo', label: 'Demo', words: 'offline cache', run: () => togglePanel('demo') },
     { id: 'panel-recording', label: 'Recording details', keys: ['i'], run: () => togglePanel('recording') },

@@ -1,8 +1,11 @@
 import { type ReactElement, useState } from 'react';
+import { DEFAULT_SETTINGS } from '../../contract/settings';
 import { MOST_CELLS, startStudy } from '../../state/lab/studies';
 import { useStore } from '../../state/store';
 import { CommandButtons } from '../commands/CommandButtons';
+import { CheckList } from '../widgets/CheckList';
 import styles from './Lab.module.css';
+import { methodOptions, resultIds } from './method-options';
 
 function compareBrightnesses(text: string): void {
   // A comma between two digits is a decimal one, unless points are in use.
@@ -21,30 +24,19 @@ function compareBrightnesses(text: string): void {
 
 export function CompareTab(): ReactElement {
   const models = useStore((state) => state.engine?.models) ?? [];
-  const [chosen, setChosen] = useState(() => [
-    ...new Set([useStore.getState().settings.model, 'gain', 'gamma']),
-  ]);
+  const [chosen, setChosen] = useState<string[]>();
+  const selected = useStore((state) => state.settings.model);
+  const results = resultIds(models);
+  const usual =
+    results.length > 0 ? [selected, DEFAULT_SETTINGS.model, ...results] : [selected, 'gain', 'gamma'];
   const [values, setValues] = useState('0.2 0.4 0.6');
-  const ids = models.map(({ id }) => id).filter((id) => chosen.includes(id));
+  const ids = models.map(({ id }) => id).filter((id) => (chosen ?? usual).includes(id));
   return (
     <>
       <p>A comparison is of the frame on screen, and follows the settings until you close it.</p>
-      <CommandButtons ids={['sweep', 'ablate']} />
+      <CommandButtons ids={['sweep', 'ablate', 'maps']} />
       <h3>Several models</h3>
-      <div className={styles.checks}>
-        {models.map(({ id, name }) => (
-          <label key={id}>
-            <input
-              type="checkbox"
-              checked={chosen.includes(id)}
-              onChange={({ target }) =>
-                setChosen(target.checked ? [...chosen, id] : chosen.filter((each) => each !== id))
-              }
-            />
-            {name}
-          </label>
-        ))}
-      </div>
+      <CheckList label="Methods" options={methodOptions(models)} chosen={ids} onChange={setChosen} />
       <button
         type="button"
         disabled={ids.length === 0 || ids.length > MOST_CELLS}

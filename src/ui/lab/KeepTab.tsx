@@ -96,7 +96,6 @@ export function KeepTab(): ReactElement {
       <h3>Export</h3>
       <CommandButtons
         ids={[
-          'export-figure',
           'export-output',
           'export-input',
           'export-events',
@@ -107,7 +106,10 @@ export function KeepTab(): ReactElement {
         ]}
       />
       <h3>CodaBench submission</h3>
-      <p>Of all the SEE-600K groups that are open. The validation phase needs the authors’ frame list.</p>
+      <p>
+        Of all the SEE-600K groups that are open: one frame in ten, as the final phase takes. The validation
+        phase needs the authors’ frame list.
+      </p>
       <div className={styles.buttons}>
         <button type="button" disabled={!canSubmit} onClick={() => detach(exportSubmission())}>
           Submission zip

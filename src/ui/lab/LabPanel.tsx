@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { useStore } from '../../state/store';
+import { FigureTab } from '../figure/FigureTab';
 import { SidePanel } from '../widgets/SidePanel';
 import { CompareTab } from './CompareTab';
 import { EventsTab } from './EventsTab';
@@ -13,6 +14,7 @@ const TABS = [
   { id: 'events', label: 'Events', Tab: EventsTab },
   { id: 'compare', label: 'Compare', Tab: CompareTab },
   { id: 'score', label: 'Score', Tab: ScoreTab },
+  { id: 'figure', label: 'Figure', Tab: FigureTab },
   { id: 'keep', label: 'Keep', Tab: KeepTab },
 ] as const;
 

@@ -4,9 +4,6 @@ import 'uplot/dist/uPlot.min.css';
 import { useElementSize } from '../panes/useElementSize';
 import styles from './Plot.module.css';
 
-/** They stay apart under every common colour-vision deficiency. */
-export const PLOT_COLOURS = { first: '#ffc061', second: '#5ab0ff', third: '#e58ad0', guide: '#a6a6a6' };
-
 export interface Line {
   label: string;
   colour: string;
@@ -32,7 +29,7 @@ interface Props {
 }
 
 const AXIS = {
-  stroke: PLOT_COLOURS.guide,
+  stroke: '#a6a6a6',
   grid: { stroke: '#2b2b2b', width: 1 },
   ticks: { show: false },
   size: 34,

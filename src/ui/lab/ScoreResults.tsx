@@ -1,38 +1,34 @@
 import { type ReactElement, useMemo, useState } from 'react';
 import { counted } from '../../contract/counts';
-import { type Estimate, MAPPINGS } from '../../metrics/averages';
+import type { Estimate } from '../../metrics/averages';
+import { METRICS, type MetricId } from '../../metrics/list';
+import { averagesOfRows, measuredMetrics, rowsOf } from '../../metrics/sheet';
 import type { ScoreSheet } from '../../state/lab/results';
-import { averagesIn, exportScores, MEASURES, type Measure, rowsOf } from '../../state/lab/score-sheet';
-import { changesSince, jumpTo } from '../../state/lab/scoring';
-import { detach, useStore } from '../../state/store';
+import { exportScores } from '../../state/lab/score-sheet';
+import { changesSince } from '../../state/lab/scoring';
+import { useStore } from '../../state/store';
 import { formatSigned } from '../format';
 import { ChoiceField, Facts, Fields } from '../widgets/Fields';
 import { Notes } from '../widgets/Notes';
 import styles from './Lab.module.css';
+import { ScoreTable } from './ScoreTable';
+import { WorstFrames } from './WorstFrames';
 
-const WORST_SHOWN = 8;
 const SKIPPED_SHOWN = 5;
-const ROWS = [
-  ['low-normal', 'Low to normal'],
-  ['high-normal', 'High to normal'],
-  ['normal-normal', 'Normal to normal'],
-  ['report', 'Low and high (report)'],
-  ['scorer', 'All three (scorer)'],
-] as const;
-const MEASURE_OPTIONS = MEASURES.map((value) => ({ value, label: value.toUpperCase() }));
 
-function Cell({ estimate, text }: { estimate: Estimate; text: (value: number) => string }): ReactElement {
+function Cell({ estimate, text }: { estimate?: Estimate; text: (value: number) => string }): ReactElement {
   return (
     <td>
-      {text(estimate.value)}
-      {estimate.interval && <small>{estimate.interval.map(text).join(' to ')}</small>}
+      {estimate && text(estimate.value)}
+      {estimate?.interval && <small>{estimate.interval.map(text).join(' to ')}</small>}
     </td>
   );
 }
 
 function SheetSettings({ sheet }: { sheet: ScoreSheet }): ReactElement {
   const changes = useStore((state) => changesSince(sheet, state).join(', '));
-  const [own, rival] = sheet.conditions;
+  const [own, ...rivals] = sheet.conditions;
+  const others = new Set(rivals.map(({ Model }) => Model).filter((name) => name !== own.Model));
   return (
     <section className={styles.conditions} aria-label="Scored with">
       {changes && (
@@ -42,98 +38,100 @@ function SheetSettings({ sheet }: { sheet: ScoreSheet }): ReactElement {
         facts={[
           ['Recording', sheet.scope === 'dataset' ? 'The whole data set' : sheet.name],
           ...Object.entries(own),
-          ['Against', rival?.Model],
+          ['Against', [...others].join('; ') || undefined],
         ]}
       />
     </section>
   );
 }
 
-export function ScoreResults({ sheet }: { sheet: ScoreSheet }): ReactElement {
-  const [measure, setMeasure] = useState<Measure>('psnr');
+/** The challenge's ranking: the mean of low and high, or of what there is. */
+function Means({ sheet, metric }: { sheet: ScoreSheet; metric: MetricId }): ReactElement {
+  const means = useMemo(() => {
+    const series = sheet.methods.map((_, method) => rowsOf(sheet, method));
+    return series.map((rows) =>
+      [undefined, ...(rows === series[0] ? [] : [series[0]])].map((less) => {
+        const averages = averagesOfRows(rows, metric, less);
+        return averages.report ?? averages['normal-normal'];
+      }),
+    );
+  }, [sheet, metric]);
+  const { digits, label } = METRICS[metric];
+  return (
+    <table className={styles.table} aria-label="Average scores">
+      <thead>
+        <tr>
+          <th>Method</th>
+          <th>{label}</th>
+          {means.length > 1 && <th>Δ</th>}
+        </tr>
+      </thead>
+      <tbody>
+        {means.map(([mean, difference], method) => (
+          <tr key={sheet.methods[method].name}>
+            <th scope="row">{sheet.methods[method].label}</th>
+            <Cell estimate={mean} text={(value) => value.toFixed(digits)} />
+            {means.length > 1 && <Cell estimate={difference} text={(value) => formatSigned(value, digits)} />}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
 
-  const columns = useMemo(() => averagesIn(sheet, measure), [sheet, measure]);
-  const { count, scenes, takes, worst } = useMemo(() => {
-    const rows = rowsOf(sheet, 0);
-    const sorted = rows.toSorted((a, b) => (measure === 'l1' ? -1 : 1) * (a[measure] - b[measure]));
-    return {
-      count: rows.length,
-      scenes: new Set(rows.map(({ scene }) => scene)).size,
-      takes: new Set(rows.map(({ take }) => take)).size,
-      worst: sorted.slice(0, WORST_SHOWN),
-    };
-  }, [sheet, measure]);
-  const names = [...sheet.described.map(({ model }) => model.name ?? model.id), 'Δ'];
-  const digits = measure === 'psnr' ? 2 : 4;
-  const absent = MAPPINGS.filter((mapping) => !columns[0][mapping]);
+export function ScoreResults({ sheet }: { sheet: ScoreSheet }): ReactElement {
+  const [wanted, setMetric] = useState<MetricId>('psnr');
+  const [showsTables, setShowsTables] = useState(false);
+  const { rows, methods, skipped, notes } = sheet;
+  const metrics = measuredMetrics(sheet);
+  const metric = metrics.includes(wanted) ? wanted : 'psnr';
+  const scenes = new Set(rows.map(({ scene }) => scene)).size;
   return (
     <>
       <h3>
-        {counted(count, 'frame')} of {counted(scenes, 'scene')}
+        {counted(rows.length / Math.max(methods.length, 1), 'frame')} of {counted(scenes, 'scene')}
         {!sheet.isFinished && ', stopped early'}
       </h3>
       <SheetSettings sheet={sheet} />
-      <Fields>
-        <ChoiceField label="Measure" options={MEASURE_OPTIONS} value={measure} onChange={setMeasure} />
-      </Fields>
-      <table className={styles.table} aria-label="Average scores">
-        <thead>
-          <tr>
-            <th>Mapping</th>
-            {columns.map((_, index) => (
-              <th key={names[index] + index}>{names[index]}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {ROWS.filter(([key]) => columns[0][key]).map(([key, label]) => (
-            <tr key={key}>
-              <th>{label}</th>
-              {columns.map(
-                ({ [key]: estimate }, index) =>
-                  estimate && (
-                    <Cell
-                      key={names[index] + index}
-                      estimate={estimate}
-                      text={(value) => (index === 2 ? formatSigned(value, digits) : value.toFixed(digits))}
-                    />
-                  ),
-              )}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      <p>
-        {scenes > 1
-          ? 'Ranges are 95% bootstrap intervals over scenes, paired for Δ, the first less the second.'
-          : 'An interval needs two scenes or more.'}
-        {sheet.rows.some(({ isReduced }) => isReduced) && ' Large frames were scored at a reduced size.'}
-        {absent.length > 0 && ` There are no ${absent.join(' or ')} frames, which the scorer counts as 0.`}
-      </p>
-      {sheet.skipped.length > 0 && (
+      {skipped.length > 0 && (
         <p>
-          Left out ({sheet.skipped.length}): {sheet.skipped.slice(0, SKIPPED_SHOWN).join(' ')}
+          Left out ({skipped.length}): {skipped.slice(0, SKIPPED_SHOWN).join(' ')}
         </p>
       )}
-      <div className={styles.buttons}>
-        <button type="button" onClick={() => exportScores(sheet, 'csv')}>
-          Scores as CSV
-        </button>
-        <button type="button" onClick={() => exportScores(sheet, 'json')}>
-          Scores as JSON
-        </button>
-      </div>
-      <h3>Worst frames of {names[0]}</h3>
-      <ol className={styles.worst} aria-label="Worst frames">
-        {worst.map((row) => (
-          <li key={`${row.take} ${row.frame}`}>
-            <button type="button" title={row.name} onClick={() => detach(jumpTo(row))}>
-              <b>{row[measure].toFixed(digits)}</b>
-              <span>{takes > 1 ? `${row.take}, frame ${row.frame}` : `Frame ${row.frame}, ${row.name}`}</span>
+      {notes.length > 0 && <p>{notes.join(' ')}</p>}
+      {rows.length > 0 && (
+        <>
+          <Fields>
+            <ChoiceField
+              label="Measure"
+              options={metrics.map((value) => ({ value, label: METRICS[value].label }))}
+              value={metric}
+              onChange={setMetric}
+            />
+          </Fields>
+          <Means sheet={sheet} metric={metric} />
+          <p>
+            The mean of low and high, as the challenge ranks.{' '}
+            {scenes > 1
+              ? 'Ranges are 95% bootstrap intervals over scenes, paired for Δ, which is less the first method.'
+              : 'An interval needs two scenes or more.'}
+            {rows.some(({ isReduced }) => isReduced) && ' Large frames were scored at a reduced size.'}
+          </p>
+          <div className={styles.buttons}>
+            <button type="button" onClick={() => setShowsTables(true)}>
+              Tables for a paper…
             </button>
-          </li>
-        ))}
-      </ol>
+            <button type="button" onClick={() => exportScores(sheet, 'csv')}>
+              Scores as CSV
+            </button>
+            <button type="button" onClick={() => exportScores(sheet, 'json')}>
+              Scores as JSON
+            </button>
+          </div>
+          <WorstFrames key={methods.map(({ name }) => name).join()} sheet={sheet} metric={metric} />
+          {showsTables && <ScoreTable sheet={sheet} onClose={() => setShowsTables(false)} />}
+        </>
+      )}
     </>
   );
 }

@@ -1,9 +1,10 @@
 import { type ReactElement, useMemo } from 'react';
-import { rowsOf } from '../../state/lab/score-sheet';
+import { rowsOf } from '../../metrics/sheet';
 import { changesSince, onTimeline } from '../../state/lab/scoring';
 import { goTo } from '../../state/playback';
 import { detach, firstFrame, useStore } from '../../state/store';
-import { PLOT_COLOURS, Plot, type PlotData } from './Plot';
+import { Plot, type PlotData } from './Plot';
+import { PLOT_COLOURS } from './sweep-plots';
 
 function pick(frame: number): void {
   detach(goTo(frame - firstFrame(useStore.getState())));
@@ -18,12 +19,12 @@ export function ScoreStrip(): ReactElement | null {
   const isStale = useStore((state) => state.scores && changesSince(state.scores, state).length > 0);
   const data = useMemo((): PlotData | undefined => {
     if (!scores || !recording || recording.frames < 2) return undefined;
-    const [rows, rival] = scores.requests.map((_, index) =>
-      rowsOf(scores, index).filter(onTimeline(scores, { recording, degradation })),
-    );
-    if (rows.length === 0) return undefined;
+    const [rows, rival] = scores.methods
+      .slice(0, 2)
+      .map((_, index) => rowsOf(scores, index).filter(onTimeline(scores, { recording, degradation })));
+    if (!rows?.length) return undefined;
     const psnrOf = (of: typeof rows): PlotData['lines'][number] => ({
-      label: `PSNR, ${of[0].model}${isStale ? ', other settings' : ''}`,
+      label: `PSNR, ${of[0].method}${isStale ? ', other settings' : ''}`,
       colour: of === rival ? PLOT_COLOURS.guide : PLOT_COLOURS.first,
       values: of.map(({ psnr }) => psnr),
       isDashed: of === rival,

@@ -1,8 +1,13 @@
 import { type ReactElement, useState } from 'react';
 import type { Scope } from '../../contract/jobs';
+import { nameOf } from '../../formats/paths';
+import { METRIC_IDS, METRICS, type MetricId } from '../../metrics/list';
 import { canScoreDataset, scoreFrames } from '../../state/lab/scoring';
 import { detach, selectedModel, useStore } from '../../state/store';
+import { CheckList } from '../widgets/CheckList';
 import { ChoiceField, Fields } from '../widgets/Fields';
+import styles from './Lab.module.css';
+import { methodOptions, resultIds } from './method-options';
 import { ScoreResults } from './ScoreResults';
 
 const SCOPES = [
@@ -13,23 +18,43 @@ const DENSITIES = [
   { value: 1, label: 'Every frame' },
   { value: 10, label: 'One in ten' },
 ];
+const OPTIONAL = METRIC_IDS.filter((id) => METRICS[id].isOptional).map((value) => ({
+  value,
+  label: METRICS[value].label,
+}));
+
+function MissingWeights({ addresses }: { addresses: string[] }): ReactElement {
+  return (
+    <p>
+      LPIPS’s weights are not ours. Download these from their makers, and drop them here:
+      {addresses.map((url) => (
+        <span key={url}>
+          {' '}
+          <a href={url} target="_blank" rel="noreferrer">
+            {nameOf(url)}
+          </a>
+        </span>
+      ))}
+    </p>
+  );
+}
 
 export function ScoreTab(): ReactElement {
   const [wanted, setScope] = useState<Scope>('dataset');
   const [every, setEvery] = useState(1);
-  const [rival, setRival] = useState('');
+  const [chosen, setChosen] = useState<string[]>();
+  const [metrics, setMetrics] = useState<MetricId[]>([]);
   const hasDataset = useStore(canScoreDataset);
   const selected = useStore(selectedModel);
-  const models = useStore((state) => state.engine?.models) ?? [];
+  const engine = useStore((state) => state.engine);
   const isBusy = useStore((state) => state.job !== undefined);
   const isScoring = useStore((state) => state.job?.label === 'Scoring');
   const sheet = useStore((state) => state.scores);
   const scope = hasDataset ? wanted : 'recording';
-  const rivals = [
-    { value: '', label: 'No other model' },
-    ...models.filter((model) => model !== selected).map(({ id, name }) => ({ value: id, label: name })),
-  ];
-  const against = rivals.some(({ value }) => value === rival) ? rival : '';
+  const others = engine?.models.filter((model) => model !== selected) ?? [];
+  const rivals = others.map(({ id }) => id).filter((id) => (chosen ?? resultIds(others)).includes(id));
+  const lacking = metrics.flatMap((id) => engine?.lpipsLacks[METRICS[id].network ?? ''] ?? []);
+  const isBlocked = isBusy || lacking.length > 0;
   return (
     <>
       <p>Scores {selected?.name} as the challenge does, with each reference’s mean as B.</p>
@@ -41,11 +66,27 @@ export function ScoreTab(): ReactElement {
           onChange={setScope}
         />
         <ChoiceField label="Frames" options={DENSITIES} value={every} onChange={setEvery} />
-        <ChoiceField label="Against" options={rivals} value={against} onChange={setRival} />
       </Fields>
-      <button type="button" disabled={isBusy} onClick={() => detach(scoreFrames(scope, every, against))}>
-        {isScoring ? 'Scoring…' : 'Start scoring'}
-      </button>
+      <CheckList label="Against" options={methodOptions(others)} chosen={rivals} onChange={setChosen} />
+      <CheckList label="Also measure" options={OPTIONAL} chosen={metrics} onChange={setMetrics} />
+      {lacking.length > 0 && <MissingWeights addresses={lacking} />}
+      <div className={styles.buttons}>
+        <button
+          type="button"
+          disabled={isBlocked}
+          onClick={() => detach(scoreFrames({ scope, every, metrics, rivals }))}
+        >
+          {isScoring ? 'Scoring…' : 'Start scoring'}
+        </button>
+        <button
+          type="button"
+          title="With its own events, without any, and with spoiled ones"
+          disabled={isBlocked || !(selected?.events ?? selected?.filter)}
+          onClick={() => detach(scoreFrames({ scope, every, metrics, rivals: 'ablations' }))}
+        >
+          Score an event ablation
+        </button>
+      </div>
       {sheet && !isScoring && <ScoreResults sheet={sheet} />}
     </>
   );

@@ -4,6 +4,7 @@ import type { Study } from '../../state/lab/results';
 import { closeStudy } from '../../state/lab/studies';
 import { useStore } from '../../state/store';
 import { joined } from '../panes/captions';
+import { Legend } from '../panes/Legend';
 import { Pane } from '../panes/Pane';
 import { PaneGrid } from '../panes/PaneGrid';
 import { Picture } from '../panes/Picture';
@@ -32,8 +33,13 @@ export function StudyView({ study }: { study: Study }): ReactElement {
       </header>
       <div className={styles.cells}>
         <PaneGrid count={pictures.length} preferredColumns={study.spec.kind === 'ablation' ? 5 : undefined}>
-          {pictures.map(({ id, ...shown }) => (
-            <Pane key={id} {...shown} probed={id === 'events' ? 'event map' : id}>
+          {pictures.map(({ id, keys, ...shown }) => (
+            <Pane
+              key={id}
+              {...shown}
+              legend={keys && <Legend keys={keys} />}
+              probed={id === 'events' ? 'event map' : id}
+            >
               <Picture id={id} label={shown.title} isPhoto={shown.isPhoto} />
             </Pane>
           ))}

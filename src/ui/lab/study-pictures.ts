@@ -1,3 +1,5 @@
+import type { Variant } from '../../contract/jobs';
+import { HEAT } from '../../imaging/inspection';
 import type { Study, StudyCell } from '../../state/lab/results';
 import { changeGain } from '../../state/lab/studies';
 import type { PictureId } from '../../state/pictures';
@@ -11,11 +13,15 @@ import {
   outputCaption,
   referenceCaption,
 } from '../panes/captions';
+import { type ColourKey, POLARITY_KEYS, shownKeys } from '../panes/keys';
 
 export interface Shown extends Caption {
   id: PictureId;
   isPhoto: boolean;
   message?: string;
+  keys?: ColourKey[];
+  /** Of an output. */
+  made?: Pick<Variant, 'summary' | 'measurement' | 'region'>;
 }
 
 const TITLES = {
@@ -23,6 +29,7 @@ const TITLES = {
   brightnesses: 'Values of B',
   sweep: 'B sweep',
   ablation: 'Event ablation',
+  maps: 'Inside the network',
 };
 
 export function studyCaption(state: State, { spec, cells }: Study): Caption {
@@ -35,7 +42,10 @@ export function studyCaption(state: State, { spec, cells }: Study): Caption {
   return {
     title: TITLES[spec.kind],
     tag,
-    detail: joined([spec.kind === 'ablation' ? detail : detail?.replace(/^B [\d.]+ · /, ''), events]),
+    detail: joined([
+      spec.kind === 'ablation' || spec.kind === 'maps' ? detail : detail?.replace(/^B [\d.]+ · /, ''),
+      events,
+    ]),
   };
 }
 
@@ -45,10 +55,15 @@ function changeOf(cell: StudyCell, base: StudyCell, gain: number): Shown {
     id: `${cell.id} change`,
     title: `Change: ${cell.title.toLowerCase()}`,
     tag: own !== undefined && first !== undefined ? `${formatSigned(own - first, 2)} dB` : undefined,
-    detail:
-      cell.result && `mean ${cell.result.meanChange?.toFixed(2)} · 0 to ${Math.round(255 / gain)} levels`,
+    detail: cell.result && `mean ${cell.result.meanChange?.toFixed(2)}`,
+    keys: [{ colours: HEAT, label: `0 to ${Math.round(255 / gain)} levels` }],
     isPhoto: false,
   };
+}
+
+function mapOf(state: State, { title, map }: StudyCell): Pick<Shown, 'title' | 'keys'> {
+  const shown = typeof map === 'number' ? selectedModel(state)?.shows.at(map) : undefined;
+  return { title, keys: shown ? shownKeys(shown) : POLARITY_KEYS };
 }
 
 /** An ablation shows its outputs, and under each the map of how far it is from the first. */
@@ -57,9 +72,9 @@ export function studyPictures(state: State, { spec, cells }: Study): Shown[] {
     .filter(({ isHidden }) => !isHidden)
     .map(
       (cell): Shown => ({
-        ...cellCaption(state, cell),
+        ...(cell.map === undefined ? { ...cellCaption(state, cell), made: cell.result } : mapOf(state, cell)),
         id: cell.id,
-        isPhoto: true,
+        isPhoto: cell.map === undefined,
         message: cell.problem ?? (cell.result ? undefined : 'Restoring…'),
       }),
     );
@@ -69,5 +84,5 @@ export function studyPictures(state: State, { spec, cells }: Study): Shown[] {
   if (spec.kind === 'sweep') return outputs;
   if (spec.kind !== 'ablation') return [...outputs, ...reference];
   const changes = cells.slice(1).map((cell) => changeOf(cell, cells[0], changeGain(state)));
-  return [...outputs, { title: 'Events', id: 'events', isPhoto: false }, ...changes];
+  return [...outputs, { title: 'Events', id: 'events', isPhoto: false, keys: POLARITY_KEYS }, ...changes];
 }

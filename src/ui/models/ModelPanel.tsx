@@ -12,6 +12,7 @@ import { SidePanel } from '../widgets/SidePanel';
 import { UnreadableList } from '../widgets/UnreadableList';
 import { COLOUR_RULE, FIVE_FRAMES, RULE_OPTIONS, WINDOW_OPTIONS } from './options';
 import { RecipeFields } from './RecipeFields';
+import { ResultsList } from './ResultsList';
 
 function SelectedModel(model: ModelSummary): ReactElement {
   const { id, name, provenance, events, frames, state, repeat, json, unsaved } = model;
@@ -74,10 +75,14 @@ function Published({ name, authors, code, download, file }: Publication): ReactE
 export function ModelPanel(): ReactElement {
   const engine = useStore((state) => state.engine);
   const selected = useStore(selectedModel);
-  const added = engine?.models.filter(({ provenance }) => provenance.weights === 'user') ?? [];
+  const added = engine?.models.filter(({ group }) => group === 'user') ?? [];
   return (
     <SidePanel title="Models">
-      {selected && <SelectedModel {...selected} />}
+      {selected?.group === 'results' ? (
+        <p>{selected.provenance.description}</p>
+      ) : (
+        selected && <SelectedModel {...selected} />
+      )}
       {added.length > 0 && <h3>Added in this browser</h3>}
       {added.map(({ id, name }) => (
         <div key={id} data-row>
@@ -92,6 +97,7 @@ export function ModelPanel(): ReactElement {
         records={engine?.unreadable ?? []}
         onRemove={removeModel}
       />
+      <ResultsList />
       <h3>Published checkpoints</h3>
       <p>
         Drop the authors’ file here as it is. It runs at full size, which takes minutes a frame without a GPU.

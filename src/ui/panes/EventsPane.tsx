@@ -1,12 +1,9 @@
-import type { ReactElement, ReactNode } from 'react';
-import { useShallow } from 'zustand/shallow';
-import { MOST_COUNTED } from '../../contract/view-settings';
-import { OFF_COLOUR, ON_COLOUR } from '../../events/picture';
-import { HEAT } from '../../imaging/inspection';
+import type { ReactElement } from 'react';
 import { type State, selectedModel, useStore } from '../../state/store';
 import { changeView, eventView } from '../../state/view';
 import { eventsCaption } from './captions';
-import { Key, Ramp } from './Legend';
+import { eventKeys } from './keys';
+import { Legend } from './Legend';
 import { Pane } from './Pane';
 import styles from './Panes.module.css';
 import { Picture } from './Picture';
@@ -47,25 +44,15 @@ function ShownPicker(): ReactElement | null {
 }
 
 export function EventsPane(): ReactElement {
-  const caption = useStore(useShallow(eventsCaption));
-  const message = useStore(messageFor);
-  const view = useStore(eventView);
-  const overlay = useStore((state) => state.view.overlay);
-  const shownAs = useStore((state) => view === 'shown' && selectedModel(state)?.shows[state.view.shown].as);
-  let legend: ReactNode = (
-    <>
-      <Key colour={ON_COLOUR} label="ON" /> <Key colour={OFF_COLOUR} label="OFF" />
-    </>
-  );
-  if (view === 'counts') legend = <Ramp colours={HEAT} label={`0 to ${MOST_COUNTED}`} />;
-  if (shownAs === 'picture') legend = undefined;
-  if (shownAs === 'mask') legend = <Key colour={HEAT[HEAT.length - 1]} label="1" />;
+  const state = useStore();
+  const [caption, message, view] = [eventsCaption(state), messageFor(state), eventView(state)];
+  const { overlay } = state.view;
   return (
     <Pane
       {...caption}
       probed="event map"
       isPhoto={overlay}
-      legend={caption.detail && legend}
+      legend={caption.detail && <Legend keys={eventKeys(state)} />}
       message={message}
       controls={<ShownPicker />}
     >

@@ -1,26 +1,21 @@
 import type { ReactElement } from 'react';
+import type { ColourKey } from './keys';
 import styles from './Panes.module.css';
 
-type Colour = readonly number[];
-
-function css(colour: Colour): string {
-  return `rgb(${colour.join(' ')})`;
-}
-
-export function Key({ colour, label }: { colour: Colour; label: string }): ReactElement {
-  return (
-    <span className={styles.key}>
-      <i style={{ background: css(colour) }} />
-      {label}
-    </span>
-  );
-}
-
-export function Ramp({ colours, label }: { colours: Colour[]; label: string }): ReactElement {
-  return (
-    <span className={styles.key}>
-      <i style={{ width: '2.5rem', background: `linear-gradient(90deg, ${colours.map(css).join()})` }} />
-      {label}
-    </span>
-  );
+export function Legend({ keys }: { keys: ColourKey[] }): ReactElement[] {
+  return keys.map(({ colours, label }) => {
+    const css = colours.map((colour) => `rgb(${colour.join(' ')})`).join();
+    return (
+      <span key={label} className={styles.key}>
+        <i
+          style={
+            colours.length > 1
+              ? { width: '2.5rem', background: `linear-gradient(90deg, ${css})` }
+              : { background: css }
+          }
+        />
+        {label}{' '}
+      </span>
+    );
+  });
 }

@@ -1,14 +1,20 @@
 import type { ReactElement, ReactNode } from 'react';
-import { CLIPPED_BLACK, CLIPPED_WHITE, HEAT, SIGNED } from '../../imaging/inspection';
+import { CLIPPED_BLACK, CLIPPED_WHITE } from '../../imaging/inspection';
 import { renderer } from '../../state/services';
 import { change } from '../../state/settings';
 import { detach, type State, selectedModel, useStore } from '../../state/store';
 import { changeView } from '../../state/view';
-import { comparand, errorCaption, outputCaption } from './captions';
-import { Key, Ramp } from './Legend';
+import { comparand, outputCaption } from './captions';
+import { errorKeys } from './keys';
+import { Legend } from './Legend';
 import { Pane } from './Pane';
 import styles from './Panes.module.css';
 import { Picture } from './Picture';
+
+const CLIPPING_KEYS = [
+  { colours: [CLIPPED_WHITE], label: 'clipped' },
+  { colours: [CLIPPED_BLACK], label: 'black' },
+];
 
 function messageFor(state: State): ReactNode {
   const { engine, runtimeShare, recording, output, freshness, error } = state;
@@ -51,15 +57,8 @@ function badgeFor(state: State): ReactNode {
   const { isFlipped, view } = state;
   if (isFlipped) return `showing the ${comparand(state)}`;
   if (view.output === 'wipe') return `${comparand(state)} | output`;
-  if (view.output !== 'picture')
-    return <Ramp colours={view.output === 'signed' ? SIGNED : HEAT} label={errorCaption(state)} />;
-  return (
-    view.clipping && (
-      <>
-        <Key colour={CLIPPED_WHITE} label="clipped" /> <Key colour={CLIPPED_BLACK} label="black" />
-      </>
-    )
-  );
+  if (view.output !== 'picture') return <Legend keys={errorKeys(state)} />;
+  return view.clipping && <Legend keys={CLIPPING_KEYS} />;
 }
 
 /** Its labels describe the picture that it shows, which may be a moment behind the controls. */

@@ -1,10 +1,18 @@
 /** What each picture is, in words. The panes and the exported figure share them. */
 
 import { counted, formatCount } from '../../contract/counts';
-import type { EventOrigin, FilterSummary, Measurement, OutputSummary } from '../../contract/messages';
+import type {
+  EventOrigin,
+  FilterSummary,
+  Measurement,
+  ModelSummary,
+  OutputSummary,
+} from '../../contract/messages';
 import { channelsOf } from '../../events/voxels';
+import { nameOf } from '../../formats/paths';
 import { describeSize } from '../../imaging/frame';
 import { SEE_NET_EVENTS } from '../../models/event-spec';
+import type { ModelGroup } from '../../models/model';
 import type { StudyCell } from '../../state/lab/results';
 import { degradationOfInput, modelNamed, type State, selectedModel } from '../../state/store';
 import { eventView } from '../../state/view';
@@ -23,7 +31,13 @@ export const ORIGINS: Record<EventOrigin, string> = {
   synthesised: 'synthesised from the frames',
   none: 'none',
 };
-const WEIGHTS = { ours: 'our weights', user: 'your weights', none: 'baseline' };
+const WHOSE: Record<ModelGroup, string> = {
+  ours: 'our weights',
+  compact: 'our compact version',
+  user: 'your weights',
+  results: 'your results',
+  baseline: 'baseline',
+};
 const MATCHING = {
   none: 'not mean matched',
   gain: 'mean matched',
@@ -35,6 +49,10 @@ const DIRECTIONS = { brightening: 'low model', darkening: 'high model' };
 
 export function joined(parts: unknown[], separator = ' · '): string {
   return parts.filter((part) => typeof part === 'string' && part).join(separator);
+}
+
+export function shortLabelOf({ name, group }: ModelSummary): string {
+  return group === 'compact' ? `${name} (compact)` : name;
 }
 
 export function inputCaption(state: State): Caption {
@@ -81,7 +99,7 @@ export function eventsCaption(state: State): Caption {
     bin: `${spec.rule === 'anchored' ? 'channel' : 'bin'} ${Math.min(view.bin, bins - 1)} of ${bins}`,
     shown: model?.shows.at(view.shown)?.label.toLowerCase(),
   };
-  const isUnused = output?.usedEvents === false && eventCount !== 0;
+  const isUnused = output?.usedEvents === false && !output.file && eventCount !== 0;
   return {
     title: 'Events',
     tag: ORIGINS[eventOrigin] + (isUnused ? ', not used' : ''),
@@ -151,13 +169,14 @@ export function outputCaption(state: State, output = state.output): Caption {
   const model = modelNamed(state, output?.model);
   return {
     title: 'Output',
-    tag: model && `${model.name}, ${WEIGHTS[model.provenance.weights]}`,
-    detail:
-      output &&
-      joined([
-        `B ${output.brightness.toFixed(3)}${output.fromReference ? ' from reference' : ''}`,
-        ...recipeFacts(state, output),
-      ]),
+    tag: model && `${model.name}, ${WHOSE[model.group]}`,
+    detail: output?.file
+      ? `${nameOf(output.file)}, as saved · mean ${output.brightness.toFixed(3)}`
+      : output &&
+        joined([
+          `B ${output.brightness.toFixed(3)}${output.fromReference ? ' from reference' : ''}`,
+          ...recipeFacts(state, output),
+        ]),
   };
 }
 
@@ -182,18 +201,19 @@ export function scoresText({ psnr, ssim, mean }: Measurement): string {
 
 export function cellCaption(state: State, { title, result }: StudyCell): Caption {
   if (!result) return { title };
-  const { tag, detail } = outputCaption(state, result.summary);
+  const { detail } = outputCaption(state, result.summary);
+  const model = modelNamed(state, result.summary.model);
   const isModels = state.study?.spec.kind === 'models';
   const scores = result.region ? `region: ${scoresText(result.region)}` : scoresText(result.measurement);
   const origin = result.summary.usedEvents ? `${result.input.eventOrigin} events` : 'no events';
-  return isModels
+  return isModels && model
     ? {
-        title,
-        tag: tag?.slice(title.length + 2),
+        title: shortLabelOf(model),
+        tag: WHOSE[model.group],
         detail: joined([
           scores,
           result.input.reducedFrom && `reduced to ${describeSize(result.input)}`,
-          origin,
+          !result.summary.file && origin,
           detail,
         ]),
       }

@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react';
+import { formatWait } from '../../contract/counts';
 import type { Progress } from '../../contract/task';
 import { isReadyOffline } from '../../state/demo/offline';
 import { renderer } from '../../state/services';
 import { selectedModel, useStore } from '../../state/store';
 import { unsavedOf } from '../../state/unsaved';
-import { describeBackend, formatWait } from '../format';
+import { describeBackend } from '../format';
 import styles from './Shell.module.css';
 
 function ProgressBar(): ReactElement | null {

@@ -1,9 +1,10 @@
 import { Boxes, Command, FileUp, FlaskConical, FolderUp, Info, Presentation, SunDim } from 'lucide-react';
-import { type ChangeEvent, type ReactElement, type ReactNode, useRef } from 'react';
+import type { ReactElement } from 'react';
 import { openFiles } from '../../state/dropping';
 import { openSample } from '../../state/sample-opening';
 import { SAMPLES } from '../../state/samples';
 import { detach, showDialog, togglePanel, useStore } from '../../state/store';
+import { FilePicker } from '../widgets/FilePicker';
 import styles from './Shell.module.css';
 
 const PANELS = [
@@ -13,43 +14,6 @@ const PANELS = [
   { id: 'lab', label: 'Lab', Icon: FlaskConical },
   { id: 'demo', label: 'Demo', Icon: Presentation },
 ] as const;
-
-function onPick({ target }: ChangeEvent<HTMLInputElement>): void {
-  const files = Array.from(target.files ?? [], (blob) => ({
-    path: blob.webkitRelativePath || blob.name,
-    blob,
-  }));
-  // Otherwise the same files could not be picked twice.
-  target.value = '';
-  if (files.length > 0) detach(openFiles(files));
-}
-
-function Picker({
-  label,
-  isFolder,
-  children,
-}: {
-  label: string;
-  isFolder?: boolean;
-  children: ReactNode;
-}): ReactElement {
-  const input = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <button type="button" aria-label={label} onClick={() => input.current?.click()}>
-        {children} {label}
-      </button>
-      <input
-        ref={input}
-        type="file"
-        hidden
-        multiple
-        {...(isFolder && { webkitdirectory: '' })}
-        onChange={onPick}
-      />
-    </>
-  );
-}
 
 function SamplePicker(): ReactElement {
   const current = useStore((state) => state.sample?.id ?? '');
@@ -82,12 +46,12 @@ export function TopBar(): ReactElement {
         <img src="icon.svg" alt="" /> <span className={styles.wide}>Evlux</span>
       </h1>
       <SamplePicker />
-      <Picker label="Open files">
+      <FilePicker label="Open files" onPick={openFiles}>
         <FileUp />
-      </Picker>
-      <Picker label="Open folder" isFolder>
+      </FilePicker>
+      <FilePicker label="Open folder" isFolder onPick={openFiles}>
         <FolderUp />
-      </Picker>
+      </FilePicker>
       <span className={styles.hint}>or drop frames, events, a video or a model. Nothing is uploaded.</span>
       {PANELS.map(({ id, label, Icon }) => (
         <button

@@ -8,17 +8,17 @@ function showModal(dialog: HTMLDialogElement | null): void {
 /** Open for as long as it is rendered. The last button of its footer is the way out. */
 export function Dialog({
   label,
-  isWide,
+  width,
   onClose,
   children,
 }: {
   label: string;
-  isWide?: boolean;
+  width?: 'wide' | 'full';
   onClose: () => void;
   children: ReactNode;
 }): ReactElement {
   return (
-    <dialog ref={showModal} className={styles.dialog} data-wide={isWide} aria-label={label} onClose={onClose}>
+    <dialog ref={showModal} className={styles.dialog} data-width={width} aria-label={label} onClose={onClose}>
       {children}
     </dialog>
   );

@@ -1,0 +1,45 @@
+/** What a score sheet says of each of its methods. */
+import { readOnnxInfo } from '../../backends/onnx/info';
+import { sizeOfDims } from '../../backends/value';
+import { ABLATIONS, type Method } from '../../contract/jobs';
+import type { RestoreSettings } from '../../contract/settings';
+import type { Task } from '../../contract/task';
+import { stepsOf } from '../../models/manifest';
+import type { Model } from '../../models/model';
+import { labelOf } from '../../models/summary';
+import type { Engine } from '../engine';
+import { describeRun } from '../exports/description';
+
+/** The numbers that its graphs hold. A weight that two graphs share under one name counts once. */
+async function parametersOf({ manifest, files }: Model, task: Task): Promise<number> {
+  const sizes = new Map<string, number>();
+  for (const { graph, weights } of stepsOf(manifest)) {
+    for (const { name, shape, location } of readOnnxInfo(await files.graph(graph, task)).initializers)
+      sizes.set(`${weights}${location ?? name} ${shape.join()}`, sizeOfDims(shape));
+  }
+  return [...sizes.values()].reduce((sum, size) => sum + size, 0);
+}
+
+export async function describeMethods(
+  { library, backend }: Engine,
+  requests: RestoreSettings[],
+  task: Task,
+): Promise<Method[]> {
+  const methods: Method[] = [];
+  for (const request of requests) {
+    const [model, summary] = [library.get(request.model), library.summary(request.model)];
+    const isOff = !request.useEvents && (summary.events ?? summary.filter) !== undefined;
+    const ablation = isOff ? 'none' : request.ablation;
+    const variant = ablation ? `, ${ABLATIONS[ablation].toLowerCase()}` : '';
+    const name = (model.results ? summary.name : summary.id) + variant;
+    methods.push({
+      name: methods.some((each) => each.name === name) ? summary.id + variant : name,
+      label: labelOf(summary) + variant,
+      parameters: model.results ? undefined : await parametersOf(model, task),
+      ablation: request.ablation,
+      options: request.events,
+      ...describeRun(summary, request, backend.kind),
+    });
+  }
+  return methods;
+}
