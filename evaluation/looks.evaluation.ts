@@ -5,28 +5,29 @@ import { describe, expect, test } from 'vitest';
 import { encodePng } from '../src/formats/image/writer';
 import { meanOf } from '../src/imaging/frame';
 import { DATA } from '../src/testing/shared-data';
-import { MODEL, openRecording, recordingOf, restore } from './engine';
-import { filesIn, imagePath, readClip } from './media';
+import { MODEL, restored } from './command';
+import { filesIn, imagePath, readPicture } from './media';
+import { clipSet } from './sets';
 
 const FOLDER = process.env.EVLUX_LOOKS;
 const BRIGHTNESS = 0.4;
 const VARIANTS = {
-  '1-events-off': { model: MODEL, useEvents: false },
-  '2-events-on': { model: MODEL },
-  '3-edi': { model: 'edi' },
-  '4-complementary': { model: 'complementary' },
+  '1-events-off': [MODEL, '--no-events'],
+  '2-events-on': [MODEL],
+  '3-edi': ['edi'],
+  '4-complementary': ['complementary'],
 };
 
-async function writeLooks(name, recording) {
+async function writeLooks(name, folder, frames, variants) {
   const path = relative('.', FOLDER);
   if (!path.startsWith('..') && !isAbsolute(path))
     throw new Error('EVLUX_LOOKS must lie outside the repository.');
   mkdirSync(FOLDER, { recursive: true });
   const write = (variant, frame) => writeFileSync(join(FOLDER, `${name}-${variant}.png`), encodePng(frame));
-  const frame = recording.frames.count >> 1;
-  write('0-input', await recording.frames.read(frame));
-  for (const [variant, changes] of Object.entries(VARIANTS).slice(0, recording.events ? 4 : 2)) {
-    const { picture } = await restore(recording, { ...changes, frame, brightness: BRIGHTNESS });
+  const frame = filesIn(frames).length >> 1;
+  write('0-input', await readPicture(filesIn(frames)[frame]));
+  for (const [variant, options] of Object.entries(VARIANTS).slice(0, variants)) {
+    const picture = (await restored(folder, ...options, '--brightness', BRIGHTNESS))[frame];
     write(variant, picture);
     expect.soft(meanOf(picture), variant).toBeCloseTo(BRIGHTNESS, 1);
   }
@@ -34,17 +35,14 @@ async function writeLooks(name, recording) {
 
 describe.runIf(FOLDER)('looks', () => {
   test('recordings', async () => {
-    for (const name of filesIn(join(DATA, 'recordings/look')).map((path) => basename(path)))
-      await writeLooks(name, await openRecording(`look/${name}`));
+    for (const folder of filesIn(join(DATA, 'recordings/look')))
+      await writeLooks(basename(folder), folder, join(folder, 'frames'), 4);
   });
 
   test('dark clips', async () => {
     for (const path of filesIn(imagePath('dark-clips/arid'))) {
-      const clip = readClip(path);
-      await writeLooks(
-        basename(path, '.mp4'),
-        recordingOf(clip.length, (frame) => clip[frame]),
-      );
+      const folder = await clipSet(path);
+      await writeLooks(basename(path, '.mp4'), folder, folder, 2);
     }
   });
 });

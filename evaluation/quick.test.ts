@@ -1,19 +1,25 @@
 /** A part of the evaluation that is quick enough for every run of the tests. */
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { hasData, WITHOUT_DATA } from '../src/testing/shared-data';
 import { paint } from '../src/testing/synthetic';
-import { MODEL } from './engine';
+import { MODEL } from './command';
 import { chromaOf } from './measures';
 import { PAIRS } from './media';
-import { scorePairs } from './photos';
 import { scoreRealEvents } from './real-events';
+import { scorePairs } from './scores';
+import { fingerprintOf, IDS, PAGE, recordOf, table } from './table';
 
 test('the default model is at most 3 MB', () => {
   const graphs = readdirSync('models/evlux').filter((name) => name.endsWith('.onnx'));
   expect(
     graphs.reduce((bytes, name) => bytes + statSync(`models/evlux/${name}`).size, 0),
   ).toBeLessThanOrEqual(3e6);
+});
+
+test("the docs' table is of the shipped weights", () => {
+  expect(IDS.filter((model) => recordOf(model).fingerprint !== fingerprintOf(model))).toEqual([]);
+  expect(readFileSync(PAGE, 'utf8')).toContain(table());
 });
 
 test("chroma is CIELAB's", () => {
@@ -24,7 +30,7 @@ test("chroma is CIELAB's", () => {
 describe.skipIf(!hasData)(hasData ? 'on real data' : WITHOUT_DATA, { timeout: 180_000 }, () => {
   // Known from an independent implementation, so this checks the measuring itself.
   test('the baseline gain scores 18.55 dB on LOL', async () => {
-    expect((await scorePairs(PAIRS.LOL(), 'gain')).psnr).toBeCloseTo(18.55, 1);
+    expect((await scorePairs('LOL', 'gain')).psnr).toBeCloseTo(18.55, 1);
   });
 
   test('the baseline edi adds 1 dB to the curve when blurred', async () => {
@@ -50,10 +56,9 @@ describe.skipIf(!hasData)(hasData ? 'on real data' : WITHOUT_DATA, { timeout: 18
     ['over-exposed Empa', 1],
     ['under-exposed Empa', -1],
   ])('the network, on three pairs of %s, is at least %i dB above the curve', async (name, margin) => {
-    const all = PAIRS[name]();
-    const pairs = [all[0], all[all.length >> 1], all.at(-1)];
-    expect((await scorePairs(pairs, MODEL)).psnr).toBeGreaterThanOrEqual(
-      (await scorePairs(pairs, 'curve')).psnr + margin,
+    const three = { places: [0, PAIRS[name]().length >> 1, -1] };
+    expect((await scorePairs(name, MODEL, three)).psnr).toBeGreaterThanOrEqual(
+      (await scorePairs(name, 'curve', three)).psnr + margin,
     );
   });
 });

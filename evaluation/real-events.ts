@@ -1,8 +1,10 @@
 /** The Dark, Blown and Blurred tests; docs/systems.md describes them. */
+import { join } from 'node:path';
 import { CAMERA_GAMMA } from '../src/imaging/exposure';
-import { pixelScores } from '../src/metrics/scores';
-import { degraded, openRecording, restore } from './engine';
+import { DATA } from '../src/testing/shared-data';
+import { scored } from './command';
 import { means, percentileOf } from './measures';
+import { filesIn, readPicture } from './media';
 
 const SCORED = {
   slider_depth: [2],
@@ -26,25 +28,29 @@ const TESTS = {
 };
 
 async function scoreRecording(test, name, model) {
-  const original = await openRecording(`test/${name}`);
+  const folder = join(DATA, 'recordings/test', name);
+  // Frames that are degraded alike are scored in one run.
+  const runs = new Map();
   const rows = [];
   for (const frame of SCORED[name]) {
-    for (const way of TESTS[test].waysFor(await original.frames.read(frame), name)) {
-      const recording = await degraded(original, way);
-      const psnrOf = async (changes) => {
-        const { picture, reference } = await restore(recording, { model, frame, ...changes });
-        return pixelScores(picture, reference).psnr;
-      };
-      const [psnr, withoutEvents] = [await psnrOf(), await psnrOf({ useEvents: false })];
-      rows.push({
-        psnr,
-        withoutEvents,
-        eventsAdd: psnr - withoutEvents,
-        curve: await psnrOf({ model: 'curve' }),
-      });
+    const original = await readPicture(filesIn(join(folder, 'frames'))[frame]);
+    for (const { light, ...others } of TESTS[test].waysFor(original, name)) {
+      const way = Object.entries({ stops: Math.log2(light), ...others }).flatMap((each) => [
+        '--degrade',
+        each.join('='),
+      ]);
+      const key = way.join();
+      if (!runs.has(key))
+        runs.set(key, [
+          await scored(folder, model, ...way, '--model', 'curve'),
+          await scored(folder, model, ...way, '--no-events'),
+        ]);
+      const [[psnr, curve = psnr], [withoutEvents]] = runs
+        .get(key)
+        .map((run) => run.rows.filter((row) => row.frame === frame).map((row) => row.psnr));
+      rows.push({ psnr, withoutEvents, eventsAdd: psnr - withoutEvents, curve });
     }
   }
-  original.close?.();
   return means(rows);
 }
 

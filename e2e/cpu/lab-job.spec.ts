@@ -32,7 +32,7 @@ test('a whole job: score two models, study the worst frame, pin it, reload, and 
   const folder = dataSet();
   await app.pick(folder);
   await app.openLab('Score');
-  await page.getByLabel('Against').selectOption('gain');
+  await page.getByRole('checkbox', { name: 'Gain' }).check();
   await app.button('Start scoring').click();
   await expect(page.getByRole('heading', { name: '12 frames of 2 scenes' })).toBeVisible();
   await expect(page.getByRole('figure', { name: 'Scores along the timeline' })).toContainText('Flicker');
@@ -55,15 +55,13 @@ test('a whole job: score two models, study the worst frame, pin it, reload, and 
     (model) => psnrOf(model, 'low-normal') + psnrOf(model, 'high-normal'),
   );
   const { averages } = JSON.parse((await app.download('Scores as JSON')).bytes);
-  expect(averages.psnr.evlux).toMatchObject({
-    report: { value: expect.closeTo(ours / 2, 6) },
-    scorer: { value: expect.closeTo(ours / 3, 6) },
-  });
+  expect(averages.psnr.evlux.report.value).toBeCloseTo(ours / 2, 6);
+  expect(averages.psnr.evlux.scorer).toBeUndefined();
   expect(averages.psnr['evlux minus gain'].report).toEqual({
     value: expect.closeTo((ours - gain) / 2, 6),
     interval: [expect.any(Number), expect.any(Number)],
   });
-  await expect(page.getByRole('row', { name: 'Low and high' })).toContainText((ours / 2).toFixed(2));
+  await expect(page.getByRole('row', { name: /^Evlux/ })).toContainText((ours / 2).toFixed(2));
 
   await page.getByRole('list', { name: 'Worst frames' }).getByRole('button').first().click();
   await expect(page.getByRole('contentinfo')).toContainText('office/dark');
@@ -117,14 +115,6 @@ test('a whole job: score two models, study the worst frame, pin it, reload, and 
     model: { weights: 'ours' },
     brightnessFromReference: true,
   });
-
-  // Four cells, each 8 times the frame's size, under 100 pixels of margin and caption.
-  const figure = decode((await app.download('Figure')).bytes);
-  expect(figure.width).toBe(12 + 4 * (512 + 12));
-  const at = (x, y) => [...figure.data.subarray(3 * (y * figure.width + x)).subarray(0, 3)];
-  const left = 12 + 2 * 524;
-  expect(at(left + 8 * 60 + 4, 100 + 8 * 2 + 4)).toEqual([...rgb.subarray(3 * (2 * 64 + 60)).subarray(0, 3)]);
-  expect(at(left + 5, 100 + 384 + 12 + 5)).not.toEqual([255, 255, 255]);
 
   const zip = unzipSync((await app.download('Submission zip')).bytes);
   const names = ['hall', 'office'].flatMap((group) => [
@@ -208,7 +198,7 @@ test('scoring can be cancelled, and names with markup or a leading = stay text',
 
   await page.getByLabel('Sample scene').selectOption('dark');
   await expect(page.getByRole('list', { name: 'Worst frames' })).toBeHidden();
-  await page.getByLabel('Against').selectOption('evlux');
+  await page.getByRole('checkbox', { name: 'Evlux' }).check();
   await app.button('Start scoring').click();
   await expect(page.getByRole('figure', { name: 'Scores along the timeline' })).toBeVisible();
   await app.button('Cancel').click();

@@ -242,7 +242,7 @@ test('every screen is accessible, and fits a phone, a projector and a desktop', 
     async score() {
       await app.button('Close the comparison').click();
       await app.openLab('Score');
-      await page.getByLabel('Against').selectOption('gamma');
+      await page.getByRole('checkbox', { name: 'Gamma' }).check();
       await app.button('Start scoring').click();
       await page.getByRole('table', { name: 'Average scores' }).waitFor();
     },

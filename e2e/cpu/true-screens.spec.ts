@@ -122,7 +122,7 @@ test.describe(() => {
       await expect(status).not.toContainText('Ready offline');
       isBad = false;
       await app.button('Try again').click();
-      await expect(app.pane('Output')).toContainText(/SEE-Net.*our weights/);
+      await expect(app.pane('Output')).toContainText(/SEE-Net.*our compact version/);
       await expect(app.alert).toBeHidden();
       await expect(status).toContainText('Ready offline');
       await app.call('set', { model: 'gain' });

@@ -64,6 +64,8 @@ export interface Backend {
   /** On the CPU path. */
   readonly threads?: number;
   readonly counters?: GpuCounters;
+  /** Beside a GPU, for work on a few numbers. A graph on the GPU takes its values as they are. */
+  readonly cpu?: Backend;
   openGraph(source: GraphSource): Promise<Graph>;
   tensor(data: Float32Array<ArrayBuffer>, dims: number[]): Value;
   /** A region of the frame, as `planesOf` gives it. */

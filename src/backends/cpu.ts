@@ -1,4 +1,3 @@
-import { InferenceSession, Tensor } from 'onnxruntime-web/wasm';
 import { anchoredGrid } from '../events/anchored';
 import { colourGrid, type FrameWindow, sumColours } from '../events/colour-events';
 import type { Events } from '../events/events';
@@ -21,7 +20,7 @@ import {
   type Output,
   requireAnchor,
 } from './backend';
-import { openGraph, type Sessions } from './runtime';
+import { openGraph, type Runtime } from './runtime';
 import { SpareMemory } from './spare-memory';
 import { sizeOfDims, type Value } from './value';
 
@@ -36,7 +35,7 @@ const spares = { grid: new SpareMemory(), image: new SpareMemory(), picture: new
 function leaveToCollector(): void {}
 
 function tensor(data: Float32Array, dims: readonly number[]): Value {
-  return { tensor: new Tensor('float32', data, dims), release: leaveToCollector };
+  return { tensor: { type: 'float32', data, dims, size: data.length }, release: leaveToCollector };
 }
 
 function dataOf({ tensor: { data } }: Value): Float32Array {
@@ -112,8 +111,7 @@ function createOutput(size: Size): Output {
   };
 }
 
-/** The runtime's `env` has to be set up first. */
-export function cpuBackend(reason: string, threads: number, sessions: Sessions = InferenceSession): Backend {
+export function cpuBackend(reason: string, threads: number, runtime: Runtime): Backend {
   return {
     kind: 'cpu',
     detail: reason,
@@ -122,7 +120,7 @@ export function cpuBackend(reason: string, threads: number, sessions: Sessions =
     largestUntiled: LARGEST_TENSOR,
     cacheBytes: CACHE_BYTES,
     threads,
-    openGraph: (source) => openGraph(sessions, source, () => ({ executionProviders: ['wasm'] })),
+    openGraph: (source) => openGraph(runtime, source, () => ({ executionProviders: ['wasm'] })),
     tensor,
     image: (frame, region) => inSpare(spares.image, 3, region, (planes) => planesOf(frame, region, planes)),
     read: (value) => Promise.resolve(dataOf(value)),

@@ -1,18 +1,22 @@
-import type { InferenceSession } from 'onnxruntime-web';
+import type { InferenceSession, TensorConstructor } from 'onnxruntime-web';
 import { messageOf } from '../contract/task';
 import { externalLocations, type OnnxInfo, readOnnxInfo } from './onnx/info';
 import { withInlineData } from './onnx/inline-data';
 import { type Graph, type GraphSource, UnloadableGraph } from './value';
 
+export type Build = typeof import('onnxruntime-web');
+
 /** What is needed of a build of ONNX Runtime. */
-export interface Sessions {
-  create(
-    bytes: Uint8Array,
-    options: InferenceSession.SessionOptions,
-  ): Promise<{
-    run(feeds: InferenceSession.FeedsType): Promise<InferenceSession.ReturnType>;
-    release(): Promise<void>;
-  }>;
+export interface Runtime {
+  Tensor: TensorConstructor;
+  open(bytes: Uint8Array, options: InferenceSession.SessionOptions): Promise<InferenceSession>;
+}
+
+export function runtimeOf({
+  Tensor,
+  InferenceSession: sessions,
+}: Pick<Build, 'Tensor' | 'InferenceSession'>): Runtime {
+  return { Tensor, open: (bytes, options) => sessions.create(bytes, options) };
 }
 
 const UNSUPPORTED =
@@ -47,18 +51,21 @@ async function graphBytes(source: GraphSource, info: OnnxInfo): Promise<Uint8Arr
 
 /** No two calls into the runtime may overlap: that freezes the worker. */
 export async function openGraph(
-  sessions: Sessions,
+  { Tensor, open }: Runtime,
   source: GraphSource,
   optionsFor: (info: OnnxInfo) => InferenceSession.SessionOptions,
 ): Promise<Graph> {
   const info = readOnnxInfo(source.bytes);
   const bytes = await graphBytes(source, info);
-  const session = await sessions.create(bytes, optionsFor(info)).catch((cause: unknown) => {
+  const session = await open(bytes, optionsFor(info)).catch((cause: unknown) => {
     throw explainLoading(source.name, cause);
   });
   return {
     async run(inputs) {
-      const feeds = Object.entries(inputs).map(([name, { tensor }]) => [name, tensor] as const);
+      const feeds = Object.entries(inputs).map(
+        ([name, { tensor }]) =>
+          [name, tensor instanceof Tensor ? tensor : new Tensor(tensor.data, tensor.dims)] as const,
+      );
       const outputs = await session.run(Object.fromEntries(feeds)).catch((cause: unknown) => {
         const shapes = feeds.map(([name, { dims }]) => `${name} ${dims.join('×')}`).join(', ');
         throw new Error(

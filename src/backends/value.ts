@@ -1,4 +1,7 @@
-import type { Tensor } from 'onnxruntime-web';
+import type { Tensor as RuntimeTensor } from 'onnxruntime-web';
+
+/** The runtime's own, or plain numbers on the CPU. */
+export type Tensor = Pick<RuntimeTensor, 'type' | 'dims' | 'size' | 'data'>;
 
 /** A tensor on either back end. Its one owner releases it. */
 export interface Value {

@@ -26,13 +26,18 @@ import {
   requireAnchor,
   type StartListeners,
 } from './backend';
-import { openWebGpuGraph, startWebGpuRuntime } from './runtime-webgpu';
+import { cpuBackend } from './cpu';
+import { openWebGpuGraph, RUNTIME, startWebGpuRuntime } from './runtime-webgpu';
 import { SpareMemory } from './spare-memory';
 import { sizeOfDims, type Value } from './value';
 
 /** An adapter may allow gigabytes in one buffer, but a network needs several of its largest at once. */
 const LARGEST_BUFFER = 2 ** 29;
 const GUARANTEED_BINDING = 2 ** 27;
+
+function bufferOf(tensor: Value['tensor']): GPUBuffer {
+  return (tensor as Tensor).gpuBuffer;
+}
 
 function ownBuffer(gpu: Gpu, buffer: GPUBuffer, dims: readonly number[]): Value {
   return {
@@ -46,7 +51,7 @@ function join(gpu: Gpu, parts: Value[], dims: readonly number[], start = 0): Val
   const bytes = (4 * sizeOfDims(dims)) / parts.length;
   gpu.submit((encoder) => {
     for (const [index, { tensor }] of parts.entries())
-      encoder.copyBufferToBuffer(tensor.gpuBuffer, 4 * start, joined, index * bytes, bytes);
+      encoder.copyBufferToBuffer(bufferOf(tensor), 4 * start, joined, index * bytes, bytes);
   });
   return ownBuffer(gpu, joined, dims);
 }
@@ -93,7 +98,7 @@ function createOutput(gpu: Gpu, present: Present, size: Size): Output {
   const planes = gpu.acquire(12 * area);
   let finished: GPUBuffer[] = [];
   return {
-    blend: ({ tensor }, tile, blending) => blendTile(gpu, tensor.gpuBuffer, tile, planes, size, blending),
+    blend: ({ tensor }, tile, blending) => blendTile(gpu, bufferOf(tensor), tile, planes, size, blending),
     planes: async () => new Float32Array(await gpu.read(planes, 12 * area)),
     finish(method, brightness) {
       gpu.release(...finished);
@@ -149,6 +154,7 @@ export async function startWebGpuBackend({ onFault, onDownload }: StartListeners
     // A frame is quickly made again here, and keeping it would take new buffers for the next.
     cacheBytes: 0,
     counters: gpu.counters,
+    cpu: cpuBackend('beside the GPU', 1, RUNTIME),
     openGraph: openWebGpuGraph,
     tensor: (data, dims) => ownBuffer(gpu, gpu.upload(data), dims),
     image(frame, region) {
@@ -157,9 +163,9 @@ export async function startWebGpuBackend({ onFault, onDownload }: StartListeners
       spare.giveBack(planes);
       return image;
     },
-    read: async ({ tensor }) => new Float32Array(await gpu.read(tensor.gpuBuffer, 4 * tensor.size)),
+    read: async ({ tensor }) => new Float32Array(await gpu.read(bufferOf(tensor), 4 * tensor.size)),
     view(planes, tile, size, viewing) {
-      const { gpuBuffer, size: count } = planes.tensor;
+      const [gpuBuffer, count] = [bufferOf(planes.tensor), planes.tensor.size];
       const seen = ownBuffer(
         gpu,
         viewTile(gpu, gpuBuffer, count, tile, size, viewing),
@@ -169,7 +175,7 @@ export async function startWebGpuBackend({ onFault, onDownload }: StartListeners
       return seen;
     },
     join: (parts, dims, start) => join(gpu, parts, dims, start),
-    transpose: ({ tensor }, blocks, dims) => ownBuffer(gpu, transpose(gpu, tensor.gpuBuffer, blocks), dims),
+    transpose: ({ tensor }, blocks, dims) => ownBuffer(gpu, transpose(gpu, bufferOf(tensor), blocks), dims),
     loadEvents: (window) => loadEvents(gpu, present, onDevice(gpu, uploader, window)),
     filter: (filter) => ownBuffer(gpu, runFilter(gpu, uploader, filter), dimsOfFilter(filter)),
     createOutput: (size) => createOutput(gpu, present, size),

@@ -29,7 +29,9 @@ function pathsOfModel(path: string): string[] {
 
 export async function addModel({ library }: Engine, given: string, form: Choices): Promise<Added> {
   const builtIn = library.list().models.filter(({ group }) => group !== 'user' && group !== 'results');
-  if (builtIn.some(({ id }) => id === given)) return { id: given, identity: given };
+  // A graph's address holds a hash of its content.
+  const own = builtIn.find(({ id }) => id === given);
+  if (own) return { id: given, identity: [library.get(given).manifest, own.downloads] };
   if (!existsSync(given))
     throw new UsageError(
       `There is no model or file "${given}". Built in are ${builtIn.map(({ id }) => id).join(', ')}.`,

@@ -1,5 +1,11 @@
 /** The options' types, and their parsers. */
 import { InvalidArgumentError } from 'commander';
+import {
+  changedDegradation,
+  DEFAULT_DEGRADATION,
+  type Degradation,
+  degradation as degradationSchema,
+} from '../contract/degradation';
 import { parse } from '../contract/parse';
 import { DEFAULT_SETTINGS, eventOptions, recipeChanges, type Settings } from '../contract/settings';
 import { messageOf } from '../contract/task';
@@ -66,14 +72,25 @@ export function assignment(text: string, earlier: Choices): Choices {
 
 export const SETTING_NAMES = Object.keys({ ...recipeChanges.shape, ...eventOptions.shape });
 
+function typed(written: string): unknown {
+  if (written === 'true' || written === 'false') return written === 'true';
+  return written.trim() === '' || Number.isNaN(Number(written)) ? written : Number(written);
+}
+
+export function degradation(text: string, earlier = DEFAULT_DEGRADATION): Degradation {
+  const [[name, written]] = Object.entries(assignment(text, {}));
+  try {
+    return parse(degradationSchema, changedDegradation(earlier, { [name]: typed(written) }));
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
+}
+
 export function setting(text: string, earlier: RunOptions['set']): RunOptions['set'] {
   const [[name, written]] = Object.entries(assignment(text, {}));
   if (!SETTING_NAMES.includes(name))
     throw new InvalidArgumentError(`Choose from ${SETTING_NAMES.join(', ')}.`);
-  const isSwitch = written === 'true' || written === 'false';
-  const change = {
-    [name]: isSwitch ? written === 'true' : /^-?[\d.]+$/.test(written) ? Number(written) : written,
-  };
+  const change = { [name]: typed(written) };
   try {
     return {
       recipe: parse(recipeChanges, { ...earlier.recipe, ...change }),

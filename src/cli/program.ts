@@ -64,6 +64,7 @@ export function program(): Command {
     .option('--out <dir>', 'keep the scores and tables there; a run that was stopped resumes')
     .option('--every <n>', 'score one frame in n', parsers.wholeNumber(1), 1)
     .option('--ablate', 'also score the model without its events, and with spoiled ones')
+    .option('--degrade <name=value>', 'score against the frames themselves, after the app’s Degrade; repeatable', parsers.degradation)
     .option('--metric <id>', `add one of ${METRIC_IDS.join(', ')} to the tables; repeatable`, parsers.repeated)
     .option('--weights <dir>', 'holds the weights of LPIPS (default: evlux in the user’s cache folder)')
     .option('--fetch', 'download those weights from their makers, if they are missing'))

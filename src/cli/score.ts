@@ -1,11 +1,14 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import type { Degradation } from '../contract/degradation';
 import { ablationsOf, type Method } from '../contract/jobs';
 import { DEFAULT_SETTINGS, type RestoreSettings } from '../contract/settings';
 import { UNWATCHED } from '../contract/task';
 import type { Engine } from '../engine/engine';
 import { type DescribedSheet, scoresCsv, scoresJson } from '../engine/exports/score-files';
+import { degradedPairs } from '../engine/jobs/degraded-pairs';
 import type { FrameChoice } from '../engine/jobs/each-frame';
 import { scoring } from '../engine/jobs/scoring';
+import { isPairedFolder } from '../formats/folders/references';
 import { METRIC_IDS, METRICS, type MetricId, metricsWith } from '../metrics/list';
 import { measuredMetrics } from '../metrics/sheet';
 import { TABLE_FORMATS } from '../metrics/table-text';
@@ -28,6 +31,7 @@ export interface ScoreOptions extends RunOptions {
   out?: string;
   every: number;
   ablate?: boolean;
+  degrade?: Degradation;
   weights?: string;
   fetch?: boolean;
 }
@@ -68,12 +72,13 @@ function writeSheet(sheet: DescribedSheet, out: string, named: string[]): void {
 }
 
 export async function score(inputs: string[], options: ScoreOptions): Promise<void> {
-  const { out, shard, every, metric: named = [], choose, results = [] } = options;
+  const { out, shard, every, metric: named = [], choose, results = [], degrade: degradation } = options;
   const unknown = named.find((id) => !(id in METRICS));
   if (unknown !== undefined)
     throw new UsageError(`There is no metric "${unknown}". Choose from ${METRIC_IDS.join(', ')}.`);
   if (shard && out === undefined) throw new UsageError('--shard needs --out, where the shards meet.');
-  const files = listFiles(inputs, out, ...results);
+  // Results may lie within the data set, and are then none of its scenes.
+  const files = listFiles(inputs, out, ...results.filter((path) => !isPairedFolder(basename(path))));
   const engine = await startEngine(options);
   const added = await addMethods(engine, options);
   const metrics = metricsWith(named);
@@ -83,7 +88,11 @@ export async function score(inputs: string[], options: ScoreOptions): Promise<vo
     options,
   );
   const spec = { scope: 'dataset' as const, requests: requestsOf(engine, added, options), metrics, every };
-  const journal = new Journal(out, digestOf([VERSION, identityOf(files), added, spec, choose]), shard);
+  const journal = new Journal(
+    out,
+    digestOf([VERSION, identityOf(files), added, spec, choose, degradation]),
+    shard,
+  );
 
   const planned: [take: string, frame: number][] = [];
   const isLeft: FrameChoice = ({ pair }, frame, place, count) => {
@@ -92,8 +101,10 @@ export async function score(inputs: string[], options: ScoreOptions): Promise<vo
     return journal.rowsOf(pair.label, frame) === undefined;
   };
   const progress = new Progress('Scoring');
+  const listing = pairsOfFiles(files, choose, !degradation);
+  const pairs = degradation ? degradedPairs(listing, degradation, engine.backend, UNWATCHED) : listing;
   let methods: Method[] = [];
-  for await (const update of scoring(engine, pairsOfFiles(files, choose, true), spec, UNWATCHED, isLeft)) {
+  for await (const update of scoring(engine, pairs, spec, UNWATCHED, isLeft)) {
     methods = update.methods ?? methods;
     if (update.rows) journal.add(update.rows);
     progress.follow(update);
@@ -106,7 +117,7 @@ export async function score(inputs: string[], options: ScoreOptions): Promise<vo
   const rows = planned.flatMap((key) => journal.rowsOf(...key) ?? []);
   if (rows.length === 0) throw new Error('No frame could be scored.');
   const source = { inputs, corrections: choose };
-  const sheet = { methods, metrics, rows, every, source, skipped, notes, isFinished: true };
+  const sheet = { methods, metrics, rows, every, source, degradation, skipped, notes, isFinished: true };
   if (out !== undefined) writeSheet(sheet, out, named);
   const shown = kindsOf(sheet).filter(
     (kind) => kind === 'mappings' || (kind === 'differences' && options.ablate),

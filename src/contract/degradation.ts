@@ -38,6 +38,18 @@ export function flatDegradation({ sensor, ...rest }: Degradation): object {
   return { ...rest, ...sensor };
 }
 
+/** `changes` are named as in `flatDegradation`. Their values are not checked. */
+export function changedDegradation(base: Degradation, changes: object): Degradation {
+  const { sensor, ...frames } = DEFAULT_DEGRADATION;
+  const unknown = Object.keys(changes).find((name) => !Object.hasOwn({ ...frames, ...sensor }, name));
+  if (unknown) throw new Error(`Degrade has no setting "${unknown}".`);
+  const among = (names: object): object =>
+    Object.fromEntries(
+      Object.entries(changes).filter(([name, value]) => name in names && value !== undefined),
+    );
+  return { ...base, ...among(frames), sensor: { ...base.sensor, ...among(sensor) } };
+}
+
 export const DEGRADATION_BOUNDS = {
   stops: { min: -12, max: 7, step: 0.1 },
   noise: { min: 0, max: 4, step: 0.1 },

@@ -32,12 +32,17 @@ export class GraphCache {
     return [...this.graphs.values()].reduce((count, { size }) => count + size, 0);
   }
 
-  async graph({ files, manifest }: Model, { graph: name, weights }: Step, task: Task): Promise<Graph> {
+  async graph(
+    { files, manifest }: Model,
+    { graph: name, weights }: Step,
+    task: Task,
+    backend = this.backend,
+  ): Promise<Graph> {
     const open = this.graphs.get(files) ?? new Map<string, Graph>();
     this.graphs.set(files, open);
     const known = open.get(weights + name);
     if (known) return known;
-    const graph = await this.backend.openGraph({
+    const graph = await backend.openGraph({
       name,
       bytes: await files.graph(name, task),
       gpuOnly: manifest.gpuOnly,

@@ -108,6 +108,7 @@ export async function eventMap(
     const channels = shown.as === 'picture' ? 3 : 1;
     const values = await engine.restorer.map(engine.recording, settings, shown.value, channels, task);
     if (shown.as === 'picture') return pictureMap(values, size, model.manifest.range);
+    if (shown.as === 'signed') return { values, frame: signedMap(values, size, 1) };
     return { values, frame: shown.as === 'mask' ? heatMap(values, size, 1) : drawNet(values, size) };
   }
   if (view.events === 'bin') {

@@ -1,4 +1,4 @@
-import type { LoadedEvents } from '../backends/backend';
+import type { Backend, LoadedEvents } from '../backends/backend';
 import { bytesOfValues, releaseAll, sizeOfDims, type Value } from '../backends/value';
 import type { InputSummary } from '../contract/messages';
 import { allocateEvents } from '../events/events';
@@ -57,17 +57,18 @@ export class ModelInputs {
     return bytesOfValues(this.images);
   }
 
-  of(tile: Tile, view: View, brightness: number): Values {
+  /** `on` is the CPU beside a GPU, for stages that read only the frame and numbers. */
+  of(tile: Tile, view: View, brightness: number, on?: Backend): Values {
     const { events: spec, brightnessRank, frames: span, exposure } = this.manifest;
     const { frames, filter, summary } = this.input;
     const place = [...Object.values(tile.padded), ...Object.values(view)].join();
     const { width, height } = sizeInView(filledPart(tile, summary), view);
     const values = new Map<string, LazyValue>();
     const offer = (name: string, key: string | number, make: () => Value, store = this.transient): void => {
-      values.set(name, keptIn(store, `${name} ${key}`, make));
+      values.set(name, keptIn(on ? this.transient : store, `${name} ${key}${on ? ' on the CPU' : ''}`, make));
     };
     const tensor = (numbers: Iterable<number>, dims: number[]): Value =>
-      this.graphs.backend.tensor(Float32Array.from(numbers), dims);
+      (on ?? this.graphs.backend).tensor(Float32Array.from(numbers), dims);
     const scalar = (value: number, rank: number): Value => tensor([value], Array<number>(rank).fill(1));
 
     offer('brightness', brightness, () => scalar(brightness, brightnessRank));
@@ -78,7 +79,7 @@ export class ModelInputs {
       offer(
         name,
         place,
-        () => this.image(frames[index], tile, view),
+        () => on?.image(frames[index], tile.padded) ?? this.image(frames[index], tile, view),
         name === 'image' ? this.images : undefined,
       );
     if (span) offer('frames', place, () => this.stacked(tile, view));

@@ -1,4 +1,4 @@
-import type { LoadedEvents, Output } from '../backends/backend';
+import type { Backend, LoadedEvents, Output } from '../backends/backend';
 import { describeShape } from '../backends/onnx/info';
 import type { Value } from '../backends/value';
 import { type Task, UNWATCHED } from '../contract/task';
@@ -8,7 +8,14 @@ import { sizeInView, VIEWS, type View } from '../imaging/views';
 import type { Step } from '../models/manifest';
 import type { Model } from '../models/model';
 import { type Direction, directionOf, type Recipe, scheduled } from '../models/recipe';
-import { getValue, type ScheduledStage, StageCache, type StageHost, type Values } from '../models/stages';
+import {
+  getValue,
+  type ScheduledStage,
+  StageCache,
+  type StageHost,
+  stagesFor,
+  type Values,
+} from '../models/stages';
 import { dimsOfState } from '../models/state-spec';
 import { needsFrames, readsB } from '../models/values';
 import { bytesOfState, type CarriedState, releaseState } from './carried-state';
@@ -48,6 +55,8 @@ export class ModelRun {
   private readonly inputMean: number;
   private readonly inputs: ModelInputs;
   private readonly whole: Pass;
+  /** Where whole-frame stages run, if not on the back end. */
+  private readonly wholeOn?: Backend;
   private readonly passes: Pass[];
   private work = { task: UNWATCHED, done: 0, total: 1, isLong: false };
 
@@ -62,14 +71,20 @@ export class ModelRun {
       throw new Error('Restoration needs frames, and this recording holds events alone.');
     this.size = { width, height };
     this.inputMean = inputMean;
-    const host: StageHost = {
-      graph: async (step) => withAxes(await graphs.graph(model, step, this.work.task), step, graphs.backend),
-      scalar: (value) => graphs.backend.tensor(Float32Array.of(value), [1, 1, 1, 1]),
+    const hostOn = (backend: Backend): StageHost => ({
+      graph: async (step) =>
+        withAxes(await graphs.graph(model, step, this.work.task, backend), step, backend),
+      scalar: (value) => backend.tensor(Float32Array.of(value), [1, 1, 1, 1]),
       beforeRun: (step) => this.beforeRun(step),
-    };
-    const pass = (tile: Tile, view: View): Pass => ({ tile, view, stages: new StageCache(host) });
+    });
+    const pass = (tile: Tile, view: View, backend = graphs.backend): Pass => ({
+      tile,
+      view,
+      stages: new StageCache(hostOn(backend)),
+    });
+    this.wholeOn = model.manifest.wholeFrameOnCpu ? graphs.backend.cpu : undefined;
     const tiles = tilesFor(this.size, model.manifest, graphs.backend.largestUntiled);
-    this.whole = pass(tilesOf(this.size, model.manifest.sizeMultiple, undefined)[0], VIEWS[0]);
+    this.whole = pass(tilesOf(this.size, model.manifest.sizeMultiple, undefined)[0], VIEWS[0], this.wholeOn);
     this.passes = VIEWS.flatMap((view) => tiles.map((tile) => pass(tile, view)));
     this.inputs = new ModelInputs(graphs, model.manifest, input, events);
     graphs.holders.add(this);
@@ -100,7 +115,7 @@ export class ModelRun {
     const { manifest } = this.model;
     const [black, white] = manifest.range;
     const scale = weight / (white - black) / recipe.views;
-    await this.eachRun(this.connect(brightness, recipe, task), async (run) => {
+    await this.eachRun(this.connect(brightness, recipe, task, [manifest.output]), async (run) => {
       const blending = { ...run.view, scale, offset: -black * scale, adds: adds || run.view !== VIEWS[0] };
       await this.withPlanes(run, manifest.output, 3, (planes) => output.blend(planes, run.tile, blending));
     });
@@ -111,7 +126,7 @@ export class ModelRun {
     const { stages } = this.model.manifest;
     const firstPrompted = stages.findIndex(({ steps }) => steps.some(readsB));
     const names = (firstPrompted < 0 ? stages : stages.slice(0, firstPrompted)).flatMap(({ keeps }) => keeps);
-    const runs = this.connect(brightness, recipe, task);
+    const runs = this.connect(brightness, recipe, task, [this.model.manifest.output]);
     if (this.work.isLong) return;
     await this.eachRun(runs, async ({ values }) => {
       for (const name of names) await values.get(name)?.get();
@@ -127,7 +142,7 @@ export class ModelRun {
   ): Promise<Float32Array<ArrayBuffer>> {
     const { size } = this;
     const map = new Float32Array(channels * size.width * size.height);
-    await this.eachRun(this.connect(brightness, { ...recipe, views: 1 }, task), (run) =>
+    await this.eachRun(this.connect(brightness, { ...recipe, views: 1 }, task, [name]), (run) =>
       this.withPlanes(run, name, channels, async (planes) =>
         pasteTile(await this.graphs.backend.read(planes), run.tile, map, size),
       ),
@@ -154,19 +169,22 @@ export class ModelRun {
     const { key = '', frames = 0, problem } = this.state ?? {};
     const next: CarriedState = { key, passes: [], views: recipe.views, frames: frames + 1, problem };
     try {
-      await this.eachRun(this.connect(FIXED_BRIGHTNESS, recipe, task), async ({ tile, view, values }) => {
-        const copies = new Map<string, Value>();
-        next.passes.push(copies);
-        for (const [name, shape] of Object.entries(spec?.shapes ?? {})) {
-          const value = await getValue(values, name);
-          const dims = dimsOfState(shape, sizeInView(tile.padded, view));
-          if (!hasDims(value, dims))
-            throw new Error(
-              `${modelName} takes the state "${name}" as ${describeShape(dims)}, and gave it as ${describeValue(value)}.`,
-            );
-          copies.set(name, this.graphs.backend.join([value], dims));
-        }
-      });
+      await this.eachRun(
+        this.connect(FIXED_BRIGHTNESS, recipe, task, Object.keys(spec?.shapes ?? {})),
+        async ({ tile, view, values }) => {
+          const copies = new Map<string, Value>();
+          next.passes.push(copies);
+          for (const [name, shape] of Object.entries(spec?.shapes ?? {})) {
+            const value = await getValue(values, name);
+            const dims = dimsOfState(shape, sizeInView(tile.padded, view));
+            if (!hasDims(value, dims))
+              throw new Error(
+                `${modelName} takes the state "${name}" as ${describeShape(dims)}, and gave it as ${describeValue(value)}.`,
+              );
+            copies.set(name, this.graphs.backend.join([value], dims));
+          }
+        },
+      );
       return next;
     } catch (error) {
       releaseState(next);
@@ -187,8 +205,9 @@ export class ModelRun {
     this.graphs.holders.delete(this);
   }
 
-  private connect(brightness: number, recipe: Recipe, task: Task): Run[] {
-    const { stages, fixedSize, name } = this.model.manifest;
+  private connect(brightness: number, recipe: Recipe, task: Task, wanted?: string[]): Run[] {
+    const { stages: all, fixedSize, name } = this.model.manifest;
+    const stages = wanted ? stagesFor(all, wanted) : all;
     if (recipe.views === 8 && fixedSize && fixedSize.width !== fixedSize.height) {
       throw new Error(`${name} takes one size only, so it cannot see a turned frame. Use 1 or 4 views.`);
     }
@@ -198,7 +217,10 @@ export class ModelRun {
         .filter((stage) => stage.wholeFrame === wholeFrame && ['always', direction].includes(stage.when))
         .map((stage) => scheduled(stage, recipe));
     const { whole } = this;
-    const shared = whole.stages.connect(stagesOn(true), this.inputs.of(whole.tile, whole.view, brightness));
+    const shared = whole.stages.connect(
+      stagesOn(true),
+      this.inputs.of(whole.tile, whole.view, brightness, this.wholeOn),
+    );
     const kept = stagesOn(true).flatMap(({ stage }) => stage.keeps);
     const runs = this.passes.slice(0, recipe.views * this.tileCount).map((pass, index) => {
       const sources = new Map([
@@ -214,7 +236,7 @@ export class ModelRun {
       task,
       done: 0,
       total: total || 1,
-      isLong: total >= SLOW_COST || pending.length >= MANY_STEPS,
+      isLong: total >= SLOW_COST || pending.length - shared.pending.length >= MANY_STEPS,
     };
     return runs;
   }

@@ -13,7 +13,6 @@ test('frames are averaged within a mapping, and then the mappings', () => {
     'low-normal': { value: 20 },
     'high-normal': { value: 40 },
     report: { value: 30 },
-    scorer: { value: 20 },
   });
   expect(averagesOf([...both, ...samples('a', 'normal-normal', 60)])).toMatchObject({
     report: { value: 30 },

@@ -63,7 +63,7 @@ const recipe = z.strictObject({
 const shown = z.strictObject({
   value: z.string(),
   label: z.string(),
-  as: z.enum(['polarity', 'mask', 'picture']),
+  as: z.enum(['polarity', 'mask', 'signed', 'picture']),
 });
 const side = z.int().check(z.gte(8), z.lte(4096));
 
@@ -104,6 +104,8 @@ const fields = z.strictObject({
   tileMargin: z.optional(z.int().check(z.gte(0), z.lte(256))),
   widestTensor: z._default(z.int().check(z.gte(1)), 64),
   gpuOnly: z._default(z.boolean(), false),
+  /** Whole-frame stages come to a few numbers, for which a GPU is slower. */
+  wholeFrameOnCpu: z._default(z.boolean(), false),
   stages: z.array(stage),
   output: z.string(),
   recipe,

@@ -39,6 +39,19 @@ function replace(values: Map<string, Value>, name: string, value: Value): void {
   values.set(name, value);
 }
 
+/** Those of the stages that these values depend on. */
+export function stagesFor(stages: Stage[], wanted: string[]): Stage[] {
+  const needed = new Set(wanted);
+  return stages
+    .toReversed()
+    .filter(({ keeps, steps }) => {
+      if (!keeps.some((value) => needed.has(value))) return false;
+      for (const { value } of steps.flatMap(({ inputs }) => inputs)) needed.add(value);
+      return true;
+    })
+    .toReversed();
+}
+
 export function getValue(values: Values, name: string): Promise<Value> {
   return find(values, name).get();
 }

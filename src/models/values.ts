@@ -7,6 +7,9 @@ const PROMPT_VALUES = ['brightness', 'curve'];
 /** In a repeated stage: k / repeat on its kth run, from 0, and 1 / repeat. */
 const CLOCK_VALUES = ['time', 'timeStep'];
 
+/** What a stage can read on the CPU beside a GPU. */
+const CPU_VALUES = ['image', 'size', 'exposure', ...PROMPT_VALUES];
+
 export function imageValue(offset: number): string {
   return offset === 0 ? 'image' : `image${offset > 0 ? '+' : ''}${offset}`;
 }
@@ -60,6 +63,23 @@ export function wiringFaults(manifest: Manifest): string[] {
     const made = steps.flatMap(({ outputs }) => outputs.map(({ value }) => value));
     for (const value of keeps.filter((each) => !made.includes(each)))
       faults.push(`"keeps" reads "${value}", which nothing provides`);
+  }
+  if (manifest.wholeFrameOnCpu) {
+    const { length } = manifest.stages.filter(({ wholeFrame }) => !wholeFrame);
+    const whole = {
+      ...manifest,
+      stages: stages.filter(({ wholeFrame }) => wholeFrame),
+      output: 'image',
+      shows: [],
+    };
+    if (
+      length === 0 ||
+      manifest.range.join() !== '0,1' ||
+      sourcesRead(whole).some(({ value }) => !CPU_VALUES.includes(value))
+    )
+      faults.push(
+        `"wholeFrameOnCpu" needs another stage, the usual "range", and no values but ${CPU_VALUES.join(', ')}`,
+      );
   }
   for (const name of Object.keys(state?.shapes ?? {})) {
     const users = stages.filter(

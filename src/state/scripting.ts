@@ -1,4 +1,4 @@
-import { DEFAULT_DEGRADATION } from '../contract/degradation';
+import { changedDegradation, DEFAULT_DEGRADATION } from '../contract/degradation';
 import type {
   Counters,
   Degradation,
@@ -74,18 +74,6 @@ function readRecording<T>(get: (engine: RemoteEngine) => Promise<T>): Promise<T>
   });
 }
 
-function degradationOf(options: DegradeOptions): Degradation {
-  const base = useStore.getState().degradation ?? DEFAULT_DEGRADATION;
-  const { sensor, ...frames } = DEFAULT_DEGRADATION;
-  const unknown = Object.keys(options).find((name) => !Object.hasOwn({ ...frames, ...sensor }, name));
-  if (unknown) throw new Error(`Degrade has no setting "${unknown}".`);
-  const among = (names: object): object =>
-    Object.fromEntries(
-      Object.entries(options).filter(([name, value]) => name in names && value !== undefined),
-    );
-  return { ...base, ...among(frames), sensor: { ...base.sensor, ...among(sensor) } };
-}
-
 function blobsOf(files: File[]): SourceBlob[] {
   return Array.from(files, (blob) => ({ path: blob.webkitRelativePath || blob.name, blob }));
 }
@@ -114,7 +102,13 @@ export const evlux: Evlux = {
   output: () => readFrame((engine, settings) => engine.output(settings)),
   metrics: () => readFrame((engine, settings) => engine.measure(settings)),
   degrade: (options) =>
-    inOrder(() => (options ? adjustDegradation(degradationOf(options)) : switchDegradation(false))),
+    inOrder(() =>
+      options
+        ? adjustDegradation(
+            changedDegradation(useStore.getState().degradation ?? DEFAULT_DEGRADATION, options),
+          )
+        : switchDegradation(false),
+    ),
   recording: () => readRecording((engine) => engine.recording()),
   correct: (id, value) => inOrder(() => correct(id, value)),
   rawOutput: () => readFrame((engine, settings) => engine.planes(settings)),

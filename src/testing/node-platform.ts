@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { init as loadPngDecoder } from '@jsquash/png/decode.js';
 import { BUNDLED } from '../backends/bundled';
+import { runtimeOf } from '../backends/runtime';
 import { BROWSER_CODECS } from '../formats/image/browser-codecs';
 import { decodeImage } from '../formats/image/decode';
 import { readBytes } from '../formats/source-file';
@@ -40,16 +41,17 @@ export function memoryRecords(initial = []) {
 
 /** The app's own CPU back end and models, with storage that lasts as long as the object. */
 export async function nodePlatform(stored = []) {
-  const [{ env }, { cpuBackend }] = await Promise.all([
+  const [build, { cpuBackend }] = await Promise.all([
     import('onnxruntime-web/wasm'),
     import('../backends/cpu'),
   ]);
+  const { env } = build;
   env.logLevel = 'error';
   env.wasm.numThreads = 1;
   env.wasm.wasmBinary = readFileSync(`${RUNTIME}.wasm`);
   env.wasm.wasmPaths = { mjs: new URL(`../../${RUNTIME}.mjs`, import.meta.url) };
   return {
-    backend: cpuBackend('Node', 1),
+    backend: cpuBackend('Node', 1, runtimeOf(build)),
     models: bundledModels(),
     storage: memoryRecords(stored),
     readers: NODE_READERS,

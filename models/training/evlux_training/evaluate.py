@@ -2,24 +2,23 @@
 
 import argparse
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from .checkpoints import read_checkpoint, system_of
 from .data.real_events import load_recordings
 from .data.sources import load_sources
-from .data.voxels import GridSpec
-from .evaluation.cases import Case, cases, half_size_cases, recording_cases
-from .evaluation.exported import ExportedModel
-from .evaluation.scoring import score
-from .export import MODELS, export
+from .data.voxels import GridSpec, grid_spec
+from .validation.cases import Case, cases, half_size_cases, recording_cases
+from .validation.scoring import output_of, score
 
 
-def _cases(images: Path | None, recordings: Path | None, spec: GridSpec | None) -> Iterator[Case]:
+def _cases(images: Path | None, recordings: Path | None, spec: GridSpec) -> Iterator[Case]:
     if images:
         sources = load_sources(images, "validation")
         yield from cases(sources, spec)
         yield from half_size_cases(sources)
-    if recordings and spec:
+    if recordings:
         if spec.rule == "colour":
             raise SystemExit("llve-seg reads no camera's events, so leave out --recordings.")
         yield from recording_cases(load_recordings(recordings, "validation"), spec)
@@ -33,13 +32,10 @@ def main() -> None:
     arguments = parser.parse_args()
     if not arguments.images and not arguments.recordings:
         parser.error("give --images, --recordings or both")
-    with TemporaryDirectory() as folder:
-        export(arguments.checkpoint, Path(folder))
-        model = ExportedModel(Path(folder))
-    scores, baseline = (
-        score(each, _cases(arguments.images, arguments.recordings, model.spec))
-        for each in (model, ExportedModel(MODELS / "curve"))
-    )
+    plan = system_of(read_checkpoint(arguments.checkpoint)).plan()
+    where = arguments.images, arguments.recordings, grid_spec(plan.manifest["events"])
+    scores = score(partial(output_of, plan), _cases(*where))
+    baseline = score(lambda case: case.image, _cases(*where))
     if not scores:
         raise SystemExit("No recording is long enough to spare frames for validation.")
     for group, measures in scores.items():

@@ -55,6 +55,9 @@ def export(checkpoint: Path, folder: Path) -> None:
     saved = read_checkpoint(checkpoint)
     assert_same_network(saved, checkpoint)
     plan = system_of(saved).plan()
+    if folder.resolve() == MODELS / saved["system"]:
+        for graph in folder.glob("*.onnx"):
+            graph.unlink()
     write_plan(plan, folder, _header(saved, plan.manifest["name"], folder.resolve()))
     # A folder to drop into the app holds nothing else, and its checkpoint is at hand.
     if folder.resolve() == MODELS / saved["system"]:

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.utils.flop_counter import FlopCounterMode
 
 from .data.voxels import GridSpec
-from .plan import Plan, Stage, Step, Values, clock
+from .plan import Plan, Stage, Step, Values, clock, stage_of
 
 # Under later opsets onnxruntime-web leaves more operators to the CPU.
 OPSET = 17
@@ -132,10 +132,13 @@ def write_plan(
         }
 
     stages = []
-    for stage in plan.stages:
+    shows = [{"value": m.value, "label": m.label, "as": m.kind} for m in plan.maps]
+    maps = [stage_of(Step(m.value, m.run, m.inputs, m.value)) for m in plan.maps]
+    for stage in [*plan.stages, *maps]:
         steps = [describe(step) for step in stage.steps]
         is_single = len(steps) == 1 and stage.keeps == stage.steps[0].outputs
         body = steps[0] if is_single else {"steps": steps, "keeps": stage.keeps.split()}
         stages.append(body | _scheduling(stage))
     manifest = {"formatVersion": 1, **plan.manifest, **header, "stages": stages, "output": "output"}
+    manifest |= {"shows": shows} if shows else {}
     (folder / "model.json").write_text(json.dumps(manifest) + "\n")

@@ -29,6 +29,8 @@ def from_release_04(old: Weights, new: Weights) -> Weights:
         weights[name] = _widened(old[name], new[name])
         if name.startswith("encoder"):
             weights[name][:, VIEW_CHANNELS:] *= 2
+    condition = "encoder.condition.0.weight"
+    weights[condition] = _widened(old[condition], new[condition])
     gating = "encoder.gating."
     if f"{gating}district_judge.weight" in old:
         factors[-SLICES:, :BINS] = coarser(f"{gating}slice_bins.weight")

@@ -1,6 +1,6 @@
 """How a network is cut into graphs. One plan both runs in PyTorch and becomes a model.json."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -47,11 +47,27 @@ def clock(like: Tensor, run: int, runs: int) -> Values:
 
 
 @dataclass(frozen=True)
+class Map:
+    """A plane for the app's events pane. Its graph runs only while that shows it."""
+
+    label: str
+    # A mask runs from 0 to 1, and a signed map from -1 to 1.
+    kind: Literal["mask", "signed"]
+    run: Callable[..., Tensor]
+    inputs: str
+
+    @property
+    def value(self) -> str:
+        return self.label.lower().replace(" ", "-")
+
+
+@dataclass(frozen=True)
 class Plan:
     network: nn.Module
     stages: list[Stage]
     # The rest of model.json.
     manifest: dict[str, Any]
+    maps: Sequence[Map] = ()
 
     def run(self, sources: Values, direction: Direction = "brightening") -> Tensor:
         """A patch brings its frame's statistics, so whole-frame stages are then left out."""

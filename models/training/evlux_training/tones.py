@@ -51,7 +51,9 @@ def _blocks(picture: Tensor, chosen: Tensor) -> Tensor:
 @torch.no_grad()
 def _sample(system: Evlux, patches: list[Patch], is_whole: bool) -> Values:
     batch = to_batch(patches, 0)
-    values = batch.sources | system.stages()[1].steps[0].apply(batch.sources)
+    values = dict(batch.sources)
+    for stage in system.stages()[1:3]:
+        values |= stage.steps[0].apply(values)
     values |= {"target": batch.target, "weight": batch.weight, "paleness": batch.paleness}
     chosen = torch.randint(batch.target[0, 0].numel() // BLOCK**2, (BLOCKS, BLOCKS))
     numbers = (*PROMPT, "weight", "paleness")

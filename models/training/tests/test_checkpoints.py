@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 import torch
+from exported import ExportedModel
 from release_checkpoints import FOLDER, write_old_checkpoint
 
 from evlux_training.checkpoints import VERSION, adopt_weights, read_checkpoint
-from evlux_training.evaluation.exported import ExportedModel
 from evlux_training.export import export
 from evlux_training.networks.event_mixer import BINS, PATTERNS
 from evlux_training.systems.evlux import Evlux
@@ -32,7 +32,7 @@ def test_a_paper_size_of_release_041_exports_as_it_did_and_resumes(sources, tmp_
     old = write_old_checkpoint("refm", tmp_path / "old.pt")
     export(tmp_path / "old.pt", tmp_path / "model")
     model = ExportedModel(tmp_path / "model")
-    output = model.run(sources.photos[0][:64:8, :96:8] // 4, None, 0.4)["output"]
+    output = model.run(sources.photos[0][:64:8, :96:8] // 4, None, 0.4)
     assert np.allclose(output, np.load(FOLDER / "refm-output.npy"), atol=1e-4)
     assert model.manifest["recipe"] == {"match": "none"}
 

@@ -6,13 +6,13 @@ import sys
 import numpy as np
 import pytest
 import torch
+from exported import ExportedModel
 from PIL import Image
 
 from evlux_training.checkpoints import read_checkpoint
 from evlux_training.curricula import Phase
 from evlux_training.data.recordings import see_600k
 from evlux_training.data.voxels import GridSpec, Timing, grid_of
-from evlux_training.evaluation.exported import ExportedModel
 from evlux_training.export import export
 from evlux_training.trainer import Run, train
 from evlux_training.training_data import load_data
@@ -147,4 +147,4 @@ def test_two_processes_train_a_paper_size_that_exports_as_a_users_model(tmp_path
     model = ExportedModel(tmp_path / "model")
     assert model.manifest["id"] == "model"
     assert "trained by you for 3 steps on SEE-600K" in model.manifest["provenance"]["description"]
-    assert np.isfinite(model.run(np.full((9, 13, 3), 20, np.uint8), None, 0.4)["output"]).all()
+    assert np.isfinite(model.run(np.full((9, 13, 3), 20, np.uint8), None, 0.4)).all()

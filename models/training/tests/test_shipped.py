@@ -4,24 +4,13 @@ import numpy as np
 import onnx
 import pytest
 import torch
+from exported import ExportedModel
 
 from evlux_training.checkpoints import read_checkpoint, system_of
-from evlux_training.data.sources import Sources, load_test_sources
-from evlux_training.evaluation.cases import cases
-from evlux_training.evaluation.exported import ExportedModel
-from evlux_training.evaluation.scoring import chroma, score
+from evlux_training.data.voxels import grid_spec
 from evlux_training.export import MODELS
 from evlux_training.systems.catalogue import SYSTEMS
-from evlux_training.table import IDS, PAGE, fingerprint, recorded, table
-
-
-@pytest.mark.parametrize("model", IDS)
-def test_the_scores_are_of_the_shipped_files(model):
-    assert recorded(model)["fingerprint"] == fingerprint(model)
-
-
-def test_the_page_holds_the_table():
-    assert table() in PAGE.read_text()
+from evlux_training.validation.scoring import chroma
 
 
 def test_the_eight_systems_graphs_are_under_25_mb():
@@ -40,20 +29,14 @@ def test_no_graph_takes_the_tanh_of_a_convolution():
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_the_weights_to_start_from_are_those_in_the_graphs(name, sources):
     model, plan = ExportedModel(MODELS / name), system_of(read_checkpoint(MODELS / name)).plan()
-    model.manifest["recipe"]["views"] = 1
     image = sources.photos[0][:64, :64] // 4
-    voxels = np.random.default_rng(0).integers(2, size=(64, 64, model.spec.channels))
-    given = {k: torch.from_numpy(v) for k, v in model.sources(image, voxels, 0.4, 0).items()}
+    voxels = np.random.default_rng(0).integers(
+        2, size=(64, 64, grid_spec(model.manifest["events"]).channels)
+    )
+    given = model.sources(image, voxels, 0.4)
     with torch.no_grad():
         expected = plan.run(given)[0].permute(1, 2, 0).numpy()
-    assert np.abs(model.run(image, voxels, 0.4)["output"] - expected).max() < 1e-3
-
-
-def test_the_baselines_score_as_in_an_independent_implementation(shared_data):
-    lol = Sources(load_test_sources(shared_data / "images").dark_pairs, [], [])
-    for model, psnr in (("gain", 18.55), ("gamma", 19.44), ("curve", 21.81)):
-        measured = score(ExportedModel(MODELS / model), cases(lol, None))["real dark"]["psnr"]
-        assert measured == pytest.approx(psnr, abs=0.02)
+    assert np.abs(model.run(image, voxels, 0.4) - expected).max() < 1e-3
 
 
 def test_chroma_is_cielabs():

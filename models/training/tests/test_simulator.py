@@ -81,9 +81,12 @@ def test_a_blown_out_target_keeps_only_the_hue_of_the_highlights_around_it():
     blue, grey = [0.3, 0.5, 0.7], [0.5, 0.5, 0.5]
     sky = np.tile(np.float32(blue), (1, 2, 1))
 
-    def beside(neighbour):
-        return neutral_where_blown(sky, np.uint8([[[255, 255, 255], neighbour]]))
+    def beside(neighbour, elsewhere=(0, 0, 0)):
+        frame_tints = np.float32([0, 0, 0, *elsewhere, 0]).reshape(7, 1, 1) / 255
+        return neutral_where_blown(sky, np.uint8([[[255, 255, 255], neighbour]]), frame_tints)
 
+    assert np.allclose(beside([20, 60, 200], elsewhere=(-12, 2, 10)), [[blue, blue]])
+    assert np.allclose(beside([20, 60, 200], elsewhere=(10, 2, -12)), [[grey, blue]])
     assert np.allclose(beside([225, 245, 255]), [[blue, blue]])
     for neighbour in ([230, 230, 230], [255, 245, 225], [20, 60, 200]):
         assert np.allclose(beside(neighbour), [[grey, blue]])

@@ -3,10 +3,11 @@ import json
 import numpy as np
 import pytest
 import torch
+from exported import ExportedModel
 from torch.nn import functional
 
 from evlux_training.checkpoints import read_checkpoint, system_of
-from evlux_training.evaluation.exported import ExportedModel
+from evlux_training.data.voxels import grid_spec
 from evlux_training.export import MODELS, export
 from evlux_training.networks.event_guidance import adaptive_pool
 from evlux_training.networks.state_space import scan
@@ -37,17 +38,13 @@ def test_the_paper_size_is_within_15_percent_of_the_published_one(name, millions
 def largest_export_error(system, model, height, width, brightness):
     rng = np.random.default_rng(height)
     image = rng.integers(0, 90, (height, width, 3), dtype=np.uint8)
-    voxels = rng.choice(
-        [0, 0, 0, 1, 1 if model.spec.rule == "colour" else -1], (height, width, model.spec.channels)
-    )
-    voxels = voxels * model.spec.scale
-    model.manifest["recipe"]["views"] = 1
-    sources = {
-        k: torch.from_numpy(v) for k, v in model.sources(image, voxels, brightness, 0).items()
-    }
+    spec = grid_spec(model.manifest["events"])
+    signs = [0, 0, 0, 1, 1 if spec.rule == "colour" else -1]
+    voxels = rng.choice(signs, (height, width, spec.channels)) * spec.scale
+    direction = "brightening" if brightness > 0.18 else "darkening"
     with torch.no_grad():
-        expected = system.plan().run(sources, "brightening" if brightness > 0.18 else "darkening")
-    output = model.run(image, voxels, brightness)["output"]
+        expected = system.plan().run(model.sources(image, voxels, brightness), direction)
+    output = model.run(image, voxels, brightness, direction)
     return np.abs(output - expected[0, :, :height, :width].permute(1, 2, 0).numpy()).max()
 
 

@@ -9,7 +9,7 @@ from evlux_training import tones
 from evlux_training.data.colour_events import colour_grid
 from evlux_training.data.framing import SMALLEST_SIDE
 from evlux_training.data.patches import Batch
-from evlux_training.data.sources import is_grey, load_sources, load_test_sources
+from evlux_training.data.sources import Sources, is_grey, load_sources, read_image
 from evlux_training.data.variety import varied
 from evlux_training.graphs import sample_sources
 from evlux_training.losses import as_pale_as_target, saturation_loss
@@ -109,7 +109,9 @@ def test_no_image_is_in_two_splits(shared_data):
         fingerprints(load_sources(shared_data / "images", name))
         for name in ("training", "validation")
     ]
-    splits.append(fingerprints(load_test_sources(shared_data / "images")))
+    tested = ("pairs-test/**/*.png", "*-test/**/*.jpg", "photos/kodak24/*")
+    pictures = [read_image(p) for each in tested for p in (shared_data / "images").glob(each)]
+    splits.append(fingerprints(Sources([], [], pictures)))
     assert all(splits)
     assert len(set.union(*splits)) == sum(map(len, splits))
 

@@ -7,11 +7,11 @@ import pytest
 from make_fixtures import FIXTURES
 
 from evlux_training.data.colour_events import threshold_for
+from evlux_training.data.curve import curve_for
 from evlux_training.data.exposure import Exposure
 from evlux_training.data.sources import to_floats, to_pixels
 from evlux_training.data.synthesis import synthesise
 from evlux_training.data.voxels import GridSpec, Timing, grid_of
-from evlux_training.evaluation.matching import match_mean
 
 TWINS = json.loads((FIXTURES / "trainer-twins.json").read_text())
 EVENTS = np.array(TWINS["events"], dtype=np.float64)
@@ -57,8 +57,11 @@ def test_darkening(case):
     assert darkened.ravel().tolist() == case["output"]["rgb"]
 
 
-@pytest.mark.parametrize("case", TWINS["matching"], ids=lambda c: f"{c['method']}-{c['picture']}")
-def test_mean_matching(case):
-    values = to_floats(picture(case["picture"])) * case["scale"] + case["offset"]
-    matched = to_pixels(match_mean(values, case["method"], case["brightness"]))
+CURVES = [c for c in TWINS["matching"] if c["method"] == "curve" and c["scale"] == 1]
+
+
+@pytest.mark.parametrize("case", CURVES, ids=lambda c: c["picture"])
+def test_the_curve(case):
+    image = picture(case["picture"])
+    matched = to_pixels(curve_for(image, case["brightness"]).apply(to_floats(image)))
     assert np.abs(matched.ravel() - np.array(case["output"]["rgb"])).max() <= 1

@@ -97,7 +97,8 @@ export async function* pairsOfScenes(scenes: AsyncIterable<Scene>, wanted: Wante
       yield found.length > 0 || scene.isSecondary ? {} : { skipped: `${scene.label} has no reference.` };
     } catch (error) {
       if (isCancellation(error)) throw error;
-      yield { skipped: `${scene.label}: ${(wanted.explain ?? messageOf)(error)}` };
+      const reason = (wanted.explain ?? messageOf)(error);
+      yield { skipped: reason.startsWith(scene.label) ? reason : `${scene.label}: ${reason}` };
     }
   }
   return pairs;

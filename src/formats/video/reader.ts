@@ -109,10 +109,6 @@ async function readTrack(input: Input, context: ReadContext, task: Task): Promis
     throw damaged(cause, 'the video is damaged, or cut short before its index');
   });
   if (!track) throw new Error('it has no video track');
-  if (!('VideoDecoder' in globalThis))
-    throw new Error(
-      'video needs a browser with a video decoder for pages to use. Save the frames as PNG: "ffmpeg -i IN %06d.png"',
-    );
   if (!(await track.canDecode())) {
     const codec = track.codec?.toUpperCase() ?? String(track.internalCodecId);
     throw new Error(
@@ -147,6 +143,10 @@ async function readTrack(input: Input, context: ReadContext, task: Task): Promis
 
 export function openVideo(file: SourceFile, report: Report, task: Task): Promise<Recording> {
   return reading(file.path, async () => {
+    if (!('VideoDecoder' in globalThis))
+      throw new Error(
+        'video needs a browser with a video decoder for pages to use. Save the frames as PNG: "ffmpeg -i IN %06d.png"',
+      );
     const context = { path: file.path, report };
     const blob = await file.open(task);
     if (await isCutShort(blob)) noteCutShort(context);

@@ -19,7 +19,12 @@ export const POLARITY_KEYS: ColourKey[] = [
 ];
 
 export function shownKeys({ as }: Manifest['shows'][number]): ColourKey[] {
-  return { polarity: POLARITY_KEYS, mask: [{ colours: HEAT, label: '0 to 1' }], picture: [] }[as];
+  return {
+    polarity: POLARITY_KEYS,
+    mask: [{ colours: HEAT, label: '0 to 1' }],
+    signed: [{ colours: SIGNED, label: '−1 to 1' }],
+    picture: [],
+  }[as];
 }
 
 export function eventKeys(state: State): ColourKey[] {

@@ -31,7 +31,7 @@ def video_black(rng: np.random.Generator) -> Floats:
     tint = rng.uniform(0.3, 2.2) * np.array([rng.uniform(0, 1), -1, rng.uniform(0.4, 1.3)])
     if rng.random() < 0.25:
         tint = rng.normal(0, 0.8, 3)
-    black: Floats = (tint - tint.min() * rng.uniform(0.5, 1.5) + 5 * rng.random() ** 3).astype(
+    black: Floats = (tint - tint.min() * rng.uniform(0.5, 1.5) + 8 * rng.random() ** 2).astype(
         np.float32
     )
     return black
@@ -102,15 +102,18 @@ def values_of(photo: Pixels) -> Floats:
     return to_floats(photo[..., :1] if is_grey(photo) else photo)
 
 
+def as_video(camera: Exposure, rng: np.random.Generator) -> Exposure:
+    black = tuple((video_black(rng) / 255).tolist())
+    return replace(camera, black=black, jpeg_quality=int(rng.integers(60, 95)))
+
+
 def _random_camera(rng: np.random.Generator, is_photo_camera: bool) -> Exposure:
     """An event camera's frames follow a power law. A photo camera has a curve, and compresses."""
     quality = int(rng.integers(45, 98)) * (rng.random() < (0.45 if is_photo_camera else 0.03))
     if not is_photo_camera:
         return Exposure(1, rng.uniform(1.4, 2.3), jpeg_quality=quality)
     black = (rng.normal(0, 0.3) + rng.normal(0, 0.3, 3)) / 255 * (rng.random() < 0.5)
-    if rng.random() < 0.25:
-        black, quality = video_black(rng) / 255, int(rng.integers(60, 95))
-    return Exposure(
+    camera = Exposure(
         1,
         rng.uniform(1.9, 2.6),
         shoulder=log_uniform(rng, 0.2, 3) * (rng.random() < 0.7),
@@ -119,6 +122,7 @@ def _random_camera(rng: np.random.Generator, is_photo_camera: bool) -> Exposure:
         black=tuple(black.tolist()),
         jpeg_quality=quality,
     )
+    return as_video(camera, rng) if rng.random() < 0.25 else camera
 
 
 def random_underexposure(

@@ -3,15 +3,14 @@
 import numpy as np
 from scipy.ndimage import uniform_filter
 
+from ..networks.tint import BRIGHT, HIGHLIGHT, HIGHLIGHTS, NEARLY_WHITE, WHITE
 from .sources import Floats, Pixels, to_floats
 
-# From the first of these levels to the second, in all three colours, a pixel becomes blown out.
-NEARLY_WHITE, WHITE = 250, 254
-# Likewise, it becomes a highlight.
-BRIGHT, HIGHLIGHT = 170, 220
 NEIGHBOURHOOD = 49
 # The mean tint of a neighbourhood's highlights that leaves no doubt of their hue.
 CLEAR_TINT = 1 / 255
+# The same for the whole frame's highlights, which are not diluted by other pixels.
+CLEAR_FRAME_TINT = 5 / 255
 
 
 def _ramp(levels: Floats, first: int, last: int) -> Floats:
@@ -23,8 +22,8 @@ def _colour(picture: Floats) -> Floats:
     return colour
 
 
-def neutral_where_blown(target: Floats, image: Pixels) -> Floats:
-    """A white pixel keeps its hue only if the highlights around it show that hue, as in a sky.
+def neutral_where_blown(target: Floats, image: Pixels, frame_tints: Floats) -> Floats:
+    """A white pixel keeps its hue only if highlights near it, or the frame's, show that hue.
 
     Nothing else tells its colour, and a guess would paint walls and paper blue.
     """
@@ -37,6 +36,9 @@ def neutral_where_blown(target: Floats, image: Pixels) -> Floats:
     around = uniform_filter(tints, (NEIGHBOURHOOD, NEIGHBOURHOOD, 1))
     colour = _colour(target)
     hue = colour / (np.linalg.norm(colour, axis=-1, keepdims=True) + 1e-4)
-    shown = ((around * hue).sum(axis=-1, keepdims=True) / CLEAR_TINT).clip(0, 1)
+    shown = np.maximum(
+        (around * hue).sum(axis=-1, keepdims=True) / CLEAR_TINT,
+        (hue @ frame_tints[HIGHLIGHTS, 0]) / CLEAR_FRAME_TINT,
+    ).clip(0, 1)
     neutral: Floats = target - blown * (1 - shown) * colour
     return neutral

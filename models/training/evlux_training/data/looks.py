@@ -32,10 +32,10 @@ def random_response(photo: Pixels, rng: np.random.Generator) -> Floats:
     return response
 
 
-def lamplight(shape: tuple[int, int], rng: np.random.Generator) -> Floats:
+def lamplight(shape: tuple[int, int], rng: np.random.Generator, dimmest: float) -> Floats:
     """A night's light, H x W x 1: a few pools that burn out, and much that is all but black."""
     rows, columns = (np.linspace(0, 1, n, dtype=np.float32) for n in shape)
-    light = np.full(shape, log_uniform(rng, 0.0005, 0.01), dtype=np.float32)
+    light = np.full(shape, dimmest, dtype=np.float32)
     for _ in range(rng.integers(1, 4)):
         down, across = ((n - rng.random()) / rng.uniform(0.05, 0.25) for n in (rows, columns))
         light += log_uniform(rng, 0.5, 12) * np.outer(np.exp(-(down**2)), np.exp(-(across**2)))

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.utils.data import DataLoader
 
 from ..networks.statistics import FrameStatistics, moments
-from ..networks.tint import black_tint
+from ..networks.tint import tints
 from ..plan import Values
 from .curve import Curve, curve_for
 from .highlights import neutral_where_blown
@@ -37,7 +37,7 @@ class Description(NamedTuple):
 def describe(image: Pixels, brightness: float) -> Description:
     planes = torch.from_numpy(to_floats(image[: len(image) // 4 * 4, : image.shape[1] // 4 * 4]))
     frame = planes.permute(2, 0, 1)[None].contiguous()
-    numbers = STATISTICS(frame)[0].numpy(), moments(frame)[0].numpy(), black_tint(frame)[0].numpy()
+    numbers = STATISTICS(frame)[0].numpy(), moments(frame)[0].numpy(), tints(frame)[0].numpy()
     return Description(*numbers, brightness, curve_for(image, brightness))
 
 
@@ -70,7 +70,7 @@ def patch_of(
     take: Take, description: Description, spec: GridSpec, weight: float, paleness: float = 1
 ) -> Patch:
     voxels = grid_of(take.events, take.timing, spec, take.target.shape[:2])
-    target = neutral_where_blown(take.target, take.frames[1])
+    target = neutral_where_blown(take.target, take.frames[1], description.tint)
     return Patch(
         take.frames, voxels, target, description, weight, paleness, exposure=take.timing.exposure
     )

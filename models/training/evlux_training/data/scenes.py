@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from .curve import Curve, curve_for
-from .exposure import Exposure, log_uniform, random_overexposure, random_underexposure
+from .exposure import Exposure, as_video, log_uniform, random_overexposure, random_underexposure
 from .framing import reframe, to_grey
 from .looks import LEVELS, lamplight, random_response, through_lens
 from .mixes import Kinds, Mix
@@ -22,6 +22,8 @@ WEIGHTS: dict[str, float] = Kinds(0.9, 1.1, 1.1, 1.6, 2.3, 0.9, 1.0)._asdict()
 LOL_PALENESS = 2.5
 # In a wild mix, the share of photos that first take an event camera's look.
 LOOK_SHARE = 0.62
+# The share of night scenes that a video camera takes, whose shadows are dim and off colour.
+NIGHT_VIDEO_SHARE = 0.7
 # The least factor on a dark frame's values: of a photo camera, in general, and of an event camera.
 DARKEST_PHOTO, DARKEST, NOISE_FLOOR = 0.04, 0.018, 0.005
 UNTOUCHED = Exposure(1, shot_variance=0, read_variance=0)
@@ -122,14 +124,19 @@ def random_scene(sources: Sources, mix: Mix, rng: np.random.Generator) -> Scene:
             seen = random_pair(sources.bright_pairs, rng, False)[0]
         description = describe(seen, float(seen.mean()) / 255)
         return Scene(kind, seen, description, seen, response, None, Curve(), UNTOUCHED)
-    has_look = rng.random() < LOOK_SHARE * mix.wild_share
-    is_photo_camera = not has_look and not is_grey(seen) and rng.random() < mix.photo_camera_share
+    is_video = kind == "night" and not is_grey(seen) and rng.random() < NIGHT_VIDEO_SHARE
+    has_look = not is_video and rng.random() < LOOK_SHARE * mix.wild_share
+    is_photo_camera = is_video or (
+        not has_look and not is_grey(seen) and rng.random() < mix.photo_camera_share
+    )
     if has_look:
         seen = through_lens(to_grey(seen) if rng.random() < 0.65 else seen, rng)
         response = random_response(seen, rng)
     darkest = NOISE_FLOOR if has_look else DARKEST
     exposure = random_exposure(kind, rng, is_photo_camera, darkest, not is_grey(seen))
-    light = lamplight(seen.shape[:2], rng) if kind == "night" else None
+    exposure = as_video(exposure, rng) if is_video else exposure
+    dimmest = log_uniform(rng, *((0.01, 0.1) if is_video else (0.0005, 0.01)))
+    light = lamplight(seen.shape[:2], rng, dimmest) if kind == "night" else None
     values = response.take(seen[..., :1] if is_grey(seen) else seen)
     values = (values if light is None else values * light).clip(0, 1)
     clean = to_pixels(values)

@@ -98,15 +98,3 @@ def load_sources(root: Path, split: Split) -> Sources:
         _under_pairs(root / "under-train", hdrps + sice),
         [read_clip(path) for path in _share(clips, split)],
     )
-
-
-def load_test_sources(root: Path) -> Sources:
-    """LOL eval15, Empa, Kodak24 and Vid4, which are for scoring alone."""
-    lol = root / "pairs-test/lol-eval15"
-    return Sources(
-        [(read_image(p), read_image(lol / "high" / p.name)) for p in sorted(lol.glob("low/*"))],
-        _bracket_pairs(_scene_folders(root / "over-test/empa")),
-        [read_image(path) for path in sorted((root / "photos/kodak24").iterdir())],
-        _under_pairs(root / "under-test", _scene_folders(root / "over-test/empa")),
-        [read_clip(path) for path in sorted(root.glob("clips/vid4/*.mp4"))],
-    )

@@ -58,6 +58,16 @@ def modulate(features: Tensor, scale_and_shift: Tensor, width: int) -> Tensor:
     return features * (1 + scale_and_shift[:, :width]) + scale_and_shift[:, width:]
 
 
+def enlarged(plane: Tensor, factor: int) -> Tensor:
+    return functional.interpolate(plane, scale_factor=factor, mode="bilinear")
+
+
+def strength(features: Tensor, factor: int) -> Tensor:
+    """Their size at each pixel as a map from 0 to 1, where a third is the frame's mean."""
+    size = features.abs().mean(dim=1, keepdim=True)
+    return enlarged(size / (3 * size.mean(dim=(2, 3), keepdim=True) + 1e-6), factor)
+
+
 def across_channels(layer: nn.Module, x: Tensor) -> Tensor:
     result: Tensor = layer(x.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
     return result

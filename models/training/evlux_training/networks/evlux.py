@@ -5,11 +5,18 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from . import statistics
-from .blocks import ResidualBlock, channels_innermost, condition_network, quiet_conv, upsampler
+from .blocks import (
+    ResidualBlock,
+    channels_innermost,
+    condition_network,
+    quiet_conv,
+    strength,
+    upsampler,
+)
 from .event_gating import EventGating
 from .event_mixer import EXTRAS, INTEGRAL_SCALE, INTEGRALS, PATTERNS, SLICES, EventMixer
-from .levelling import VIEW_CHANNELS, exposure_views, fade, gain_for, keep_grey, mean_of
-from .tint import TintRemoval
+from .levelling import VIEW_CHANNELS, WORKING_MEAN, fade, gain_for, keep_grey, mean_of
+from .tint import USUAL_SIZES, TintRemoval
 
 FEATURES = 16
 HALF, QUARTER, EIGHTH = 32, 48, 96
@@ -22,6 +29,38 @@ INPUTS = VIEW_CHANNELS + PATTERNS + EXTRAS + CUES
 DIFFERENCE_SCALE = 3
 # In milliseconds. Only whether there is an exposure matters, so training may count in any unit.
 SHORTEST_EXPOSURE = 1e-3
+BLOCKS = 5
+SMALLEST_SCALE = 0.05
+# What the encoder is told of the whole frame.
+SETTINGS = (
+    "cast",
+    "unit",
+    "half_light",
+    *(f"{name}{block}" for block in range(BLOCKS) for name in ("scale", "bias")),
+)
+
+
+class ModulatedBlock(ResidualBlock):
+    """FiLM in a form that a GPU runs in two steps fewer: the shift is the first layer's bias."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__(width)
+        self.film = quiet_conv(CONDITION, 2 * width)
+
+    def settings(self, condition: Tensor) -> tuple[Tensor, Tensor]:
+        assert self.first.bias is not None
+        scale, shift = torch.split(self.film(condition).float(), self.width, dim=1)
+        scale = functional.relu(scale + (1 - SMALLEST_SCALE)) + SMALLEST_SCALE
+        return scale, (shift / scale + self.first.bias[:, None, None]).reshape(-1)
+
+    def run(self, features: Tensor, scale: Tensor, bias: Tensor) -> Tensor:
+        if torch.onnx.is_in_onnx_export():
+            hidden = functional.conv2d(features, self.first.weight, bias, padding=1)
+        else:
+            hidden = functional.conv2d(features, self.first.weight, padding=1)
+            hidden = hidden + bias.view_as(scale).type_as(hidden)
+        result: Tensor = features + self.second(functional.relu(hidden) * scale.type_as(hidden))
+        return result
 
 
 class Repair(nn.Module):
@@ -56,18 +95,18 @@ class Repair(nn.Module):
 
 
 class Encoder(nn.Module):
+    usual_tints: Tensor
+
     def __init__(self) -> None:
         super().__init__()
         self.mixer = EventMixer()
         self.gating = EventGating(SLICES, HALF, EIGHTH)
-        self.condition = condition_network(statistics.COUNT, CONDITION)
+        self.condition = condition_network(statistics.COUNT + len(USUAL_SIZES), CONDITION)
+        self.register_buffer("usual_tints", torch.tensor(USUAL_SIZES).view(-1, 1, 1), False)
         self.stem = nn.Conv2d(INPUTS, HALF, 4, stride=2, padding=1)
-        self.half_in, self.half_out = ResidualBlock(HALF, CONDITION), ResidualBlock(HALF, CONDITION)
-        self.quarter_in, self.quarter_out = (
-            ResidualBlock(QUARTER, CONDITION),
-            ResidualBlock(QUARTER, CONDITION),
-        )
-        self.eighth = ResidualBlock(EIGHTH, CONDITION)
+        self.half_in, self.half_out = ModulatedBlock(HALF), ModulatedBlock(HALF)
+        self.quarter_in, self.quarter_out = ModulatedBlock(QUARTER), ModulatedBlock(QUARTER)
+        self.eighth = ModulatedBlock(EIGHTH)
         self.to_quarter = nn.Conv2d(HALF, QUARTER, 2, stride=2)
         self.to_eighth = nn.Conv2d(QUARTER, EIGHTH, 2, stride=2)
         self.from_eighth = upsampler(EIGHTH, QUARTER)
@@ -77,33 +116,52 @@ class Encoder(nn.Module):
         self.repair = Repair()
         self.tint_removal = TintRemoval(CONDITION)
 
-    def forward(
-        self,
-        image: Tensor,
-        before: Tensor,
-        after: Tensor,
-        voxels: Tensor,
-        frame: Tensor,
-        tint: Tensor,
-    ) -> tuple[Tensor, Tensor]:
-        """The repaired frame, still as dark as it was, and the features."""
+    def settings(self, frame: Tensor, tint: Tensor) -> tuple[Tensor, ...]:
+        """SETTINGS: the few numbers that depend on the whole frame, which a CPU works out."""
+        condition = self.condition(torch.cat([frame, tint / self.usual_tints], dim=1))
+        blocks = self.half_in, self.quarter_in, self.eighth, self.quarter_out, self.half_out
+        return (
+            self.tint_removal.cast(tint, condition),
+            DIFFERENCE_SCALE * mean_of(frame),
+            mean_of(frame) / (0.4 * WORKING_MEAN),
+            *(each for block in blocks for each in block.settings(condition)),
+        )
+
+    def _entrance(self, *given: Tensor) -> tuple[Tensor, ...]:
+        image, before, after, voxels, cast, unit, half_light, scale, bias, *_ = given
         integrals, patterns, slices = self.mixer(voxels)
-        unit = DIFFERENCE_SCALE * mean_of(frame)
         differences = torch.tanh(torch.cat([before - image, after - image], dim=1) / unit)
         cues = channels_innermost(torch.cat([differences.type_as(integrals), integrals], dim=1))
-        condition = self.condition(frame)
-        image = self.tint_removal(image, tint, condition)
-        views = exposure_views(image, frame).type_as(cues)
-        inputs = channels_innermost(torch.cat([views, patterns, cues], dim=1))
-        half = self.half_in(self.stem(inputs), condition)
-        half, evidence, agreement = self.gating(channels_innermost(slices), half)
-        quarter = self.quarter_in(self.to_quarter(half), condition)
-        eighth = self.eighth(self.to_eighth(quarter), condition)
-        quarter = self.quarter_out(quarter + self.from_eighth(eighth), condition)
+        image = self.tint_removal(image, cast)
+        # `exposure_views` in fewer steps.
+        views = [(image / (image + half_light)) * 7.5 - 1, -0.5 * torch.log(1.03 - image)]
+        views = [view.type_as(cues) for view in views]
+        inputs = channels_innermost(torch.cat([*views, patterns, cues], dim=1))
+        half = self.half_in.run(self.stem(inputs), scale, bias)
+        return image, cues, inputs, half, channels_innermost(slices)
+
+    def gates(self, *given: Tensor) -> Tensor:
+        """How far the events count at each pixel."""
+        *_, half, slices = self._entrance(*given)
+        return strength(self.gating(slices, half)[0] - half, 2)
+
+    def forward(self, *given: Tensor) -> tuple[Tensor, Tensor]:
+        """From three frames, the voxels and SETTINGS: the repaired frame, and the features."""
+        _, unit, _, *films = given[4:]
+        image, cues, inputs, half, slices = self._entrance(*given)
+        half, evidence, agreement = self.gating(slices, half)
+        quarter = self.quarter_in.run(self.to_quarter(half), *films[2:4])
+        eighth = self.eighth.run(self.to_eighth(quarter), *films[4:6])
+        quarter = self.quarter_out.run(quarter + self.from_eighth(eighth), *films[6:8])
         half = half + self.gating.again(evidence, agreement, eighth)
-        half = self.half_out(half + self.from_quarter(quarter), condition)
+        half = self.half_out.run(half + self.from_quarter(quarter), *films[8:10])
         features = functional.relu(self.from_half(half) + self.skip(inputs))
         return self.repair(image, cues, half, unit), features
+
+
+def repair_map(image: Tensor, repaired: Tensor, unit: Tensor) -> Tensor:
+    """What the neighbours and the double integral change. At 1 that is a third of the mean."""
+    return (repaired - image).mean(dim=1, keepdim=True) * (3 * DIFFERENCE_SCALE) / unit
 
 
 class Prompt(nn.Module):

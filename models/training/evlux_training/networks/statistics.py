@@ -12,8 +12,13 @@ MEAN, COLOURFUL = 0, 1
 MEAN_FLOOR = 1e-4
 
 
+def over_pixels(values: Tensor) -> Tensor:
+    """Each channel's mean. Row by row, since one long float32 sum loses its last digits."""
+    return values.mean(dim=3, keepdim=True).mean(dim=2, keepdim=True)
+
+
 def _average(values: Tensor) -> Tensor:
-    return values.mean(dim=(1, 2, 3), keepdim=True)
+    return over_pixels(values).mean(dim=1, keepdim=True)
 
 
 def _along_channels(values: tuple[float, ...]) -> Tensor:
@@ -34,7 +39,7 @@ class FrameStatistics(nn.Module):
         self.register_buffer("multiples", _along_channels(MULTIPLES), persistent=False)
 
     def forward(self, image: Tensor) -> Tensor:
-        channel_means = image.mean(dim=(2, 3), keepdim=True) + MEAN_FLOOR
+        channel_means = over_pixels(image) + MEAN_FLOOR
         mean = channel_means.mean(dim=1, keepdim=True)
         # Every fourth pixel is plenty for a histogram; its neighbours give the noise level.
         here, right, below = image[:, :, ::4, ::4], image[:, :, ::4, 1::4], image[:, :, 1::4, ::4]
@@ -63,8 +68,8 @@ class FrameStatistics(nn.Module):
                 torch.log(mean) / 2 + 1,
                 torch.log(channel_means / mean).clamp(-1, 1) * 3,
                 torch.log(spreads + 0.005) + 2.5,
-                above_level_share.mean(dim=(2, 3), keepdim=True) * 3 - 1.5,
-                above_multiple.mean(dim=(2, 3), keepdim=True) * 4 - 2,
+                over_pixels(above_level_share) * 3 - 1.5,
+                over_pixels(above_multiple) * 4 - 2,
             ],
             dim=1,
         )
@@ -74,4 +79,4 @@ def moments(image: Tensor) -> Tensor:
     """The mean, the standard deviation and the three channel means, as N x 5 x 1 x 1."""
     mean = _average(image)
     deviation = torch.sqrt(_average((image - mean) * (image - mean)) + 1e-10)
-    return torch.cat([mean, deviation, image.mean(dim=(2, 3), keepdim=True)], dim=1)
+    return torch.cat([mean, deviation, over_pixels(image)], dim=1)

@@ -7,10 +7,18 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..networks import levelling
-from ..networks.blocks import ResidualBlock, conv, downsampler, knee, quiet_conv, upsampler
+from ..networks.blocks import (
+    ResidualBlock,
+    conv,
+    downsampler,
+    enlarged,
+    knee,
+    quiet_conv,
+    upsampler,
+)
 from ..networks.see_net import ExposureDecoder, position_code
 from ..networks.state_space import StateSpaceBlock
-from ..plan import Stage, Step, stage_of
+from ..plan import Map, Stage, Step, stage_of
 from .system import BINS, SIGN_GRID, Scale, System
 
 DECODER_LAYERS = 3
@@ -92,9 +100,12 @@ class EventFuse(System):
         self.decoder = ExposureDecoder(size.pixel_width, DECODER_LAYERS, outputs)
         self.decoder.start_transparent()
 
-    def encode(self, image: Tensor, voxels: Tensor, size: Tensor, frame: Tensor) -> Tensor:
+    def _places(self, image: Tensor, size: Tensor) -> tuple[Tensor, ...]:
         code = position_code(image.permute(0, 2, 3, 1), size).permute(0, 3, 1, 2)
-        image_place, event_place = torch.split(self.position(code), self.size.width, dim=1)
+        return torch.split(self.position(code), self.size.width, dim=1)
+
+    def encode(self, image: Tensor, voxels: Tensor, size: Tensor, frame: Tensor) -> Tensor:
+        image_place, event_place = self._places(image, size)
         x = self.image_stem(image, frame) + image_place
         x = self.before(
             self.fusion(x * self.illumination(x), self.event_stem(voxels) + event_place)
@@ -112,6 +123,25 @@ class EventFuse(System):
             stage_of(
                 Step("decode", self.decode, f"features {self.base} statistics brightness", "output")
             ),
+        ]
+
+    def maps(self) -> list[Map]:
+        def lit(image: Tensor, size: Tensor, frame: Tensor) -> tuple[Tensor, Tensor]:
+            x = self.image_stem(image, frame) + self._places(image, size)[0]
+            return x, self.illumination(x)
+
+        def illumination(*given: Tensor) -> Tensor:
+            log_gain = torch.log(lit(*given)[1]).mean(dim=1, keepdim=True)
+            return enlarged(3 * log_gain, self.size.stride)
+
+        def gate(*given: Tensor) -> Tensor:
+            opening = torch.sigmoid(self.fusion.gates[0](torch.mul(*lit(*given))))
+            return enlarged(opening.mean(dim=1, keepdim=True), self.size.stride)
+
+        seen = "image size statistics"
+        return [
+            Map("Illumination", "signed", illumination, seen),
+            Map("Event gate", "mask", gate, seen),
         ]
 
     def traits(self) -> dict[str, Any]:

@@ -8,10 +8,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..networks import levelling
-from ..networks.blocks import Modulation, condition_network, conv, downsampler, quiet_conv
+from ..networks.blocks import Modulation, condition_network, conv, downsampler, quiet_conv, strength
 from ..networks.restormer import RestormerBlock
 from ..networks.statistics import moments
-from ..plan import Stage, Step, stage_of
+from ..plan import Map, Stage, Step, stage_of
 from .system import BINS, SIGN_GRID, Scale, System
 
 CONDITION = 32
@@ -167,6 +167,14 @@ class EventRestormer(System):
             stage_of(Step("encode", self.encode, "image voxels statistics", f"{encoded} {events}")),
             Stage(cascade, "output"),
         ]
+
+    def maps(self) -> list[Map]:
+        def film(events: Tensor) -> Tensor:
+            modulation = self.second.spatial_films[0]
+            assert isinstance(modulation, Modulation)
+            return strength(modulation.film(events) - modulation.film(0 * events), self.size.stride)
+
+        return [Map("Modulation by events", "mask", film, "events0")]
 
     def traits(self) -> dict[str, Any]:
         return {

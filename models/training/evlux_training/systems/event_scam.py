@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from torch import Tensor, nn
 
-from ..networks.blocks import Modulation, condition_network, upsampler
+from ..networks.blocks import Modulation, condition_network, strength, upsampler
 from ..networks.levelling import EventStem, ImageStem, Tail
 from ..networks.naf import Scam, naf_blocks
-from ..plan import Stage, Step, stage_of
+from ..plan import Map, Stage, Step, stage_of
 from .system import BINS, PROMPT_CHANNELS, SIGN_GRID, Scale, System, prompt_of
 
 CONDITION = 32
@@ -86,6 +86,16 @@ class EventScam(System):
                 Step("decode", self.decode, f"features {self.base} statistics brightness", "output")
             ),
         ]
+
+    def maps(self) -> list[Map]:
+        def attended(image: Tensor, voxels: Tensor, frame: Tensor) -> Tensor:
+            top, level = self.levels[:2]
+            assert isinstance(level, Level) and level.scam
+            streams = top(self.image_stem(image, frame), self.event_stem(voxels))
+            own, events = level.image(streams[0]), level.events(streams[1])
+            return strength(level.scam(own, events)[0] - own, 2 * self.size.stride)
+
+        return [Map("Cross-attention", "mask", attended, "image voxels statistics")]
 
     def traits(self) -> dict[str, Any]:
         return {

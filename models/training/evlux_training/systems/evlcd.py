@@ -7,10 +7,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..networks import levelling
-from ..networks.blocks import quiet_conv
+from ..networks.blocks import enlarged, quiet_conv, strength
 from ..networks.evlcd import EvLcd, badly_exposed, blend_exposures
 from ..networks.evlcd_blocks import Film, Size
-from ..plan import Stage, Step, stage_of
+from ..plan import Map, Stage, Step, stage_of
 from .system import Scale, System
 
 COMPACT = Size(
@@ -83,6 +83,18 @@ class EvLcdSystem(System):
             stage_of(
                 Step("decode", self.decode, f"{self.base} statistics brightness {KEPT}", "output")
             ),
+        ]
+
+    def maps(self) -> list[Map]:
+        def mask(image: Tensor, frame: Tensor) -> Tensor:
+            return enlarged(self._entrance(image, frame)[1].mean(dim=1, keepdim=True), STRIDE)
+
+        def guidance(term: Tensor) -> Tensor:
+            return strength(term, STRIDE)
+
+        return [
+            Map("Badly exposed", "mask", mask, "image statistics"),
+            Map("Event guidance", "mask", guidance, "term0"),
         ]
 
     def traits(self) -> dict[str, Any]:

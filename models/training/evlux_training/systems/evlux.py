@@ -3,10 +3,12 @@
 from typing import Any
 
 from ..networks.event_mixer import GRID
-from ..networks.evlux import Encoder, Prompt, decode
-from ..networks.tint import black_tint
-from ..plan import Stage, Step, stage_of
+from ..networks.evlux import SETTINGS, Encoder, Prompt, decode, repair_map
+from ..networks.tint import tints
+from ..plan import Map, Stage, Step, stage_of
 from .system import Scale, System
+
+SEEN = "image image-1 image+1 voxels"
 
 
 class Evlux(System):
@@ -20,15 +22,25 @@ class Evlux(System):
         self.decoder = Prompt()
 
     def stages(self) -> list[Stage]:
-        seen, mixing = "image image-1 image+1 voxels statistics tint", "weights biases bend"
+        settings, mixing = " ".join(SETTINGS), "weights biases bend"
         return [
-            stage_of(Step("tint", black_tint, "image", "tint"), whole_frame=True),
-            stage_of(Step("encode", self.encoder, seen, "repaired features")),
+            stage_of(Step("tint", tints, "image", "tint"), whole_frame=True),
+            stage_of(
+                Step("condition", self.encoder.settings, "statistics tint", settings),
+                whole_frame=True,
+            ),
+            stage_of(Step("encode", self.encoder, f"{SEEN} {settings}", "repaired features")),
             stage_of(
                 Step("prompt", self.decoder, "statistics brightness curve exposure", mixing),
                 whole_frame=True,
             ),
             stage_of(Step("decode", decode, f"repaired features {mixing}", "output")),
+        ]
+
+    def maps(self) -> list[Map]:
+        return [
+            Map("Event gates", "mask", self.encoder.gates, f"{SEEN} {' '.join(SETTINGS)}"),
+            Map("Repair", "signed", repair_map, "image repaired unit"),
         ]
 
     def traits(self) -> dict[str, Any]:

@@ -13,8 +13,9 @@ from ..networks.blocks import (
     modulate,
     quiet_conv,
     residual_blocks,
+    strength,
 )
-from ..plan import Stage, Step, stage_of
+from ..plan import Map, Stage, Step, stage_of
 from .system import BINS, SIGN_GRID, Scale, System
 
 EULER_STEPS = 6
@@ -146,6 +147,20 @@ class Refm(System):
             ),
             stage_of(Step("step", self.euler_step, state, "latent"), EULER_STEPS),
             stage_of(decode),
+        ]
+
+    def maps(self) -> list[Map]:
+        def from_events(voxels: Tensor) -> Tensor:
+            own, none = (self.event_detail(self.event_stem(v)) for v in (voxels, 0 * voxels))
+            return strength(own - none, STRIDE)
+
+        def travelled(latent: Tensor, image: Tensor, frame: Tensor) -> Tensor:
+            start = self.autoencoder.encode(self.source_picture(image, frame))
+            return strength(latent - start, STRIDE)
+
+        return [
+            Map("Event detail", "mask", from_events, "voxels"),
+            Map("Length of the flow", "mask", travelled, "latent image statistics"),
         ]
 
     def traits(self) -> dict[str, Any]:

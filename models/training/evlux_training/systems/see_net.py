@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..networks import levelling
-from ..networks.blocks import cosines, downsampler, upsampler
+from ..networks.blocks import cosines, downsampler, strength, upsampler
 from ..networks.see_net import BINS, PUBLISHED, WIDE, WINDOW, SeeNet, Size, window_masks
-from ..plan import Direction, Stage, Step, stage_of
+from ..plan import Direction, Map, Stage, Step, stage_of
 from .system import SIGN_GRID, Scale, System
 
 STRIDE = 4
@@ -102,6 +102,21 @@ class TokenLoop(Loop):
         ]
 
 
+def _event_tokens(events: Tensor) -> Tensor:
+    tokens = planar(events)
+    return strength(tokens - tokens.mean(dim=(2, 3), keepdim=True), STRIDE)
+
+
+def _attention(features: Tensor, z: Tensor) -> Tensor:
+    return strength(planar(features - functional.hardswish(z)), STRIDE)
+
+
+TOKEN_MAPS = [
+    Map("Event features", "mask", _event_tokens, "events"),
+    Map("Change by attention", "mask", _attention, "features z"),
+]
+
+
 def _traits(name: str, is_compact: bool, views: int) -> dict[str, Any]:
     return {
         "name": name,
@@ -121,6 +136,9 @@ class SeeNetSystem(System):
     def stages(self) -> list[Stage]:
         return self.loop.stages()
 
+    def maps(self) -> list[Map]:
+        return TOKEN_MAPS
+
     def traits(self) -> dict[str, Any]:
         return _traits("SEE-Net", self.is_levelled, views=1)
 
@@ -138,6 +156,9 @@ class SplitNet(System):
 
         low, high = self.low.stages("low-"), self.high.stages("high-")
         return only("brightening", low) + only("darkening", high)
+
+    def maps(self) -> list[Map]:
+        return TOKEN_MAPS
 
     def traits(self) -> dict[str, Any]:
         return _traits("SEE-SplitNet", self.is_levelled, views=4)

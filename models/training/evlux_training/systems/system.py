@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from ..networks.levelling import curved, gain_for
 from ..networks.statistics import FrameStatistics
-from ..plan import Plan, Stage, Step, stage_of
+from ..plan import Map, Plan, Stage, Step, stage_of
 
 type Scale = Literal["compact", "paper"]
 
@@ -44,6 +44,10 @@ class System(nn.Module, ABC):
     def traits(self) -> dict[str, Any]:
         """Its part of model.json."""
 
+    def maps(self) -> list[Map]:
+        """What shows best how the compact size works."""
+        return []
+
     def plan(self) -> Plan:
         describe = Step("statistics", self.statistics, "image", "statistics")
         stages = [stage_of(describe, whole_frame=True), *self.stages()]
@@ -53,4 +57,5 @@ class System(nn.Module, ABC):
             if any(readers):
                 base = stage_of(Step("curve", curved, "image curve", "base"))
                 stages.insert(readers.index(True), base)
-        return Plan(self, stages, self.traits())
+        traits = self.traits() | {"wholeFrameOnCpu": True}
+        return Plan(self, stages, traits, self.maps() if self.is_levelled else [])

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..data import events
 from ..data.cameras import straight_motion
-from ..data.colour_events import NORMAL_THRESHOLD, colour_grid, five_around, threshold_for
+from ..data.colour_events import colour_grid, five_around, threshold_for
 from ..data.exposure import Exposure
 from ..data.framing import resized
 from ..data.motion import View
@@ -30,8 +30,6 @@ class Case(NamedTuple):
     image: Pixels
     reference: Pixels
     voxels: Floats | None = None
-    # For LLVE-SEG: the grid of the well-lit frames.
-    target_voxels: Floats | None = None
     # The previous frame and the next.
     neighbours: list[Pixels] | None = None
     # Further groups that it counts in.
@@ -46,10 +44,10 @@ def _test_grid(photo: Pixels, like: Pixels, spec: GridSpec, rng: np.random.Gener
     return grid_of(events.simulate(view, events.Sensor(), rng), Timing(), spec, (height, width))
 
 
-def _photo_cases(photos: list[Pixels], spec: GridSpec | None) -> Iterator[Case]:
+def _photo_cases(photos: list[Pixels], spec: GridSpec) -> Iterator[Case]:
     for index, photo in enumerate(photos):
         own = foreign = None
-        if spec and spec.rule != "colour":
+        if spec.rule != "colour":
             rng = np.random.default_rng([0, index])
             own, foreign = (_test_grid(p, photo, spec, rng) for p in (photo, photos[index - 1]))
         rng = np.random.default_rng([1, index])
@@ -63,30 +61,26 @@ def _photo_cases(photos: list[Pixels], spec: GridSpec | None) -> Iterator[Case]:
         yield Case("mildly darkened", Exposure(MILDLY_DARKENED).apply(photo, rng), photo, own)
 
 
-def _clip_cases(clips: list[list[Pixels]], has_grids: bool) -> Iterator[Case]:
+def _clip_cases(clips: list[list[Pixels]]) -> Iterator[Case]:
     for number, clip in enumerate(clips):
         for light_gain in DARKENED:
             rng = np.random.default_rng([2, number])
             dark = [Exposure(light_gain).apply(frame, rng) for frame in clip]
             for index in range(0, len(clip), FRAME_STEP):
                 case = Case("darkened video", dark[index], clip[index])
-                if not has_grids:
-                    yield case
-                    continue
                 raw = colour_grid(five_around(dark, index), threshold_for(dark[index]))
-                normal = colour_grid(five_around(clip, index), NORMAL_THRESHOLD)
-                yield case._replace(voxels=raw, target_voxels=normal)
+                yield case._replace(voxels=raw)
                 yield case._replace(group="darkened video, no events")
 
 
-def cases(sources: Sources, spec: GridSpec | None) -> Iterator[Case]:
+def cases(sources: Sources, spec: GridSpec) -> Iterator[Case]:
     """Clips come without a camera's events, so they are for the models that need none."""
     yield from (Case("real dark", *pair) for pair in sources.dark_pairs)
     yield from (Case("real under-exposed", *pair) for pair in sources.under_pairs)
     yield from (Case("real over-exposed", *pair) for pair in sources.bright_pairs)
     yield from _photo_cases(sources.photos, spec)
-    if spec is None or spec.rule == "colour":
-        yield from _clip_cases(sources.clips, has_grids=spec is not None)
+    if spec.rule == "colour":
+        yield from _clip_cases(sources.clips)
 
 
 def half_size_cases(sources: Sources) -> Iterator[Case]:

@@ -1,1 +1,0 @@
-"""Scores exported models, as the app runs them."""

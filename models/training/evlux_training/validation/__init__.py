@@ -1,0 +1,1 @@
+"""Scores a network on the validation split. Test scores come from the `evlux` command."""

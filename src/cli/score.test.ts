@@ -1,0 +1,130 @@
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { evlux, scratchFolder, startEvlux } from '../testing/command';
+import { png } from '../testing/image-files';
+import { lpipsFiles } from '../testing/lpips-files';
+import { seeGroup } from '../testing/see-files';
+import { DATA, hasData, WITHOUT_DATA } from '../testing/shared-data';
+import { scene } from '../testing/synthetic';
+import { fetchFile } from './lpips-weights';
+
+const scratch = (files) => scratchFolder(files, onTestFinished);
+const frames = (folder, count, options) =>
+  Object.fromEntries(
+    Array.from({ length: count }, (_, shift) => [
+      `${folder}/${shift}.png`,
+      png(scene(96, 72, { shift, ...options })),
+    ]),
+  );
+const clip = (count) => ({ ...frames('set/low', count, { gain: 0.1 }), ...frames('set/high', count) });
+
+async function scored(...args) {
+  const { code, stdout, stderr } = await evlux('score', ...args, '--json');
+  return { code, stderr, ...JSON.parse(stdout || '{}') };
+}
+
+test.skipIf(!hasData)(
+  `a folder of results scores what scikit-image gives it (${WITHOUT_DATA} if skipped)`,
+  async () => {
+    const lol = join(DATA, 'images/pairs-test/lol-eval15');
+    const { code, methods } = await scored(lol, '--results', join(lol, 'low'));
+    expect(code).toBe(0);
+    const [psnr, ssim, l1] = [7.773328137, 0.191404621, 0.391367338].map((value) => expect.closeTo(value, 7));
+    expect(methods).toMatchObject([{ name: 'low', frames: 15, psnr, ssim, l1 }]);
+  },
+);
+
+test('two shards merged equal one run, and so does a run that was killed and resumed', async () => {
+  const at = scratch(clip(40));
+  const run = [at('set'), '--model', 'evlux', '--model', 'curve', '--metric', 'warping'];
+  const whole = await evlux('score', ...run, '--json');
+  expect(
+    JSON.parse(whole.stdout).frames.filter(({ flicker, warping }) => flicker > 0 && warping > 0),
+  ).toHaveLength(78);
+
+  for (const shard of ['2/2', '1/2'])
+    expect((await evlux('score', ...run, '--out', at('a'), '--shard', shard)).code).toBe(0);
+  const merged = await evlux('score', ...run, '--out', at('a'), '--json');
+  expect([merged.stdout, merged.stderr.includes('Scoring')]).toEqual([whole.stdout, false]);
+  expect(readdirSync(at('a'))).toEqual(
+    expect.arrayContaining(['scores.csv', 'mappings.tex', 'groups.md', 'differences.csv']),
+  );
+
+  const child = startEvlux('score', ...run, '--out', at('b'));
+  const journal = () => at('b/journal', readdirSync(at('b/journal'))[0]);
+  await vi.waitFor(() => expect(readFileSync(journal(), 'utf8').split('\n').length).toBeGreaterThan(3), {
+    timeout: 30_000,
+    interval: 2,
+  });
+  child.kill('SIGKILL');
+  await once(child, 'close');
+  writeFileSync(journal(), readFileSync(journal()).subarray(0, -20));
+  const resumed = await evlux('score', ...run, '--out', at('b'), '--json');
+  expect([resumed.stdout, resumed.stderr.includes('Scoring')]).toEqual([whole.stdout, true]);
+
+  const changed = await scored(...run, '--out', at('b'), '--set', 'match=gamma');
+  expect(changed.methods[1].psnr).not.toBe(JSON.parse(whole.stdout).methods[1].psnr);
+});
+
+test('what restore writes scores as the model does, and WebAssembly agrees with the native runtime', async () => {
+  const at = scratch({ ...seeGroup('SEE/hall'), ...seeGroup('SEE/office') });
+  expect((await evlux('restore', at('SEE'), '--out', at('mine'))).code).toBe(0);
+  const { code, methods, stderr } = await scored(at('SEE'), '--model', 'evlux', '--results', at('mine'));
+  expect([code, stderr]).toEqual([0, expect.stringContaining('native')]);
+  expect(methods[1]).toMatchObject({ name: 'mine', frames: 12, psnr: methods[0].psnr });
+  const wasm = await scored(at('SEE'), '--runtime', 'wasm', '--ablate');
+  expect(wasm.methods[0].psnr).toBeCloseTo(methods[0].psnr, 2);
+  expect(new Set(wasm.methods.map(({ psnr }) => psnr)).size).toBe(5);
+  expect(wasm.averages.psnr['evlux minus evlux, no events'].report.interval).toHaveLength(2);
+});
+
+test('missing, stray, resized and unclear results are named, and the exit code says so', async () => {
+  const at = scratch({
+    ...clip(4),
+    ...frames('part', 2),
+    'part/99.png': png(scene(96, 72)),
+    'part/2.png': png(scene(48, 36)),
+    ...frames('two/low/a', 2, { gain: 0.1 }),
+    ...frames('two/high/a', 2),
+    ...frames('two/low/b', 2, { gain: 0.1 }),
+    ...frames('two/high/b', 2),
+    ...frames('b', 2),
+  });
+  const part = await scored(at('set'), '--results', at('part'), '--model', 'gain');
+  expect([part.code, part.methods.map((method) => method.frames)]).toEqual([3, [2, 2]]);
+  expect(part.stderr).toMatch(/part lacks 1 frame of set\/low: 3.png.*part\/99.png.*part\/2.png is 48×36/s);
+  const unclear = await scored(at('two'), '--results', at('b'));
+  expect(unclear.frames.map(({ take }) => take)).toEqual(['two/low/b', 'two/low/b']);
+  expect(unclear.stderr).toContain('give each scene a folder');
+});
+
+test('LPIPS takes its weights from a folder, and names them when they are missing', async () => {
+  const { backbone, linear } = lpipsFiles('alex');
+  const at = scratch({ ...clip(1), 'w/a.safetensors': backbone, 'w/b.safetensors': linear });
+  const run = [at('set'), '--model', 'gain', '--metric', 'lpips-alex', '--weights'];
+  expect((await scored(...run, at('w'))).methods[0]['lpips-alex']).toBeGreaterThan(0);
+  expect(await scored(...run, at('none'))).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/alexnet-owt.*--fetch/),
+  });
+});
+
+test('a download is kept only if it has the published hash', async () => {
+  const server = createServer(({ url }, response) =>
+    response.writeHead(url === '/gone' ? 404 : 200).end(url),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  const at = scratch({});
+  const hash = createHash('sha256').update('/good').digest('hex').slice(0, 8);
+  const get = (name) =>
+    fetchFile({ url: `http://127.0.0.1:${server.address().port}/${name}`, hash }, at(name));
+  await get('good');
+  await expect(get('altered')).rejects.toThrow('its hash differs');
+  await expect(get('gone')).rejects.toThrow('status 404');
+  expect(readdirSync(at())).toEqual(['good']);
+});
