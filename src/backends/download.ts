@@ -4,11 +4,11 @@ import { nameOf } from '../formats/paths';
 const PROGRESS_STEP_BYTES = 2 ** 18;
 const STALLED_AFTER_MS = 45_000;
 
-/** It ends with the task, and gives up once no byte has come for a long time. */
+/** It ends with the task, and gives up once no byte has come for a long time. It reads no further than `expectedBytes`. */
 export async function download(
   url: string,
   task: Task = UNWATCHED,
-  onBytes?: (bytes: number) => void,
+  { onBytes, expectedBytes }: { onBytes?: (bytes: number) => void; expectedBytes?: number } = {},
 ): Promise<Uint8Array<ArrayBuffer>> {
   const stop = new AbortController();
   let [received, reported, length] = [0, 0, Infinity];
@@ -25,16 +25,17 @@ export async function download(
     transform(chunk, controller) {
       expectMore();
       received += chunk.length;
+      if (received > (expectedBytes ?? Infinity)) return controller.terminate();
       if (received - reported > PROGRESS_STEP_BYTES) onBytes?.((reported = received));
       controller.enqueue(chunk);
     },
   });
   const read = async (): Promise<ArrayBuffer> => {
-    const response = await fetch(url, { signal: stop.signal }).catch(
-      explain('is not stored in this browser, and there is no network to download it'),
+    const response = await fetch(url, { signal: stop.signal, referrerPolicy: 'no-referrer' }).catch(
+      explain('is not stored in this browser, and there is no network to download it, or its server refuses'),
     );
     if (!response.ok) throw new Error(`${url} could not be downloaded (status ${response.status}).`);
-    length = Number(response.headers.get('content-length')) || Infinity;
+    length = expectedBytes ?? (Number(response.headers.get('content-length')) || Infinity);
     return new Response(response.body?.pipeThrough(counting))
       .arrayBuffer()
       .catch(explain('was cut off. Check the network, and try again'));

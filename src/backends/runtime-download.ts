@@ -24,7 +24,9 @@ export async function startRuntime(
   env.wasm.numThreads = threads;
   env.wasm.wasmPaths = { mjs: new URL(loaderUrl, location.href) };
   // Fetched here, and not by the runtime, for the sake of a progress bar.
-  env.wasm.wasmBinary = await download(binaryUrl, UNWATCHED, (bytes) => onProgress(bytes / binaryBytes));
+  env.wasm.wasmBinary = await download(binaryUrl, UNWATCHED, {
+    onBytes: (bytes) => onProgress(bytes / binaryBytes),
+  });
   // This session is never released: the last release would destroy the GPU device.
   await sessions.create(await download(keepAliveUrl), { executionProviders: [{ name: provider }] });
 }

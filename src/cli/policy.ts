@@ -1,6 +1,11 @@
-/** The page can reach only its own origin. `blob:` and `data:` never leave the browser. */
+import { REAL_RECORDINGS } from '../contract/real-recordings.ts';
+
+const RECORDINGS = REAL_RECORDINGS.flatMap(({ files }) => files.map(({ url }) => url));
+
+/** The page can reach only its own origin and those files. `blob:` and `data:` never leave the browser. */
 export const CONTENT_SECURITY_POLICY = [
   "default-src 'self' blob: data:",
+  `connect-src 'self' blob: data: ${RECORDINGS.join(' ')}`,
   "script-src 'self' 'wasm-unsafe-eval'",
   "style-src 'self'",
   "object-src 'none'",

@@ -160,6 +160,7 @@ export interface RecordingSummary {
 export interface FilterSummary {
   kind: FilterKind;
   contrast: Contrast;
+  instant: number;
   /** The time over which it integrates, and the events and frames within that. */
   spanUs: number;
   eventCount: number;
@@ -196,6 +197,8 @@ export interface InputSummary extends Size {
 export interface PaneView extends ViewSettings {
   /** Without it the model is not run. */
   withOutput: boolean;
+  /** The flip shows what the output is held against. */
+  isFlipped: boolean;
   /** For the readout under the cursor. */
   withEventValues: boolean;
 }
@@ -207,13 +210,15 @@ export interface Picture {
 }
 
 type PaneId = 'input' | 'events' | 'output' | 'reference';
-type LayerId = 'error' | 'input clipping' | 'output clipping' | 'event map';
+type LayerId = 'other' | 'error' | 'input clipping' | 'output clipping' | 'event map';
 
 /** What differs from the last answer. A picture that is listed as undefined is gone. */
 export interface Pictures {
   changed: Partial<Record<PaneId | LayerId, Picture>>;
   input?: InputSummary;
   output?: OutputSummary;
+  /** What the output is held against, if that is another output. */
+  other?: OutputSummary;
   /** If the frame `isRestored`, only a layer over it has failed. */
   failure?: { message: string; isCancelled: boolean; isRestored: boolean };
 }

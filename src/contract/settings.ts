@@ -14,6 +14,7 @@ export const WINDOW_BOUNDS = {
   windowOffsetMs: { min: -200, max: 200, step: 1 },
   threshold: { min: 0, max: 30, step: 1 },
   contrast: { min: 0, max: 1, step: 0.01 },
+  instant: { min: 0, max: 1, step: 1 / 32 },
 };
 
 const bounded = boundedNumbers(WINDOW_BOUNDS);
@@ -22,6 +23,10 @@ function count(name: string, least: number): z.ZodMiniNumberFormat {
   return z
     .int(`${name} must be a whole number from ${least} to ${MOST_STEPS}.`)
     .check(z.gte(least), z.lte(MOST_STEPS));
+}
+
+function removal(name: string): z.ZodMiniDefault<z.ZodMiniBoolean> {
+  return z._default(z.boolean(`${name} must be true or false.`), false);
 }
 
 /** Changes to a model's own recipe. */
@@ -48,6 +53,12 @@ export const eventOptions = z.object({
   threshold: bounded.threshold.check(z.multipleOf(1, 'threshold must be a whole number.')),
   /** The change in log light that one event stands for, under a filter. At 0 it is estimated. */
   contrast: z._default(bounded.contrast, 0),
+  /** The moment that `edi` shows, from the exposure's start to its end. */
+  instant: z._default(bounded.instant, 0.5),
+  /** Which kinds of event are removed before anything reads them. */
+  removeHotPixels: removal('removeHotPixels'),
+  removeFlicker: removal('removeFlicker'),
+  removeNoise: removal('removeNoise'),
 });
 
 export const settingsSchema = z.object({
@@ -87,7 +98,16 @@ export const DEFAULT_SETTINGS: Settings = {
   fromReference: true,
   useEvents: true,
   recipe: {},
-  events: { windowLength: 1, windowOffsetMs: 0, threshold: 0, contrast: 0 },
+  events: {
+    windowLength: 1,
+    windowOffsetMs: 0,
+    threshold: 0,
+    contrast: 0,
+    instant: 0.5,
+    removeHotPixels: false,
+    removeFlicker: false,
+    removeNoise: false,
+  },
 };
 
 /** What a control or a script changes. For a part of the recipe, null goes back to the model's own. */

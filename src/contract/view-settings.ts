@@ -17,7 +17,11 @@ export const viewSchema = z.object({
   output: z.enum(['picture', 'wipe', 'absolute', 'signed']),
   wipe: share,
   /** What the wipe, the flip and the error maps hold the output against, if it exists. */
-  against: z.enum(['reference', 'input']),
+  against: z.enum(['reference', 'input', 'other']),
+  /** How that other output differs. No model, and a B of 0, mean the same as this one's. */
+  otherModel: z._default(z.string(), ''),
+  otherBrightness: z._default(share, 0),
+  otherEvents: z._default(z.boolean(), false),
   errorGain: z.literal(ERROR_GAINS),
   clipping: z.boolean(),
   /** In stops. */
@@ -40,6 +44,29 @@ export const viewSchema = z.object({
 
 export type ViewSettings = z.output<typeof viewSchema>;
 
+export type OtherPicture = Pick<ViewSettings, 'otherModel' | 'otherBrightness' | 'otherEvents'>;
+
+export const WITHOUT_EVENTS = {
+  against: 'other',
+  otherModel: '',
+  otherBrightness: 0,
+  otherEvents: false,
+} as const;
+export const EVENTS_WIPE = { ...WITHOUT_EVENTS, output: 'wipe' } as const;
+
+export function isAgainstNoEvents({
+  against,
+  otherModel,
+  otherBrightness,
+  otherEvents,
+}: ViewSettings): boolean {
+  return against === 'other' && !otherModel && !otherBrightness && !otherEvents;
+}
+
+export function isEventsWipe(view: ViewSettings): boolean {
+  return view.output === 'wipe' && isAgainstNoEvents(view);
+}
+
 export const WHOLE_FRAME = { zoom: 1, x: 0.5, y: 0.5 };
 
 /** Without the zoom and the region, which belong to the recording that they were made on. */
@@ -51,6 +78,7 @@ export const DEFAULT_VIEW: ViewSettings = {
   ...WHOLE_FRAME,
   output: 'picture',
   wipe: 0.5,
+  ...WITHOUT_EVENTS,
   against: 'reference',
   errorGain: 4,
   clipping: false,

@@ -80,10 +80,16 @@ export async function readFilter(
   const { from, to } =
     read.kind === 'edi' ? read.exposure : { from: read.steps.times[0], to: instantOf(read) };
   return {
-    filter: { ...read, events, thresholds: thresholdsOf(contrast) },
+    filter: {
+      ...read,
+      events,
+      ...(read.kind === 'edi' && { instant: spec.instant }),
+      thresholds: thresholdsOf(contrast),
+    },
     summary: {
       kind,
       contrast,
+      instant: spec.instant,
       spanUs: to - (recording.frames.count > 0 ? from : Math.max(from, sliceRange(recording, 0).from)),
       frames: read.kind === 'edi' ? 1 : read.steps.frames.length,
       eventCount: eventsBetween(events, from, includingEnd({ from, to }).to).t.length,

@@ -1,6 +1,8 @@
 import type { LoadedEvents } from '../backends/backend';
+import { cleaningsOf } from '../contract/cleanings';
 import type { RestoreSettings } from '../contract/settings';
 import type { Task } from '../contract/task';
+import { cleaned } from '../formats/cleaned';
 import type { Recording } from '../formats/recording';
 import { type Size, sameSize } from '../imaging/frame';
 import type { Manifest } from '../models/manifest';
@@ -93,7 +95,7 @@ export class FrameCache {
     );
     if (!entry) {
       const isIndexing = isGrowing(recording) && recording.index?.progress !== undefined;
-      const input = await readFrameInput(recording, spec, fit, task);
+      const input = await readFrameInput(cleaned(recording, cleaningsOf(spec)), spec, fit, task);
       const isProvisional = isIndexing || input.summary.neighbourProblem !== undefined;
       entry = new Entry(this.graphs, this.budget * SPARE_SHARE, input, { recording, key, isProvisional });
     }

@@ -11,7 +11,8 @@ export type FilterKind = (typeof FILTER_KINDS)[number];
 
 /** All that a filter reads besides the events and their thresholds. */
 export type FilterFrames =
-  { kind: 'edi'; frame: Frame; exposure: TimeRange } | { kind: 'complementary'; steps: FilterSteps };
+  | { kind: 'edi'; frame: Frame; exposure: TimeRange; instant?: number }
+  | { kind: 'complementary'; steps: FilterSteps };
 
 export type Filter = FilterFrames & { events: Events; thresholds: Thresholds };
 
@@ -26,6 +27,6 @@ export function filterNeedsFrames(kind: FilterKind | undefined): boolean {
 /** Three planes. */
 export function runFilter(filter: Filter): Float32Array<ArrayBuffer> {
   return filter.kind === 'edi'
-    ? edi(filter.frame, filter.events, filter.exposure, filter.thresholds)
+    ? edi(filter.frame, filter.events, filter.exposure, filter.thresholds, filter.instant)
     : complementary(filter.steps, filter.events, filter.thresholds);
 }

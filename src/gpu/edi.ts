@@ -1,5 +1,5 @@
 import { exposureEdges, LARGEST_LOG_CHANGE, type Thresholds } from '../events/double-integral';
-import { EDI_STEPS } from '../events/edi';
+import { EDI_STEPS, stepsFromMiddle } from '../events/edi';
 import type { TimeRange } from '../events/window';
 import { type Frame, planesOf, wholeOf } from '../imaging/frame';
 import integralCode from './double-integral.wgsl?raw';
@@ -22,12 +22,13 @@ export function edi(
   events: GpuEvents,
   exposure: TimeRange,
   thresholds: Thresholds,
+  instant = 0.5,
 ): GPUBuffer {
   const planes = gpu.upload(planesOf(frame, wholeOf(frame)));
   if (events.parts.length === 0 || exposure.to === exposure.from) return planes;
   const edges = exposureEdges(exposure, EDI_STEPS);
   const change = changeFromSteps(gpu, { events, edges, thresholds }, frame, (band, stepSums, target) =>
-    gpu.pass(EDI).run(band.area, band, [stepSums, target]),
+    gpu.pass(EDI).run(band.area, { ...band, steps: stepsFromMiddle(instant) }, [stepSums, target]),
   );
   applyChange(gpu, planes, change, frame);
   return planes;

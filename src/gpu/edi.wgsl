@@ -3,6 +3,8 @@
 struct Params {
   first: u32,
   area: u32,
+  // From the exposure's middle to the instant that is shown.
+  steps: i32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -12,6 +14,10 @@ struct Params {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
   for (var i = id.x; i < params.area; i += groups.x * WORKGROUP) {
-    change[params.first + i] = -doubleIntegral(i, params.area, EDI_STEPS, 1.0 / LOG_UNIT);
+    var moved = 0;
+    for (var step = min(params.steps, 0); step < max(params.steps, 0); step++) {
+      moved += sign(params.steps) * stepSums[u32(EDI_STEPS / 2 + step) * params.area + i];
+    }
+    change[params.first + i] = f32(moved) / LOG_UNIT - doubleIntegral(i, params.area, EDI_STEPS, 1.0 / LOG_UNIT);
   }
 }

@@ -9,7 +9,7 @@ export function runFilter(gpu: Gpu, uploader: EventUploader, filter: Filter): GP
   const events = uploader.upload(filter.events);
   try {
     return filter.kind === 'edi'
-      ? edi(gpu, filter.frame, events, filter.exposure, filter.thresholds)
+      ? edi(gpu, filter.frame, events, filter.exposure, filter.thresholds, filter.instant)
       : complementary(gpu, filter.steps, events, filter.thresholds);
   } finally {
     releaseEvents(gpu, events);

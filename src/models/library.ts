@@ -83,6 +83,10 @@ export class ModelLibrary {
     };
   }
 
+  has(id: string): boolean {
+    return this.entries.has(id);
+  }
+
   get(id: string): Model {
     return this.entry(id).model;
   }

@@ -51,10 +51,20 @@ export function spanOfWindow(window: WindowKind | 'exposure'): Span {
   return { before: Math.abs(first), after: last };
 }
 
-/** A filter's times are its own, so of the event options only the contrast threshold counts. */
-function filterReach(filter: FilterKind, { contrast }: EventOptions): InputReach {
+/** A filter's times are its own, so of the event options the window and synthesis do not count. */
+function filterReach(filter: FilterKind, options: EventOptions): InputReach {
   const eventFrames = { before: filter === 'complementary' ? FILTER_REACH : 1, after: 1 };
-  return { ...DEFAULT_SETTINGS.events, contrast, filter, window: 'around', frames: around(0), eventFrames };
+  const { windowLength, windowOffsetMs, threshold } = DEFAULT_SETTINGS.events;
+  return {
+    ...options,
+    windowLength,
+    windowOffsetMs,
+    threshold,
+    filter,
+    window: 'around',
+    frames: around(0),
+    eventFrames,
+  };
 }
 
 export function reachOf(

@@ -1,34 +1,11 @@
 /** From a drop on the page to its files, or to a tree where they are many. */
 import pLimit from 'p-limit';
 import type { SourceBlob } from '../contract/messages';
-import { createTask, type Progress, type Task } from '../contract/task';
+import type { Task } from '../contract/task';
 import { droppedTree } from '../formats/tree/dropped-tree';
 import { type FileTree, listBelow } from '../formats/tree/tree';
 import { MOST_FILES_OF_A_MODEL, openFiles, openTree } from './dropping';
-import { nextOpening } from './opening';
-import { client } from './services';
-import { useStore } from './store';
-
-let listing = new AbortController();
-
-/** Until Cancel, or a newer drop or sample. */
-async function whileListing<T>(work: (task: Task) => Promise<T>): Promise<T> {
-  listing.abort();
-  const own = (listing = new AbortController());
-  const { signal } = own;
-  const stop = (): void => own.abort();
-  client.cancels.addEventListener('cancel', stop, { signal });
-  nextOpening().addEventListener('abort', stop, { signal });
-  let shown: Progress | undefined;
-  const show = (progress: Progress): void => useStore.setState({ progress: (shown = progress) });
-  show({ label: 'Listing files' });
-  try {
-    return await work(createTask(signal, show));
-  } finally {
-    stop();
-    if (useStore.getState().progress === shown) useStore.setState({ progress: undefined });
-  }
-}
+import { beforeOpening } from './page-task';
 
 function fetchAll(tree: FileTree, paths: string[], task: Task): Promise<SourceBlob[]> {
   return pLimit(32).map(paths, async (path, index) => {
@@ -46,7 +23,7 @@ export async function openTransfer({ items }: DataTransfer): Promise<void> {
   if (tops.every((top) => top instanceof File))
     return openFiles(tops.map((blob) => ({ path: blob.name, blob })));
   const tree = droppedTree(tops);
-  const { paths, files } = await whileListing(async (task) => {
+  const { paths, files } = await beforeOpening('Listing files', async (task) => {
     const found = await listBelow(tree, '', task, MOST_FILES_OF_A_MODEL);
     return { ...found, files: found.isWhole ? await fetchAll(tree, found.paths, task) : undefined };
   });

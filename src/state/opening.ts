@@ -1,17 +1,9 @@
 import { proxy } from 'comlink';
-import type {
-  Choices,
-  Decision,
-  Degradation,
-  RecordingSummary,
-  Source,
-  SourceBlob,
-} from '../contract/messages';
+import type { Choices, Degradation, RecordingSummary, Source, SourceBlob } from '../contract/messages';
 import { DEFAULT_SETTINGS, type Settings } from '../contract/settings';
 import { Cancelled } from '../contract/task';
-import { ofWholeFrame } from '../contract/view-settings';
+import { isEventsWipe, ofWholeFrame } from '../contract/view-settings';
 import type { Dropped } from '../formats/open';
-import { stillChoice } from '../formats/report';
 import type { FileTree } from '../formats/tree/tree';
 import { hash } from '../imaging/random';
 import type { RemoteEngine } from './engine-worker';
@@ -29,6 +21,8 @@ export interface Opening {
   /** A correction keeps its place on the timeline. */
   frame: number;
 }
+
+const PLAIN_PICTURE = { output: 'picture', against: 'reference' } as const;
 
 /** The files are kept so that a correction, an answer or a new engine can open them again. */
 let current: Opening | undefined;
@@ -160,7 +154,9 @@ export async function open(
     throw new Asked(result.question.text);
   }
   const isSameDrop = filesOf(opening) !== undefined && filesOf(opening) === filesOf(current);
-  const { view } = useStore.getState();
+  const { view: earlier, sample: left } = useStore.getState();
+  // The first screen's wipe is for the samples. The user's files may have no events.
+  const view = left && !sample && isEventsWipe(earlier) ? { ...earlier, ...PLAIN_PICTURE } : earlier;
   // A zoom, a region and scores belong to what they were made on.
   const fresh = !isSameDrop && { view: ofWholeFrame(view), scores: undefined };
   const standsAlone = 'files' in source && !result.recording.decisions.some(({ id }) => id === 'joined');
@@ -227,42 +223,8 @@ export function reopening(
   return { ...opening, source: { ...dropped, choices, degradation }, frame };
 }
 
-function withChoice(opening: Opening | undefined, id: string, value: string, frame: number): Opening {
-  // What was corrected in one scene says nothing about another.
-  const earlier = choicesOf(opening);
-  if (id === 'scene' || id === 'joined') {
-    const { joined } = earlier;
-    return reopening({ ...(joined && { joined }), [id]: value }, undefined, 0, opening);
-  }
-  const degradation = opening === current ? useStore.getState().degradation : undefined;
-  return reopening({ ...earlier, [id]: value }, degradation, frame, opening);
-}
-
-function offered(decisions: Decision[], id: string, value: string): Decision {
-  const decision = decisions.find((each) => each.id === id);
-  if (!decision)
-    throw new Error(
-      `This recording has no "${id}" to correct, only: ${decisions.map((each) => each.id).join(', ')}.`,
-    );
-  const values = decision.options?.map((option) => option.value);
-  if (values && !values.includes(value))
-    throw new Error(`${id} cannot be "${value}". Choose from: ${values.slice(0, 20).join(', ')}.`);
-  return decision;
-}
-
-export function correct(id: string, value: string): Promise<void> {
-  return load((engine, signal) => {
-    const { recording, settings } = useStore.getState();
-    const { ofStills } = offered(recording?.decisions ?? [], id, value);
-    const key = ofStills ? stillChoice(id, settings.frame) : id;
-    return open(engine, withChoice(current, key, value, settings.frame), { signal });
-  });
-}
-
-export function answer(id: string, value: string): Promise<void> {
-  return load((engine, signal) =>
-    open(engine, withChoice(unanswered, id, value, unanswered?.frame ?? 0), { signal }),
-  );
+export function unansweredOpening(): Opening | undefined {
+  return unanswered;
 }
 
 export function dismissQuestion(): void {

@@ -3,6 +3,7 @@ import { Cancelled, messageOf } from '../contract/task';
 import { scaleRegion } from '../imaging/inspection';
 import type { EngineClient } from './engine-client';
 import type { RemoteEngine } from './engine-worker';
+import { noteRenderTime } from './event-change';
 import { measure, wantsAnalysis } from './measuring';
 import { NewestWins } from './newest-wins';
 import { showPicture } from './pictures';
@@ -24,29 +25,26 @@ const FINISH_AFTER_MS = 250;
 
 function paneViewOf(state: State, withOutput = true): PaneView {
   const withEventValues = state.cursor !== undefined && !state.isPlaying;
-  return { ...state.view, events: eventView(state), withOutput, withEventValues };
+  return { ...state.view, events: eventView(state), withOutput, withEventValues, isFlipped: state.isFlipped };
 }
 
 /** Changes whenever the same settings need other layers or figures. */
 function needsOf(state: State): string {
-  const { output, against, errorGain, clipping, events, bin, shown, region, withEventValues } =
-    paneViewOf(state);
-  return JSON.stringify([
-    output,
-    against,
-    errorGain,
-    clipping,
-    events,
-    bin,
-    shown,
-    region,
-    withEventValues,
-    wantsAnalysis(state),
-  ]);
+  const {
+    zoom: _zoom,
+    x: _x,
+    y: _y,
+    wipe: _wipe,
+    exposure: _exposure,
+    overlay: _overlay,
+    isFlipped,
+    ...needs
+  } = paneViewOf(state);
+  return JSON.stringify([needs, isFlipped && needs.against === 'other', wantsAnalysis(state)]);
 }
 
 /** All in one tick, so that the panes change together. */
-function show({ changed, input, output, failure }: Pictures): void {
+function show({ changed, input, output, other, failure }: Pictures): void {
   for (const [id, picture] of Object.entries(changed)) showPicture(id, picture);
   if (input) {
     useStore.setState(({ input: earlier, view }) => {
@@ -59,6 +57,7 @@ function show({ changed, input, output, failure }: Pictures): void {
       };
     });
   } else if (output) useStore.setState({ output });
+  if ('other' in changed) useStore.setState({ other });
   if (!failure) return;
   const error = failure.isCancelled ? new Cancelled() : new Error(failure.message);
   // A layer that fails does not cost the picture.
@@ -144,7 +143,9 @@ export class Renderer {
     this.running = { engine, isAbandoned: false, followsPreview };
     try {
       if (this.skipsWaiting) throw new Cancelled();
+      const began = performance.now();
       await this.draw(engine, isPreview);
+      noteRenderTime(performance.now() - began);
       freshness = useStore.getState().output?.isPreview ? 'preview' : 'current';
       retractError(this.failure);
       this.failure = undefined;

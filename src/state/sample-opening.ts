@@ -1,6 +1,7 @@
 import type { Degradation } from '../contract/messages';
 import { Cancelled } from '../contract/task';
 import { loadInstead, type Opening, open } from './opening';
+import { beforeOpening } from './page-task';
 import { fetchSample, type Sample } from './samples';
 import { client } from './services';
 import { useStore } from './store';
@@ -35,8 +36,27 @@ export async function sampleOpening(
   }
 }
 
-export function openSample(sample: Sample): Promise<void> {
-  return loadInstead(async (engine, signal) =>
+/** Whether it opens without a request to another address. */
+export async function isAtHand({ real }: Sample): Promise<boolean> {
+  return !real || (await (await import('./real-samples')).keptFiles(real)) !== undefined;
+}
+
+export async function acceptDownload(): Promise<void> {
+  const { offered } = useStore.getState();
+  useStore.setState({ offered: undefined, error: undefined });
+  if (!offered) return;
+  await beforeOpening('Downloading', async (task) =>
+    (await import('./real-samples')).downloadRecording(offered.real, task),
+  );
+  await offered.open();
+}
+
+/** A real recording is first offered, with its size and credit. */
+export async function openSample(sample: Sample): Promise<void> {
+  const { real } = sample;
+  if (real && !(await isAtHand(sample)))
+    return useStore.setState({ offered: { real, open: () => openSample(sample) } });
+  await loadInstead(async (engine, signal) =>
     open(engine, await sampleOpening(sample, sample.degradation, 0, signal), { signal }),
   );
 }

@@ -8,14 +8,16 @@ import type {
   SourceBlob,
 } from '../contract/messages';
 import type { Settings, SettingsPatch } from '../contract/settings';
+import type { Alignment } from '../contract/workbench';
 import type { Events } from '../events/events';
 import type { VoxelSpec } from '../events/voxels';
 import { addResults, removeResults } from './attachments';
+import { correct } from './correcting';
 import { adjustDegradation, switchDegradation } from './degrading';
 import { addModel, openFiles } from './dropping';
 import type { RemoteEngine } from './engine-worker';
+import { findAlignment } from './lab/aligning';
 import { removeModel, setRepeat } from './models';
-import { correct } from './opening';
 import { pictureCount } from './pictures';
 import { pause } from './playback';
 import { client, renderer } from './services';
@@ -36,6 +38,7 @@ export interface Evlux {
   output(): Promise<Size & { rgb: Uint8Array }>;
   metrics(): Promise<{ mean: number; psnr?: number; ssim?: number; l1?: number }>;
   degrade(options: DegradeOptions | null): Promise<void>;
+  align(): Promise<Alignment>;
   recording(): Promise<RecordingSummary>;
   correct(id: string, value: string): Promise<void>;
   counters(): Promise<Counters & { pictures: number }>;
@@ -109,8 +112,9 @@ export const evlux: Evlux = {
           )
         : switchDegradation(false),
     ),
+  align: () => inOrder(findAlignment),
   recording: () => readRecording((engine) => engine.recording()),
-  correct: (id, value) => inOrder(() => correct(id, value)),
+  correct: (id, value) => inOrder(() => correct({ [id]: value })),
   rawOutput: () => readFrame((engine, settings) => engine.planes(settings)),
   addModel: (files, form = {}) => inOrder(() => addModel(blobsOf(files), form)),
   addResults: (files) => inOrder(() => addResults(blobsOf(files))),

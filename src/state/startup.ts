@@ -5,8 +5,11 @@ import { followDegradeControls } from './degrading';
 import { followAddress, openAddress } from './demo/address';
 import { goOffline } from './demo/offline';
 import { followPresenting } from './demo/presenting';
+import { followTour } from './demo/tour';
 import type { ClientOptions } from './engine-client';
 import type { RemoteEngine } from './engine-worker';
+import { followEventChange } from './event-change';
+import { followAlignment } from './lab/aligning';
 import { loadPins } from './lab/pin-store';
 import { followStudy } from './lab/studies';
 import { reopen } from './opening';
@@ -45,6 +48,9 @@ export function startUp(): void {
   followPresenting();
   followDegradeControls();
   followUnsaved();
+  followTour();
+  followAlignment();
+  followEventChange();
   logged(loadPins());
   addEventListener('focus', () => logged(loadPins()));
   // Caching waits for the first picture, and then finds the runtime in the browser's own cache.

@@ -13,15 +13,18 @@ import type {
   RecordingSummary,
   SourceBlob,
 } from '../contract/messages';
+import type { PublishedRecording } from '../contract/real-recordings';
 import type { Unreadable } from '../contract/records';
 import { DEFAULT_SETTINGS, type Settings } from '../contract/settings';
 import { isCancellation, messageOf, type Progress } from '../contract/task';
 import { DEFAULT_VIEW, type ViewSettings } from '../contract/view-settings';
+import type { Alignment } from '../contract/workbench';
 import type { Question } from '../formats/report';
 import type { ScoreSheet, Study } from './lab/results';
 import type { Sample } from './samples';
 
 export type PanelId = 'recording' | 'model' | 'degrade' | 'lab' | 'demo';
+export type PaneName = 'input' | 'events' | 'output' | 'reference';
 export type LabTab = 'look' | 'events' | 'compare' | 'score' | 'figure' | 'keep';
 
 export interface State {
@@ -41,6 +44,9 @@ export interface State {
   /** What the panes show. It lags the settings while `freshness` is not `current`. */
   input?: InputSummary;
   output?: OutputSummary;
+  other?: OutputSummary;
+  /** The mean difference that the events make to that output, in 8-bit levels. */
+  eventChange?: { of: OutputSummary; levels: number };
   freshness: 'current' | 'preview' | 'updating' | 'stopped';
   measurement?: Measurement & { of: OutputSummary; isQuick?: boolean };
   analysis?: Analysis & { of: OutputSummary };
@@ -59,7 +65,14 @@ export interface State {
 
   panel?: PanelId;
   labTab: LabTab;
-  dialog?: 'palette' | 'help' | 'link' | 'benchmark';
+  dialog?: 'palette' | 'help' | 'link' | 'benchmark' | 'methods';
+  /** A real recording that waits for consent to its download, and what then opens it. */
+  offered?: { real: PublishedRecording; open(): Promise<void> };
+  tour?: { step: number; large: PaneName };
+  alignment?: Alignment & { recording?: number };
+  /** The id of a recording whose events do not fit its frames. */
+  misfit?: number;
+  showsActivity: boolean;
   /** The pixel under the pointer. */
   cursor?: { x: number; y: number };
   isDrawingRegion: boolean;
@@ -90,6 +103,7 @@ export const useStore = create<State>(() => ({
   labTab: 'look',
   isDrawingRegion: false,
   isFlipped: false,
+  showsActivity: false,
   pins: [],
   unreadablePins: [],
   newNote: '',

@@ -25,7 +25,7 @@ import type { VoxelSpec } from '../events/voxels';
 import type { TimeRange } from '../events/window';
 import { QuestionError } from '../formats/report';
 import type { FileTree } from '../formats/tree/tree';
-import { type Frame, rgbOf } from '../imaging/frame';
+import { type Frame, type Region, rgbOf } from '../imaging/frame';
 import type { Bench } from './bench/bench';
 import { bitmapsOf, toPicture } from './bitmaps';
 import { Panes } from './panes';
@@ -36,6 +36,8 @@ export type Work<T, A extends unknown[] = []> = (
   on: { engine: Engine; task: Task },
   ...args: A
 ) => T | Promise<T>;
+
+const workbench = (): Promise<typeof import('../engine/workbench')> => import('../engine/workbench');
 
 async function jobOf(engine: Engine, spec: JobSpec, task: Task): Promise<Job> {
   if (spec.kind === 'video') return (await import('./video')).video(engine, spec, task);
@@ -118,6 +120,23 @@ export class WorkerApi {
     await engine.restorer.readAhead(engine.recording, settings, encodes, task);
     await engine.backend.idle();
   });
+
+  readonly eventChange = this.queued(({ engine, task }, settings: Settings) =>
+    this.panes.eventChange(engine, settings, task),
+  );
+  readonly align = this.queued(async ({ engine, task }, frame: number, searches: boolean) =>
+    (await import('../engine/alignment')).align(engine.recording, frame, searches, task),
+  );
+  readonly removedShares = this.queued(async ({ engine, task }, frame: number) =>
+    (await workbench()).removedShares(engine.recording, frame, task),
+  );
+  readonly nearbyEvents = this.queued(
+    async ({ engine, task }, settings: Settings, region: Region, reach: number) =>
+      (await workbench()).nearbyEvents(engine.recording, settings, region, reach, task),
+  );
+  readonly activity = this.queued(async ({ engine, task }) =>
+    (await workbench()).activityOf(engine.recording, task),
+  );
 
   readonly measure = this.withOutput(measure);
   readonly analyse = this.withOutput(analyse);

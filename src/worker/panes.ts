@@ -1,21 +1,30 @@
 import type { PaneView, Pictures } from '../contract/messages';
 import type { RestoreSettings } from '../contract/settings';
 import { isCancellation, messageOf, type Task } from '../contract/task';
+import { WITHOUT_EVENTS } from '../contract/view-settings';
 import type { Engine } from '../engine/engine';
 import { type FrameInput, scorableReference } from '../engine/frame-input';
 import { errorMap, eventMap } from '../engine/inspection';
+import { OtherRestorer } from '../engine/other-picture';
 import type { Result } from '../engine/restorer';
+import { sameSize } from '../imaging/frame';
 import { clippingOf } from '../imaging/inspection';
+import { pixelScores } from '../metrics/scores';
 import { needsFrames } from '../models/values';
 import { toPicture } from './bitmaps';
 
 /** They cost a readback, so none is made unasked. Without a reference, the output is compared with the input. */
-async function overlaysOf({ input, output }: Result, view: PaneView): Promise<Pictures['changed']> {
+async function overlaysOf(
+  { input, output }: Result,
+  view: PaneView,
+  other?: Result,
+): Promise<Pictures['changed']> {
   const kind = view.output === 'absolute' || view.output === 'signed' ? view.output : undefined;
   if (!kind && !view.clipping) return {};
   const picture = await output.read();
   const { frame = picture } = input;
-  const against = (view.against === 'reference' && scorableReference(input)) || frame;
+  const against =
+    (await other?.output.read()) ?? ((view.against === 'reference' && scorableReference(input)) || frame);
   return {
     error: await toPicture(kind && errorMap(picture, against, kind, view.errorGain)),
     'input clipping': await toPicture(view.clipping && clippingOf(frame)),
@@ -28,6 +37,7 @@ const NO_OVERLAYS = { error: undefined, 'input clipping': undefined, 'output cli
 interface Sent {
   input?: FrameInput;
   result?: Result;
+  other?: Result;
   /** What the map of the events was made for. */
   eventMap?: string;
 }
@@ -35,10 +45,43 @@ interface Sent {
 /** Makes the panes' bitmaps, and leaves out those that the page has already. */
 export class Panes {
   private sent: Sent = {};
+  private others?: OtherRestorer;
+  /** Whether that holds the output without events for `eventChange`, which a move of B will ask for again. */
+  private measuredOn?: FrameInput;
 
   /** The page has cleared its panes. */
   reset(): void {
     this.sent = {};
+  }
+
+  /** The mean difference that the events make to the output, in 8-bit levels. */
+  async eventChange(engine: Engine, settings: RestoreSettings, task: Task): Promise<number> {
+    const own = await engine.restore(settings, task);
+    this.measuredOn = own.input;
+    const without = await (this.others ??= new OtherRestorer(engine)).restore(
+      own,
+      settings,
+      WITHOUT_EVENTS,
+      task,
+    );
+    return 255 * pixelScores(await own.output.read(), await without.output.read()).l1;
+  }
+
+  private async otherOf(
+    engine: Engine,
+    own: Result,
+    settings: RestoreSettings,
+    view: PaneView,
+    task: Task,
+  ): Promise<Result | undefined> {
+    if (view.against !== 'other' || (view.output === 'picture' && !view.isFlipped)) {
+      if (own.input !== this.measuredOn) this.others?.release();
+      return undefined;
+    }
+    const other = await (this.others ??= new OtherRestorer(engine)).restore(own, settings, view, task);
+    if (!sameSize(other.input.summary, own.input.summary))
+      throw new Error('One of the two methods has to reduce this frame, so they cannot be compared.');
+    return other;
   }
 
   /** Only a frame that cannot be read rejects. Any later failure comes with the pictures that were made before it. */
@@ -54,7 +97,7 @@ export class Panes {
       changed.input = await toPicture(input.frame);
       changed.events = await toPicture(events.draw(input.summary));
       changed.reference = await toPicture(input.reference);
-      changed.output = changed['event map'] = undefined;
+      changed.output = changed.other = changed['event map'] = undefined;
     }
     let isRestored = false;
     try {
@@ -68,7 +111,14 @@ export class Panes {
         sent.result = result;
       }
       isRestored = true;
-      if (result) Object.assign(changed, await overlaysOf(result, view));
+      const earlier = sent.other;
+      // A failure must not leave an old one in place.
+      sent.other = changed.other = undefined;
+      const other = result && (await this.otherOf(engine, result, settings, view, task));
+      if (other === earlier) delete changed.other;
+      else changed.other = await toPicture(other?.output.draw());
+      [sent.other, pictures.other] = [other, other?.summary];
+      if (result) Object.assign(changed, await overlaysOf(result, view, other));
       const key = JSON.stringify([
         view.events,
         view.bin,

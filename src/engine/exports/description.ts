@@ -1,3 +1,4 @@
+import { cleaningsOf } from '../../contract/cleanings';
 import type { RunDescription } from '../../contract/jobs';
 import type { ModelSummary, OutputSummary } from '../../contract/messages';
 import type { Settings } from '../../contract/settings';
@@ -24,7 +25,12 @@ export function describeRun(
     },
     usesEvents: output?.usedEvents ?? (settings.useEvents && (model.events ?? model.filter) !== undefined),
     eventWindow: model.filter
-      ? { filter: model.filter, contrast: settings.events.contrast }
+      ? {
+          filter: model.filter,
+          contrast: settings.events.contrast,
+          instant: settings.events.instant,
+          removed: cleaningsOf(settings.events),
+        }
       : { ...model.events, ...settings.events },
     backend,
   };

@@ -1,6 +1,8 @@
+import { CLEANING_MARGIN_US, cleaningsOf } from '../../contract/cleanings';
 import type { Settings } from '../../contract/settings';
 import type { Task } from '../../contract/task';
 import { adjustRange, includingEnd, type TimeRange, windowRange } from '../../events/window';
+import { cleaned } from '../../formats/cleaned';
 import { estimateContrast } from '../../formats/estimate-contrast';
 import { type ExcerptSpan, writeExcerpt } from '../../formats/excerpt/writer';
 import { exposureOf } from '../../formats/exposures';
@@ -56,13 +58,15 @@ async function spanOf(recording: Recording, frame: number, reach: Reach, task: T
   // An anchored window holds the exposure, and the events at its very end.
   const needed = input.anchored ? includingEnd(reached) : exposed;
   const isLong = recording.events?.clock === 'shared' && (needed.from < held.from || needed.to > held.to);
-  if (!isMoved && !isLong) return kept;
+  const margin =
+    recording.events?.clock === 'shared' && cleaningsOf(input).length > 0 ? CLEANING_MARGIN_US : 0;
+  if (!isMoved && !isLong && !margin) return kept;
   const ranges = [includingEnd(reached), exposed, held];
   return {
     ...kept,
     surroundings: {
-      from: Math.min(...ranges.map(({ from }) => from)),
-      to: Math.max(...ranges.map(({ to }) => to)),
+      from: Math.min(...ranges.map(({ from }) => from)) - margin,
+      to: Math.max(...ranges.map(({ to }) => to)) + margin,
     },
   };
 }
@@ -75,6 +79,7 @@ export async function excerptOf(
 ): Promise<{ excerpt: Blob; excerptFrame: number }> {
   const reach = reachOf(library.get(settings.model).manifest, settings);
   const span = await spanOf(recording, settings.frame, reach, task);
-  if (reach.input.filter) span.contrast = await estimateContrast(recording, task);
+  if (reach.input.filter)
+    span.contrast = await estimateContrast(cleaned(recording, cleaningsOf(reach.input)), task);
   return { excerpt: await writeExcerpt(recording, span, task), excerptFrame: settings.frame - span.first };
 }

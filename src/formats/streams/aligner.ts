@@ -1,5 +1,6 @@
 import { allocateEvents, type Events, sliceEvents, sortEvents } from '../../events/events';
 import type { Size } from '../../imaging/frame';
+import type { Offset } from '../../imaging/resample';
 import type { Report } from '../report';
 import { assertWithinLimit, fitsWithin } from './extent';
 import { decideGeometry, type Evidence, type Geometry, guessSensor } from './geometry';
@@ -15,6 +16,8 @@ export class Aligner {
   private readonly geometry: Geometry;
   private readonly flip: string;
   private readonly invert: number;
+  /** In the frames' pixels. */
+  private readonly shift: Offset;
 
   constructor(evidence: Evidence, report: Report) {
     this.path = evidence.path;
@@ -33,6 +36,10 @@ export class Aligner {
       inferred: 'stored',
     });
     this.invert = Number(polarity === 'inverted');
+    const [x, y] = ['x', 'y'].map((axis) =>
+      Math.round(report.amount(`${axis}Shift`, `Shift in ${axis} (pixels)`)),
+    );
+    this.shift = { x, y };
     this.timeShiftUs = timeShiftOf(report);
   }
 
@@ -40,11 +47,15 @@ export class Aligner {
     return this.geometry.sensor;
   }
 
+  private get isShifted(): boolean {
+    return this.shift.x !== 0 || this.shift.y !== 0;
+  }
+
   align(raw: Events): Events {
     const { geometry } = this;
     const oriented = geometry.swap ? { ...raw, x: raw.y, y: raw.x } : raw;
     const aligned = this.place(oriented);
-    if (!geometry.isGuessed || aligned.t.length === raw.t.length) return aligned;
+    if (!geometry.isGuessed || this.isShifted || aligned.t.length === raw.t.length) return aligned;
     assertWithinLimit(this.path, raw);
     const seen = guessSensor(oriented, geometry.origin);
     if (fitsWithin(seen, geometry.sensor)) return aligned;
@@ -57,7 +68,7 @@ export class Aligner {
   private isInPlace({ t, x, y }: Events): boolean {
     const { origin, sensor, scaleTo } = this.geometry;
     const isCorrected = origin !== 0 || this.flip !== 'none' || this.invert !== 0 || this.timeShiftUs !== 0;
-    if (isCorrected || scaleTo || t.byteLength < t.buffer.byteLength) return false;
+    if (isCorrected || this.isShifted || scaleTo || t.byteLength < t.buffer.byteLength) return false;
     const { width, height } = sensor;
     for (let i = 0; i < x.length; i++) if (x[i] >= width || y[i] >= height) return false;
     return true;
@@ -78,9 +89,12 @@ export class Aligner {
       const column = x[i] - origin;
       const row = y[i] - origin;
       if (column < 0 || column >= width || row < 0 || row >= height) continue;
+      const across = ((flipX ? width - 1 - column : column) + 0.5) * scaleX + this.shift.x;
+      const down = ((flipY ? height - 1 - row : row) + 0.5) * scaleY + this.shift.y;
+      if (across < 0 || across >= scaleTo.width || down < 0 || down >= scaleTo.height) continue;
       placed.t[count] = t[i] + this.timeShiftUs;
-      placed.x[count] = ((flipX ? width - 1 - column : column) + 0.5) * scaleX;
-      placed.y[count] = ((flipY ? height - 1 - row : row) + 0.5) * scaleY;
+      placed.x[count] = across;
+      placed.y[count] = down;
       placed.p[count++] = p[i] ^ this.invert;
     }
     return sortEvents(sliceEvents(placed, 0, count));

@@ -9,7 +9,7 @@ import type { SceneSpec } from '../../worker/bench/scene';
 import { openFiles } from '../dropping';
 import { watchPictures } from '../pictures';
 import { pause, togglePlay } from '../playback';
-import { fetchSample, SAMPLES } from '../samples';
+import { fetchSample, SIMULATED } from '../samples';
 import { client } from '../services';
 import { change } from '../settings';
 import { useStore } from '../store';
@@ -30,7 +30,7 @@ function counters(): Promise<Counters> {
 }
 
 export async function sceneOf(bench: Remote<Bench>, spec: SceneSpec): Promise<SourceBlob[]> {
-  const [photo] = await fetchSample(SAMPLES[0]);
+  const [photo] = await fetchSample(SIMULATED[0]);
   return bench.scene(photo.blob, spec);
 }
 

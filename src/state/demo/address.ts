@@ -2,17 +2,18 @@
 
 import { DEFAULT_SETTINGS } from '../../contract/settings';
 import { messageOf } from '../../contract/task';
-import { DEFAULT_VIEW, ofWholeFrame } from '../../contract/view-settings';
+import { DEFAULT_VIEW, EVENTS_WIPE, ofWholeFrame } from '../../contract/view-settings';
 import { setOwnDegradation } from '../degrading';
 import { announce, chosenModel, openRecording, whileSame } from '../notices';
 import { loadInstead, openView, usable } from '../opening';
-import { sampleOpening } from '../sample-opening';
-import { SAMPLES } from '../samples';
+import { isAtHand, sampleOpening } from '../sample-opening';
+import { SIMULATED } from '../samples';
 import {
   degradationOfInput,
   detach,
   dismissNotice,
   firstFrame,
+  modelNamed,
   type State,
   selectedModel,
   useStore,
@@ -23,10 +24,10 @@ import { loadPreferences, savePreferences } from './preferences';
 /** Safari allows 100 changes of address in 30 seconds. */
 const WRITE_AFTER_MS = 350;
 const FIRST_VIEW = {
-  sample: SAMPLES[0],
-  degradation: SAMPLES[0].degradation,
+  sample: SIMULATED[0],
+  degradation: SIMULATED[0].degradation,
   settings: DEFAULT_SETTINGS,
-  view: DEFAULT_VIEW,
+  view: { ...DEFAULT_VIEW, ...EVENTS_WIPE },
 };
 
 const chosenFrame = ({ settings }: State): unknown => settings.frame;
@@ -38,7 +39,14 @@ export function linkedOf(state: State): Linked {
   const fromReference = settings.fromReference && (recording?.hasPrompt ?? true);
   const frame = settings.frame + firstFrame(state);
   const degradation = degradationOfInput(state);
-  return { sample, degradation, view, settings: { ...settings, model, frame, fromReference } };
+  const otherModel =
+    modelNamed(state, view.otherModel)?.provenance.weights === 'user' ? OWN_MODEL : view.otherModel;
+  return {
+    sample,
+    degradation,
+    view: { ...view, otherModel },
+    settings: { ...settings, model, frame, fromReference },
+  };
 }
 
 export function addressOf(state: State): string {
@@ -109,9 +117,10 @@ function withoutFirstView(error: unknown): never {
   throw error;
 }
 
-export function openAddress(address = location.href): Promise<void> {
-  const isFirst = !useStore.getState().engine;
-  const { sample = SAMPLES[0], degradation, notice, awaited, ...linked } = readAddress(address, isFirst);
+function openAddressed(
+  { sample = SIMULATED[0], degradation, notice, awaited, ...linked }: Addressed,
+  isFirst: boolean,
+): Promise<void> {
   awaitedView = awaited;
   if (awaited?.degradation) setOwnDegradation(awaited.degradation);
   // Shown before the engine is up, and the user's to change from then on.
@@ -127,6 +136,16 @@ export function openAddress(address = location.href): Promise<void> {
     if (text) announce(text, whileSame(openRecording, ...parts));
     else dismissNotice();
   });
+}
+
+/** A link to a real recording downloads nothing by itself. */
+export async function openAddress(address = location.href): Promise<void> {
+  const isFirst = !useStore.getState().engine;
+  const addressed = readAddress(address, isFirst);
+  const { sample } = addressed;
+  if (!sample?.real || (await isAtHand(sample))) return openAddressed(addressed, isFirst);
+  useStore.setState({ offered: { real: sample.real, open: () => openAddressed(addressed, false) } });
+  if (isFirst) await openAddressed(FIRST_VIEW, true);
 }
 
 export function followAddress(): void {

@@ -2,14 +2,14 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../contract/settings';
 import { DEFAULT_VIEW } from '../../contract/view-settings';
-import { SAMPLES } from '../samples';
+import { SIMULATED } from '../samples';
 import { readLink, writeLink } from './link';
 import { preferences } from './preferences';
 
 const between = (min, max) => fc.double({ min, max, noNaN: true }).map((value) => value + 0);
 const linkedViews = fc
   .record({
-    sample: fc.constantFrom(...SAMPLES),
+    sample: fc.constantFrom(...SIMULATED),
     stops: fc.option(between(-10, 5), { nil: undefined }),
     settings: fc.record({
       frame: fc.nat(500),

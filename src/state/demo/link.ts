@@ -8,7 +8,7 @@ import {
 } from '../../contract/degradation';
 import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../contract/settings';
 import { DEFAULT_VIEW, type ViewSettings, viewSchema } from '../../contract/view-settings';
-import { SAMPLES, type Sample } from '../samples';
+import { type Sample, sampleNamed } from '../samples';
 
 export interface Linked {
   /** Undefined for a view of the user's own files. */
@@ -37,12 +37,12 @@ function unpacked(text: string | null): Record<string, unknown> {
   return Object.fromEntries(pairs.map(([name, value]) => [name, valueOf(value)]));
 }
 
-/** A sample is degraded unless the link says otherwise, and a user's files are not. */
+/** A simulated sample is degraded unless the link says otherwise, and a recording is not. */
 function degradeField({ sample, degradation: applied }: Linked): string | undefined {
-  if (!applied) return sample && 'off';
+  if (!applied) return sample?.degradation && 'off';
   return packed(
     flatDegradation(applied),
-    sample
+    sample?.degradation
       ? flatDegradation(sample.degradation)
       : { ...flatDegradation(DEFAULT_DEGRADATION), stops: undefined },
   );
@@ -77,8 +77,8 @@ export function writeLink(linked: Linked): string {
 export function readLink(text: string): Linked {
   const fields = new URLSearchParams(text);
   z.literal('1').parse(fields.get('v'));
-  const sampleId = z.enum(['none', ...SAMPLES.map(({ id }) => id)]).parse(fields.get('sample'));
-  const sample = SAMPLES.find(({ id }) => id === sampleId);
+  const sample = sampleNamed(fields.get('sample'));
+  if (!sample) z.literal('none').parse(fields.get('sample'));
   const { use = true, ...events } = unpacked(fields.get('events'));
   const fromReference = fields.get('B') === 'reference';
   const settings = settingsSchema.parse({
@@ -92,7 +92,7 @@ export function readLink(text: string): Linked {
       .strictObject(settingsSchema.shape.events.shape)
       .parse({ ...DEFAULT_SETTINGS.events, ...events }),
   });
-  const isDegraded = sample ? fields.get('degrade') !== 'off' : fields.has('degrade');
+  const isDegraded = sample?.degradation ? fields.get('degrade') !== 'off' : fields.has('degrade');
   const changed = isDegraded && {
     ...flatDegradation(sample?.degradation ?? DEFAULT_DEGRADATION),
     ...unpacked(fields.get('degrade')),

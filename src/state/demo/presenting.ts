@@ -5,10 +5,11 @@ import { showPin } from '../lab/pinning';
 import { keepingScores } from '../lab/scoring';
 import { load, loadInstead, open } from '../opening';
 import { sampleOpening } from '../sample-opening';
-import { SAMPLES, type Sample } from '../samples';
+import { type Sample, SIMULATED } from '../samples';
 import { client } from '../services';
 import { change } from '../settings';
 import { detach, logged, type State, showError, useStore } from '../store';
+import { showStep } from './tour';
 
 const SWEEP_MS = 10_000;
 const SWEEP = { middle: 0.42, reach: 0.3 };
@@ -54,7 +55,7 @@ async function leavePinSlide(): Promise<void> {
 /** The samples, then the pins. */
 export function slidesOf({ pins }: Pick<State, 'pins'>): Slide[] {
   return [
-    ...SAMPLES.map((sample) => ({ title: sample.name, show: () => showSampleSlide(sample) })),
+    ...SIMULATED.map((sample) => ({ title: sample.name, show: () => showSampleSlide(sample) })),
     ...pins.map(({ id, names, note }) => ({
       title: `${names.recording} · ${names.frame}`,
       note,
@@ -80,7 +81,7 @@ export function followPresenting(): void {
 /** It starts on whatever is open. That is slide −1 unless it is a sample. */
 export function startPresenting(): void {
   const { sample } = useStore.getState();
-  useStore.setState({ slide: SAMPLES.findIndex(({ id }) => id === sample?.id), panel: undefined });
+  useStore.setState({ slide: SIMULATED.findIndex(({ id }) => id === sample?.id), panel: undefined });
   // An iPhone has no full screen, and presents in its window.
   if (document.fullscreenEnabled) logged(document.documentElement.requestFullscreen());
   keepAwake();
@@ -95,6 +96,7 @@ export function stopPresenting(): void {
 
 export function stepSlide(direction: 1 | -1): Promise<void> {
   const state = useStore.getState();
+  if (state.tour) return showStep(state.tour.step + direction);
   const slides = slidesOf(state);
   const from = Math.max(state.slide ?? -1, direction > 0 ? -1 : 0);
   const slide = (from + direction + slides.length) % slides.length;

@@ -6,8 +6,8 @@ import type { RemoteEngine } from '../engine-worker';
 import { listModels } from '../models';
 import { announce, chosenModel, openRecording, whileSame } from '../notices';
 import { currentChoices, fingerprint, loadInstead, type Opening, openView, reopening } from '../opening';
-import { sampleOpening } from '../sample-opening';
-import { SAMPLES } from '../samples';
+import { isAtHand, sampleOpening } from '../sample-opening';
+import { sampleNamed } from '../samples';
 import { client, renderer } from '../services';
 import { degradationOfInput, frameNumber, logged, modelNamed, selectedModel, useStore } from '../store';
 import { editNewNote, findPin, keepPin, loadPins, pinWith } from './pin-store';
@@ -62,10 +62,11 @@ async function openingOf(
   { case: { id, origin, settings, excerptFrame }, excerpt }: Pin,
   signal: AbortSignal,
 ): Promise<Opening> {
-  const sample = SAMPLES.find(({ id }) => id === origin.sample);
-  if (sample) return sampleOpening(sample, origin.degradation, settings.frame, signal);
-  const isAtHand = origin.fingerprint !== undefined && origin.fingerprint === fingerprint();
-  return isAtHand
+  const sample = sampleNamed(origin.sample);
+  if (sample && (await isAtHand(sample)))
+    return sampleOpening(sample, origin.degradation, settings.frame, signal);
+  const isOpen = origin.fingerprint !== undefined && origin.fingerprint === fingerprint();
+  return isOpen
     ? reopening(origin.choices, origin.degradation, settings.frame)
     : {
         source: { excerpt },

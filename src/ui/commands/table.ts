@@ -1,9 +1,10 @@
 /** Every command, once. The keys, the palette, the help and the panels' buttons all read this. */
 
 import { DEFAULT_SETTINGS } from '../../contract/settings';
-import { EXPOSURE_BOUNDS, type ViewSettings, WHOLE_FRAME } from '../../contract/view-settings';
+import { EVENTS_WIPE, EXPOSURE_BOUNDS, type ViewSettings, WHOLE_FRAME } from '../../contract/view-settings';
 import { openBenchmark } from '../../state/bench/address';
 import { startPresenting, stepSlide, stopPresenting, toggleLoop } from '../../state/demo/presenting';
+import { endTour, showStep } from '../../state/demo/tour';
 import { startWebcam, stopWebcam } from '../../state/demo/webcam';
 import { exportNpy, exportPng, exportVideo } from '../../state/lab/exporting';
 import { pinCase } from '../../state/lab/pinning';
@@ -12,7 +13,7 @@ import { closeStudy, startStudy } from '../../state/lab/studies';
 import { goTo, pause, step, togglePlay } from '../../state/playback';
 import { undoRemoval } from '../../state/removals';
 import { openSample } from '../../state/sample-opening';
-import { SAMPLES } from '../../state/samples';
+import { REAL, SIMULATED } from '../../state/samples';
 import { renderer } from '../../state/services';
 import { change, nudgeBrightness } from '../../state/settings';
 import {
@@ -82,6 +83,7 @@ function goBack(state: State): void {
     dismissError();
     dismissNotice();
   } else if (state.isDrawingRegion) useStore.setState({ isDrawingRegion: false });
+  else if (state.tour) endTour();
   else if (isPresenting(state)) stopPresenting();
   else if (state.isPlaying) pause();
   else closeOrCancel(state);
@@ -91,6 +93,7 @@ function goBack(state: State): void {
 const GROUPS: Record<string, Command[]> = {
   Presenting: [
     { id: 'present', label: 'Presenter mode', keys: ['p'], isOn: isPresenting, run: (state) => (isPresenting(state) ? stopPresenting() : startPresenting()) },
+    { id: 'tour', label: 'Take the tour', keys: ['t'], run: () => showStep(0) },
     { id: 'next-slide', label: 'Next sample or pin', keys: ['PageDown', 'ArrowRight', 'ArrowDown'], isAvailable: isPresenting, run: () => stepSlide(1) },
     { id: 'previous-slide', label: 'Previous sample or pin', keys: ['PageUp', 'ArrowLeft', 'ArrowUp'], isAvailable: isPresenting, run: () => stepSlide(-1) },
     // A clicker's start button sends F5, which would reload the page.
@@ -117,6 +120,7 @@ const GROUPS: Record<string, Command[]> = {
     { id: 'actual-size', label: 'Actual size', short: '1:1', keys: ['0'], run: ({ view }) => zoomBy(actualSize.zoom / view.zoom, view, 0.01) },
     { id: 'flip', label: 'Flip the output, while held', keys: ['c'], run: () => useStore.setState({ isFlipped: true }), release: () => useStore.setState({ isFlipped: false }) },
     { id: 'wipe', label: 'Wipe', keys: ['w'], run: ({ view }) => changeView({ output: view.output === 'wipe' ? 'picture' : 'wipe' }) },
+    { id: 'events-wipe', label: 'Wipe between events off and on', short: 'Events off and on', keys: ['W'], run: () => changeView(EVENTS_WIPE) },
     { id: 'error', label: 'Error map: absolute, signed, off', keys: ['d'], run: ({ view }) => changeView({ output: NEXT_ERROR_MAP[view.output] }) },
     { id: 'clipping', label: 'Mark clipping', keys: ['x'], run: ({ view }) => changeView({ clipping: !view.clipping }) },
     { id: 'overlay', label: 'Events over the frame', keys: ['o'], run: ({ view }) => changeView({ overlay: !view.overlay }) },
@@ -150,7 +154,7 @@ const GROUPS: Record<string, Command[]> = {
   Evlux: [
     { id: 'panel-lab', label: 'Lab', keys: ['l'], run: () => togglePanel('lab') },
     { id: 'lab-look', label: 'Lab: Look', words: 'histogram psnr ssim', run: () => showLab('look') },
-    { id: 'lab-events', label: 'Lab: Events', words: 'window offset threshold voxel bin', run: () => showLab('events') },
+    { id: 'lab-events', label: 'Lab: Events', words: 'align filters noise flicker hot pixels time trace window offset threshold voxel bin', run: () => showLab('events') },
     { id: 'lab-compare', label: 'Lab: Compare', words: 'comparison models', run: () => showLab('compare') },
     { id: 'lab-score', label: 'Lab: Score', words: 'csv json latex markdown tables lpips scoring metrics dataset', run: () => showLab('score') },
     { id: 'lab-figure', label: 'Lab: Figure', words: 'svg png crops paper', run: () => showLab('figure') },
@@ -158,6 +162,7 @@ const GROUPS: Record<string, Command[]> = {
     { id: 'panel-demo', label: 'Demo', words: 'offline cache', run: () => togglePanel('demo') },
     { id: 'panel-recording', label: 'Recording details', keys: ['i'], run: () => togglePanel('recording') },
     { id: 'panel-model', label: 'Models and recipes', words: 'onnx checkpoint', run: () => togglePanel('model') },
+    { id: 'methods', label: 'What each method does', run: () => showDialog('methods') },
     { id: 'panel-degrade', label: 'Degrade and the simulator', short: 'Simulator settings', run: () => togglePanel('degrade') },
     { id: 'benchmark', label: 'Benchmark this device', run: openBenchmark },
     { id: 'palette', label: 'Find a command', keys: ['Ctrl+k'], run: () => showDialog('palette') },
@@ -181,7 +186,7 @@ export function commandGroups({ engine }: Pick<State, 'engine'>): [string, Comma
       run: () => change({ model: id }),
     }),
   );
-  const samples = SAMPLES.map(
+  const samples = [...SIMULATED, ...REAL].map(
     (sample): Command => ({ id: `sample-${sample.id}`, label: sample.name, run: () => openSample(sample) }),
   );
   return Object.entries({ ...GROUPS, Models: models, Samples: samples });

@@ -12,6 +12,11 @@ const ScoreStrip = deferred(
   async () => (await import('../lab/ScoreStrip')).ScoreStrip,
 );
 
+const ActivityStrip = deferred(
+  'The plot of the event rate',
+  async () => (await import('../workbench/ActivityStrip')).ActivityStrip,
+);
+
 export function Timeline(): ReactElement {
   const frame = useStore((state) => state.settings.frame);
   const last = useStore((state) => (state.recording?.positions ?? 1) - 1);
@@ -19,6 +24,10 @@ export function Timeline(): ReactElement {
   const input = useStore((state) => state.input);
   const isLive = useStore((state) => state.isLive);
   const hasScores = useStore((state) => state.scores !== undefined);
+  const showsActivity = useStore(
+    ({ showsActivity: isOn, recording }) =>
+      isOn && ['recorded', 'simulated'].includes(recording?.eventOrigin ?? ''),
+  );
   const first = useStore(firstFrame);
   // An excerpt does not know when its recording began.
   const timeUs = first === 0 ? input?.timeUs : undefined;
@@ -63,6 +72,7 @@ export function Timeline(): ReactElement {
       </button>
       <div className={styles.track}>
         {hasScores && <ScoreStrip />}
+        {showsActivity && !isSingle && <ActivityStrip />}
         <input
           type="range"
           aria-label="Frame"

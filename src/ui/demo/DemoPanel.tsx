@@ -27,7 +27,7 @@ export function DemoPanel(): ReactElement {
   return (
     <SidePanel title="Demo">
       <p>Full screen, with large labels. A clicker steps through the samples and then your pins.</p>
-      <CommandButtons ids={['present', 'loop']} />
+      <CommandButtons ids={['present', 'tour', 'loop']} />
       <h3>Live</h3>
       <p>
         A webcam has no events, so they are synthesised from its frames, or simulated under Degrade. No

@@ -7,7 +7,9 @@ import styles from './Demo.module.css';
 
 export function PresenterBar({ slide }: { slide: number }): ReactElement {
   const pins = useStore((state) => state.pins);
-  const own = useStore(({ recording, isLive }) => (isLive || slide < 0) && recording?.name);
+  const own = useStore(
+    ({ recording, sample, isLive, tour }) => (isLive || slide < 0 || tour) && (sample ?? recording)?.name,
+  );
   const slides = slidesOf({ pins });
   const { title, note } = own ? { title: own, note: undefined } : (slides.at(slide) ?? {});
   return (

@@ -8,7 +8,14 @@ import { frameNumber, modelNamed, type State } from '../../state/store';
 import { eventView } from '../../state/view';
 import { type Shown, studyPictures } from '../lab/study-pictures';
 import { sweepPlots } from '../lab/sweep-plots';
-import { inputCaption, joined, ORIGINS, outputCaption, shortLabelOf } from '../panes/captions';
+import {
+  cleaningCaption,
+  inputCaption,
+  joined,
+  ORIGINS,
+  outputCaption,
+  shortLabelOf,
+} from '../panes/captions';
 import { errorKeys, eventKeys, POLARITY_KEYS } from '../panes/keys';
 import { regionBetween } from '../panes/placement';
 import type { FigureCell, FigureRow } from './drawing';
@@ -106,7 +113,7 @@ function notesOf(state: State, cells: Cell[], hasScores: boolean): string[] {
   const changes = joined([inputCaption(state).tag, input?.reducedFrom && 'reduced'], ', ');
   return [
     hasScores && 'Beneath: PSNR in dB / SSIM, of the whole frame.',
-    input && `Events: ${ORIGINS[input.eventOrigin]}.`,
+    input && `Events: ${joined([ORIGINS[input.eventOrigin], cleaningCaption(state)], ', ')}.`,
     changes && `Input: ${changes}.`,
     ...methods,
     isCompact && 'A compact version is Evlux’s, not its authors’ system or result.',

@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
-import { type EventOptions, WINDOW_BOUNDS } from '../../contract/settings';
+import { WINDOW_BOUNDS } from '../../contract/settings';
 import { channelsOf } from '../../events/voxels';
 import { SEE_NET_EVENTS } from '../../models/event-spec';
+import { canAlign } from '../../state/lab/aligning';
 import { change } from '../../state/settings';
 import { detach, selectedModel, useStore } from '../../state/store';
 import { changeView, eventView } from '../../state/view';
@@ -10,6 +11,9 @@ import { ContrastField } from '../controls/ContrastField';
 import { ChoiceField, Fields } from '../widgets/Fields';
 import { SliderField } from '../widgets/SliderField';
 import { Switch } from '../widgets/Switch';
+import { AlignSection } from '../workbench/AlignSection';
+import { CleaningSection } from '../workbench/CleaningSection';
+import { TimeSection } from '../workbench/TimeSection';
 
 const VIEWS = [
   { value: 'polarity', label: 'Net polarity' },
@@ -23,7 +27,7 @@ function OptionSlider({
   label,
   disabled,
 }: {
-  name: keyof EventOptions;
+  name: keyof typeof WINDOW_BOUNDS;
   label: string;
   disabled: boolean;
 }): ReactElement {
@@ -40,6 +44,10 @@ export function EventsTab(): ReactElement {
   const view = useStore(eventView);
   const model = useStore(selectedModel);
   const origin = useStore((state) => state.input?.eventOrigin);
+  const hasFrames = useStore(canAlign);
+  const hasCamera = useStore(({ recording }) =>
+    ['recorded', 'simulated'].includes(recording?.eventOrigin ?? ''),
+  );
   const lastBin = channelsOf(model?.events ?? SEE_NET_EVENTS) - 1;
   const hasWindow = origin !== 'none' && !model?.filter && model?.events?.window !== 'five';
   return (
@@ -67,6 +75,9 @@ export function EventsTab(): ReactElement {
         checked={overlay}
         onChange={(overlay) => changeView({ overlay })}
       />
+      {hasFrames && <AlignSection />}
+      {hasCamera && <CleaningSection />}
+      {hasCamera && <TimeSection />}
       <h3>What the model gets</h3>
       <OptionSlider name="windowLength" label="Window length (× the model’s)" disabled={!hasWindow} />
       <OptionSlider name="windowOffsetMs" label="Window offset (ms)" disabled={!hasWindow} />

@@ -10,6 +10,7 @@ import { SliderField } from '../widgets/SliderField';
 import { Switch } from '../widgets/Switch';
 import { Histogram } from './Histogram';
 import styles from './Lab.module.css';
+import { OtherFields } from './OtherFields';
 
 const OUTPUT_VIEWS = [
   { value: 'picture', label: 'The picture' },
@@ -19,6 +20,7 @@ const OUTPUT_VIEWS = [
 ] as const;
 const AGAINST = [
   { value: 'input', label: 'The input' },
+  { value: 'other', label: 'Another output' },
   { value: 'reference', label: 'The reference' },
 ] as const;
 const GAINS = ERROR_GAINS.map((value) => ({ value, label: `× ${value}` }));
@@ -60,10 +62,11 @@ export function LookTab(): ReactElement {
         />
         <ChoiceField
           label="Compare with"
-          options={AGAINST.slice(0, hasReference ? 2 : 1)}
+          options={AGAINST.slice(0, hasReference ? 3 : 2)}
           value={against}
           onChange={(value) => changeView({ against: value })}
         />
+        {against === 'other' && <OtherFields />}
         <ChoiceField
           label="Error scale"
           options={GAINS}

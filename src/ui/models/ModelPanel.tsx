@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { counted } from '../../contract/counts';
 import type { ModelSummary, Publication } from '../../contract/messages';
 import { channelsOf } from '../../events/voxels';
+import { labelOf } from '../../models/summary';
 import { removeModel } from '../../state/models';
 import { selectedModel, useStore } from '../../state/store';
 import { ContrastField } from '../controls/ContrastField';
@@ -10,15 +11,16 @@ import { Message } from '../widgets/Message';
 import { once } from '../widgets/once';
 import { SidePanel } from '../widgets/SidePanel';
 import { UnreadableList } from '../widgets/UnreadableList';
+import { Diagram } from './Diagram';
 import { COLOUR_RULE, FIVE_FRAMES, RULE_OPTIONS, WINDOW_OPTIONS } from './options';
 import { RecipeFields } from './RecipeFields';
 import { ResultsList } from './ResultsList';
 
 function SelectedModel(model: ModelSummary): ReactElement {
-  const { id, name, provenance, events, frames, state, repeat, json, unsaved } = model;
+  const { id, provenance, events, frames, state, repeat, json, unsaved } = model;
   const rule = [...RULE_OPTIONS, COLOUR_RULE].find(({ value }) => value === events?.rule)?.label;
   const facts: [string, string | undefined][] = [
-    ['Selected', name],
+    ['Selected', labelOf(model)],
     ['Id', id],
     [
       'Voxels',
@@ -35,6 +37,8 @@ function SelectedModel(model: ModelSummary): ReactElement {
   return (
     <>
       <Facts facts={facts} />
+      {model.about && <p>{model.about.sentence}</p>}
+      {model.about && <Diagram columns={model.about.diagram} />}
       <p>{provenance.description}</p>
       <ContrastField />
       <RecipeFields {...model} />

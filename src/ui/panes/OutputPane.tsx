@@ -4,7 +4,7 @@ import { renderer } from '../../state/services';
 import { change } from '../../state/settings';
 import { detach, type State, selectedModel, useStore } from '../../state/store';
 import { changeView } from '../../state/view';
-import { comparand, outputCaption } from './captions';
+import { comparand, outputCaption, sidesOf } from './captions';
 import { errorKeys } from './keys';
 import { Legend } from './Legend';
 import { Pane } from './Pane';
@@ -55,9 +55,8 @@ function messageFor(state: State): ReactNode {
 
 function badgeFor(state: State): ReactNode {
   const { isFlipped, view } = state;
-  if (isFlipped) return `showing the ${comparand(state)}`;
-  if (view.output === 'wipe') return `${comparand(state)} | output`;
-  if (view.output !== 'picture') return <Legend keys={errorKeys(state)} />;
+  if (isFlipped) return `showing ${comparand(state) === 'other' ? '' : 'the '}${sidesOf(state)[0]}`;
+  if (view.output === 'absolute' || view.output === 'signed') return <Legend keys={errorKeys(state)} />;
   return view.clipping && <Legend keys={CLIPPING_KEYS} />;
 }
 
@@ -81,7 +80,18 @@ export function OutputPane(): ReactElement {
       onChange={({ target }) => changeView({ wipe: target.valueAsNumber })}
     />
   );
-  const preview = output?.isPreview && <span className={styles.preview}>Preview: one view</span>;
+  const [left, right] = sidesOf(state);
+  const sides = wipes && state.output && (
+    <div className={styles.sides} data-sides>
+      <div style={{ flex: `0 0 calc(${100 * view.wipe}% - 0.3rem)` }}>
+        <span>{left}</span>
+      </div>
+      <div>
+        <span>{right}</span>
+      </div>
+    </div>
+  );
+  const preview = output?.isPreview && <span className={styles.preview}>Preview</span>;
   return (
     <Pane
       {...outputCaption(state)}
@@ -91,6 +101,7 @@ export function OutputPane(): ReactElement {
       badge={badgeFor(state)}
       controls={
         <>
+          {sides}
           {wiper}
           {preview}
         </>
@@ -101,7 +112,7 @@ export function OutputPane(): ReactElement {
           ? {
               share: view.wipe,
               id: other,
-              picture: <Picture id={other} label={`The ${other}, left of the wipe`} isPhoto />,
+              picture: <Picture id={other} label={`The ${left}, left of the wipe`} isPhoto />,
             }
           : undefined
       }

@@ -41,6 +41,7 @@ export function Pane(props: Props): ReactElement {
     children,
   } = props;
   const exposure = useStore((state) => state.view.exposure);
+  const isLarge = useStore(({ tour }) => title.toLowerCase() === (tour?.large ?? 'output'));
   const picture = useRef<HTMLDivElement>(null);
   const box = useElementSize(picture);
   const underCursor = useStore(({ cursor, input, view }) => {
@@ -54,6 +55,7 @@ export function Pane(props: Props): ReactElement {
       aria-label={title}
       aria-busy={freshness === 'updating'}
       data-freshness={freshness}
+      data-large={isLarge || undefined}
     >
       <header>
         <h2>{title}</h2>

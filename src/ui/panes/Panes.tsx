@@ -7,8 +7,12 @@ import { PaneGrid } from './PaneGrid';
 
 export function Panes(): ReactElement {
   const hasReference = useStore((state) => state.recording?.hasReference ?? true);
+  const wantsLarge = useStore(({ view, tour }) => view.output === 'wipe' || tour !== undefined);
   return (
-    <PaneGrid count={hasReference ? 4 : 3}>
+    <PaneGrid
+      count={hasReference ? 4 : 3}
+      features={wantsLarge ? 'always' : hasReference ? undefined : 'if better'}
+    >
       <InputPane />
       <EventsPane />
       <OutputPane />

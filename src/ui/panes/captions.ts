@@ -1,5 +1,6 @@
 /** What each picture is, in words. The panes and the exported figure share them. */
 
+import { CLEANING_LABELS, cleaningsOf } from '../../contract/cleanings';
 import { counted, formatCount } from '../../contract/counts';
 import type {
   EventOrigin,
@@ -8,6 +9,7 @@ import type {
   ModelSummary,
   OutputSummary,
 } from '../../contract/messages';
+import type { ViewSettings } from '../../contract/view-settings';
 import { channelsOf } from '../../events/voxels';
 import { nameOf } from '../../formats/paths';
 import { describeSize } from '../../imaging/frame';
@@ -85,6 +87,13 @@ export function referenceCaption({ input }: State): Caption {
   };
 }
 
+/** Only a camera's events are filtered. */
+export function cleaningCaption({ settings, input }: State): string | undefined {
+  const names = cleaningsOf(settings.events).map((name) => CLEANING_LABELS[name]);
+  const applies = input?.eventOrigin === 'recorded' || input?.eventOrigin === 'simulated';
+  return applies && names.length > 0 ? `without ${names.join(', ')}` : undefined;
+}
+
 export function eventsCaption(state: State): Caption {
   const { input, output, view, settings } = state;
   if (!input) return { title: 'Events' };
@@ -102,9 +111,17 @@ export function eventsCaption(state: State): Caption {
   const isUnused = output?.usedEvents === false && !output.file && eventCount !== 0;
   return {
     title: 'Events',
-    tag: ORIGINS[eventOrigin] + (isUnused ? ', not used' : ''),
+    tag: joined(
+      [
+        ORIGINS[eventOrigin],
+        isUnused && 'not used',
+        state.misfit !== undefined && state.misfit === state.recording?.id && 'fit doubtful',
+      ],
+      ', ',
+    ),
     detail: joined([
       views[eventView(state)],
+      cleaningCaption(state),
       eventCount && `${formatCount(eventCount)} in ${formatDuration(eventSpanUs)}`,
       colourEvents && `${counted(colourEvents.frames, 'frame')}, threshold ${colourEvents.threshold}`,
       !colourEvents && !input.filter && (windowLength !== 1 || windowOffsetMs !== 0) && 'window changed',
@@ -121,13 +138,17 @@ const CONTRASTS = {
 };
 
 function filterFacts(
-  { kind, contrast, spanUs, eventCount, frames }: FilterSummary,
+  { kind, contrast, instant, spanUs, eventCount, frames }: FilterSummary,
   usedEvents: boolean,
 ): string[] {
   const hasEvents = usedEvents && eventCount > 0 && spanUs > 0;
   const threshold = `threshold ${contrast.threshold.toFixed(2)}, ${CONTRASTS[contrast.method]}`;
   if (kind === 'edi') {
-    if (hasEvents) return [`sharpened over ${formatDuration(spanUs)}`, threshold];
+    if (hasEvents)
+      return [
+        `sharpened over ${formatDuration(spanUs)}${instant === 0.5 ? '' : `, at ${formatDuration(instant * spanUs)}`}`,
+        threshold,
+      ];
     return [`not sharpened: ${spanUs > 0 ? 'no events in the exposure' : 'the frame has no exposure'}`];
   }
   const read = frames > 0 && counted(frames, 'frame');
@@ -181,18 +202,43 @@ export function outputCaption(state: State, output = state.output): Caption {
 }
 
 /** What the wipe, the flip and the error maps hold the output against. */
-export function comparand({ view, recording, input }: State): 'input' | 'reference' {
+export function comparand({ view, recording, input }: State): ViewSettings['against'] {
+  if (view.against === 'other') return 'other';
   return view.against === 'reference' && recording?.hasReference && !input?.referenceSize
     ? 'reference'
     : 'input';
 }
 
+/** What sets the picture that the output is held against apart from the output, and then the reverse. */
+export function sidesOf(state: State): [string, string] {
+  const { other, output } = state;
+  if (comparand(state) !== 'other') return [comparand(state), 'output'];
+  if (!other || !output) return ['other output', 'output'];
+  const facts = [other, output].map(({ model: id, brightness, usedEvents, file }) => {
+    const model = modelNamed(state, id);
+    const readsEvents = (model?.events ?? model?.filter) !== undefined;
+    return [
+      model && shortLabelOf(model),
+      !file && `B ${brightness.toFixed(2)}`,
+      readsEvents && `events ${usedEvents ? 'on' : 'off'}`,
+    ];
+  });
+  const [left, right] = facts.map((own, side) =>
+    joined(
+      own.filter((fact, index) => fact !== facts[1 - side][index]),
+      ', ',
+    ),
+  );
+  return [left || 'the same', right || 'output'];
+}
+
 export function errorCaption(state: State): string {
+  const [other, own] = sidesOf(state);
   const { output, errorGain } = state.view;
   const top = Math.round(255 / errorGain);
   return output === 'signed'
-    ? `output − ${comparand(state)}, ±${top} levels`
-    : `|output − ${comparand(state)}|, 0 to ${top} levels`;
+    ? `${own} − ${other}, ±${top} levels`
+    : `|${own} − ${other}|, 0 to ${top} levels`;
 }
 
 export function scoresText({ psnr, ssim, mean }: Measurement): string {

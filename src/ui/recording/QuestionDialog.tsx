@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
-import { answer, dismissQuestion } from '../../state/opening';
+import { answer } from '../../state/correcting';
+import { dismissQuestion } from '../../state/opening';
 import { detach, useStore } from '../../state/store';
 import { Dialog } from '../widgets/Dialog';
 import { Message } from '../widgets/Message';

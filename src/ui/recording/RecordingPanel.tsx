@@ -3,7 +3,7 @@ import { formatCount } from '../../contract/counts';
 import type { Decision, RecordingSummary } from '../../contract/messages';
 import { EXPOSURE_DECISIONS, EXPOSURE_LABELS } from '../../formats/exposures';
 import { describeSize } from '../../imaging/frame';
-import { correct } from '../../state/opening';
+import { correct } from '../../state/correcting';
 import { detach, useStore } from '../../state/store';
 import { changeView } from '../../state/view';
 import { formatDuration } from '../format';
@@ -39,7 +39,7 @@ function factsOf({
 
 function DecisionRow({ id, label, value, options, isCorrected, ofStills }: Decision): ReactElement {
   const own = useStore(({ settings }) => ofStills?.[settings.frame]);
-  const choose = (chosen: string): void => detach(correct(id, chosen));
+  const choose = (chosen: string): void => detach(correct({ [id]: chosen }));
   const field = { label, value: own ?? value, isChanged: own === undefined ? isCorrected : own !== value };
   return options ? (
     <ChoiceField {...field} options={options} onChange={choose} />

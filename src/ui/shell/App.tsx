@@ -9,6 +9,7 @@ import { Panes } from '../panes/Panes';
 import { QuestionDialog } from '../recording/QuestionDialog';
 import { deferred } from '../widgets/deferred';
 import { Banners } from './Banners';
+import { Guide } from './Guide';
 import styles from './Shell.module.css';
 import { StatusBar } from './StatusBar';
 import { TopBar } from './TopBar';
@@ -28,6 +29,8 @@ const Parts = {
   Palette: deferred('The list of commands', async () => (await import('../commands/Palette')).Palette, closeDialog),
   Help: deferred('The list of keys', async () => (await import('../commands/Help')).Help, closeDialog),
   LinkDialog: deferred('The link’s dialog', async () => (await import('../demo/LinkDialog')).LinkDialog, closeDialog),
+  MethodsDialog: deferred('The list of methods', async () => (await import('../models/MethodsDialog')).MethodsDialog, closeDialog),
+  DownloadDialog: deferred('The download’s dialog', async () => (await import('./DownloadDialog')).DownloadDialog, () => useStore.setState({ offered: undefined })),
   BenchmarkDialog: deferred('The benchmark', async () => (await import('../bench/BenchmarkDialog')).BenchmarkDialog, closeDialog),
 };
 
@@ -42,6 +45,7 @@ const DIALOGS = {
   palette: <Parts.Palette />,
   help: <Parts.Help />,
   link: <Parts.LinkDialog />,
+  methods: <Parts.MethodsDialog />,
   benchmark: <Parts.BenchmarkDialog />,
 };
 
@@ -50,12 +54,14 @@ export function App(): ReactElement {
   const dialog = useStore((state) => state.dialog);
   const study = useStore((state) => state.study);
   const slide = useStore((state) => state.slide);
+  const isOffering = useStore((state) => state.offered !== undefined);
   const isDropping = useFileDrop();
   useShortcuts();
   return (
     <div className={styles.app} data-presenting={slide === undefined ? undefined : ''}>
       {slide === undefined ? <TopBar /> : <Parts.PresenterBar slide={slide} />}
       <Banners />
+      <Guide />
       <div className={styles.stage}>
         <main>{study ? <Parts.StudyView study={study} /> : <Panes />}</main>
         {panel && PANELS[panel]}
@@ -63,6 +69,7 @@ export function App(): ReactElement {
       <Controls />
       <StatusBar />
       <QuestionDialog />
+      {isOffering && <Parts.DownloadDialog />}
       <ModelFormDialog />
       {dialog && DIALOGS[dialog]}
       {isDropping && <div className={styles.dropping}>Drop to open</div>}

@@ -2,7 +2,7 @@ import { Boxes, Command, FileUp, FlaskConical, FolderUp, Info, Presentation, Sun
 import type { ReactElement } from 'react';
 import { openFiles } from '../../state/dropping';
 import { openSample } from '../../state/sample-opening';
-import { SAMPLES } from '../../state/samples';
+import { REAL, SIMULATED, sampleNamed } from '../../state/samples';
 import { detach, showDialog, togglePanel, useStore } from '../../state/store';
 import { FilePicker } from '../widgets/FilePicker';
 import styles from './Shell.module.css';
@@ -16,9 +16,11 @@ const PANELS = [
 ] as const;
 
 function SamplePicker(): ReactElement {
-  const current = useStore((state) => state.sample?.id ?? '');
+  const current = useStore(
+    (state) => [...SIMULATED, ...REAL].find((each) => each === state.sample)?.id ?? '',
+  );
   const choose = (id: string): void => {
-    const sample = SAMPLES.find((each) => each.id === id);
+    const sample = sampleNamed(id);
     if (sample) detach(openSample(sample));
   };
   return (
@@ -26,10 +28,14 @@ function SamplePicker(): ReactElement {
       <option value="" disabled>
         Sample scenes
       </option>
-      {SAMPLES.map(({ id, name }) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
+      {Object.entries({ Simulated: SIMULATED, 'Real, from their makers': REAL }).map(([label, samples]) => (
+        <optgroup key={label} label={label}>
+          {samples.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+        </optgroup>
       ))}
     </select>
   );
