@@ -26,7 +26,7 @@ export default defineConfig({
   // Playwright empties it, and the evaluation's figures lie beside it.
   outputDir: 'test-results/browser',
   timeout: 180_000,
-  expect: { timeout: 45_000 },
+  expect: { timeout: Number(process.env.EVLUX_WAIT ?? 45_000) },
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',

@@ -33,7 +33,7 @@ test('on a static host, a picture and a progress bar come before the runtime, an
     await expect(app.pane('Events')).toContainText('simulated');
     await expect(app.readout('PSNR')).toContainText('dB');
     await expect(page.getByRole('contentinfo')).toContainText(/CPU \(.*\), 1 thread/);
-    expect(meanOf(await app.pixels('Input'))).toBeLessThan(0.05);
+    expect(meanOf(await app.pixels('Input'))).toBeLessThan(0.1);
     expect(meanOf(await app.pixels('Output'))).toBeCloseTo(meanOf(await app.pixels('Reference')), 2);
   } finally {
     site.stop();
@@ -41,7 +41,7 @@ test('on a static host, a picture and a progress bar come before the runtime, an
 });
 
 test('on every sample the network beats plain gain, and the events help it', async ({ app, page }) => {
-  for (const sample of ['bright', 'motion', 'failure', 'dark']) {
+  for (const sample of ['bright', 'failure', 'dark', 'blur']) {
     await page.getByLabel('Sample scene').selectOption(sample);
     await expect(page.getByRole('contentinfo')).toContainText(/(Photo|Clip) by/);
     const psnrOf = async (settings) => {

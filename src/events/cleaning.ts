@@ -69,7 +69,7 @@ function flicker(events: Events, size: Size): Marks {
 
 const SUPPORT = { radius: 2, us: 12_000, pixels: 24 };
 /** The chance that noise alone gives an event enough support to stay. */
-const CHANCE = 0.04;
+const CHANCE = 0.01;
 const QUIET_BLOCK = 16;
 
 /** The events of a pixel, where the scene is quiet: in the block below which lie a fifth of them. */

@@ -19,7 +19,7 @@ const VIEWS = [
   { value: 'polarity', label: 'Net polarity' },
   { value: 'counts', label: 'Counts' },
   { value: 'bin', label: 'One voxel bin' },
-  { value: 'shown', label: 'The model’s own map' },
+  { value: 'shown', label: 'The model’s map' },
 ] as const;
 
 function OptionSlider({

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { DEFAULT_SETTINGS } from '../../contract/settings';
 import { type State, selectedModel, useStore } from '../../state/store';
 import { changeView, eventView } from '../../state/view';
 import { eventsCaption } from './captions';
@@ -23,7 +24,11 @@ function messageFor(state: State): string | undefined {
 function ShownPicker(): ReactElement | null {
   const shows = useStore((state) => selectedModel(state)?.shows);
   const chosen = useStore((state) => (eventView(state) === 'shown' ? state.view.shown : -1));
-  if (!shows?.length) return null;
+  // The first screen stays simple.
+  const isWanted = useStore(
+    ({ panel, settings }) => panel === 'lab' || settings.model !== DEFAULT_SETTINGS.model,
+  );
+  if (!shows?.length || (!isWanted && chosen < 0)) return null;
   return (
     <div className={styles.choices}>
       <button type="button" aria-pressed={chosen < 0} onClick={() => changeView({ events: 'polarity' })}>

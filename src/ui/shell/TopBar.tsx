@@ -58,7 +58,7 @@ export function TopBar(): ReactElement {
       <FilePicker label="Open folder" isFolder onPick={openFiles}>
         <FolderUp />
       </FilePicker>
-      <span className={styles.hint}>or drop frames, events, a video or a model. Nothing is uploaded.</span>
+      <span className={styles.hint}>or drop them. Nothing is uploaded.</span>
       {PANELS.map(({ id, label, Icon }) => (
         <button
           key={id}

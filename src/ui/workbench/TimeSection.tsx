@@ -67,7 +67,7 @@ export function TimeSection(): ReactElement {
     <>
       <h3>Time</h3>
       <Switch
-        label="Exposures and event rate on the timeline"
+        label="Event rate on the timeline"
         checked={showsActivity}
         disabled={!hasTimeline}
         onChange={(isOn) => useStore.setState({ showsActivity: isOn })}
