@@ -1,4 +1,5 @@
 /** Builds the command. It reads the graphs and the runtime from the app's build, where they have the same names. */
+import { resolve } from 'node:path';
 import { defaultServerConditions, defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
 import { collectLicences, writeLicences } from './scripts/licences.ts';
@@ -7,6 +8,10 @@ import { assetFileNames } from './scripts/offline.ts';
 export default defineConfig({
   publicDir: false,
   plugins: [collectLicences(), writeLicences()],
+  // The package offers this build to browsers only. It runs in Node on Dawn.
+  resolve: {
+    alias: { 'onnxruntime-web/webgpu': resolve('node_modules/onnxruntime-web/dist/ort.webgpu.min.mjs') },
+  },
   assetsInclude: ['**/*.onnx'],
   define: { VERSION: JSON.stringify(manifest.version) },
   ssr: {

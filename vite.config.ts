@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { defaultClientConditions, type Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
+import { compress } from './scripts/compress.ts';
 import { collectLicences, writeLicences } from './scripts/licences.ts';
 import { manual } from './scripts/manual.ts';
 import { assetFileNames, offline } from './scripts/offline.ts';
@@ -23,7 +24,7 @@ const securityPolicy: Plugin = {
 export default defineConfig({
   // Relative addresses let the build be served under any path.
   base: './',
-  plugins: [react(), collectLicences(), writeLicences(), securityPolicy, manual(), offline()],
+  plugins: [react(), collectLicences(), writeLicences(), securityPolicy, manual(), offline(), compress()],
   define: {
     CPU_RUNTIME_BYTES: statSync(`${RUNTIME}.wasm`).size,
     WEBGPU_RUNTIME_BYTES: statSync(`${RUNTIME}.asyncify.wasm`).size,

@@ -9,10 +9,11 @@ const ALWAYS_CACHED = [
   ...readdirSync('models/evlux').map((name) => `models/evlux/${name}`),
 ].map((path) => readFileSync(path));
 
-/** Graphs that load on demand go to models/. They are told by content, since equal files are emitted once. */
+/** What loads on demand goes to models/: the two runtimes, and graphs, which are told by content, since equal files are emitted once. */
 export function assetFileNames({ names, source }: { names: string[]; source: string | Uint8Array }): string {
   const isOnDemand =
-    names[0]?.endsWith('.onnx') && !ALWAYS_CACHED.some((file) => file.equals(Buffer.from(source)));
+    /^ort-.*\.wasm$/.test(names[0] ?? '') ||
+    (names[0]?.endsWith('.onnx') && !ALWAYS_CACHED.some((file) => file.equals(Buffer.from(source))));
   // Some hosts do not know .mjs for a script.
   const extension = names[0]?.endsWith('.mjs') ? '.js' : '[extname]';
   return `${isOnDemand ? 'models' : 'assets'}/[name]-[hash]${extension}`;
@@ -53,7 +54,7 @@ export function offline(): Plugin[] {
     },
     workbox: {
       globPatterns: ['**/*'],
-      globIgnores: ['models/**'],
+      globIgnores: ['models/**', '**/*.br'],
       maximumFileSizeToCacheInBytes: 2 ** 26,
       ignoreURLParametersMatching: [/./],
       navigateFallback: null,
@@ -72,7 +73,7 @@ export function offline(): Plugin[] {
       ],
       runtimeCaching: [
         {
-          urlPattern: /\.onnx$/,
+          urlPattern: /\.(onnx|wasm)$/,
           handler: 'CacheFirst',
           // Only the page writes to this cache, once it has checked a file.
           options: { cacheName: MODEL_CACHE, plugins: [{ cacheWillUpdate: async () => null }] },

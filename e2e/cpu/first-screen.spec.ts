@@ -7,7 +7,7 @@ test('on a static host, a picture and a progress bar come before the runtime, an
 }) => {
   let sendRest;
   const runtime = readFileSync(
-    `dist/assets/${readdirSync('dist/assets').find((name) => name.endsWith('.wasm') && !name.includes('asyncify'))}`,
+    `dist/models/${readdirSync('dist/models').find((name) => name.endsWith('.wasm') && !name.includes('asyncify'))}`,
   );
   const site = await serveStatically((url, response) => {
     if (!url.endsWith('.wasm')) return false;

@@ -37,7 +37,7 @@ export async function startBackend(options: StartOptions, listeners: StartListen
   let reason: string | undefined;
   try {
     reason = await reasonAgainstWebGpu(options);
-    if (reason === undefined) return await (await import('./webgpu')).startWebGpuBackend(listeners);
+    if (reason === undefined) return await (await import('./runtime-webgpu')).startWebGpuBackend(listeners);
   } catch (error) {
     reason = `WebGPU failed: ${messageOf(error)}`;
   }

@@ -1,15 +1,13 @@
 import { Tensor } from 'onnxruntime-web/webgpu';
-import { messageOf } from '../contract/task';
 import { channelsOf, type VoxelSpec } from '../events/voxels';
 import { adapterName, isSoftware } from '../gpu/adapter';
 import { anchoredGrid } from '../gpu/anchored';
 import { GpuColourEvents } from '../gpu/colour-events';
 import { EventUploader, releaseEvents } from '../gpu/events';
 import { runFilter } from '../gpu/filters';
-import { Gpu } from '../gpu/gpu';
+import type { Gpu } from '../gpu/gpu';
 import { quantise, solveTone } from '../gpu/mean-matching';
 import { colourPolarities } from '../gpu/polarity';
-import { Presenter } from '../gpu/presenter';
 import { simulate } from '../gpu/simulation';
 import { synthesise } from '../gpu/synthesis';
 import { transpose } from '../gpu/transpose';
@@ -18,6 +16,7 @@ import { sumPolarities, voxelise } from '../gpu/voxels';
 import { planesOf, type Region, type Size, wholeOf } from '../imaging/frame';
 import {
   type Backend,
+  type Drawing,
   dimsInView,
   dimsOfFilter,
   type EventWindow,
@@ -27,9 +26,9 @@ import {
   type StartListeners,
 } from './backend';
 import { cpuBackend } from './cpu';
-import { openWebGpuGraph, RUNTIME, startWebGpuRuntime } from './runtime-webgpu';
 import { SpareMemory } from './spare-memory';
 import { sizeOfDims, type Value } from './value';
+import { openWebGpuGraph, RUNTIME } from './webgpu-graphs';
 
 /** An adapter may allow gigabytes in one buffer, but a network needs several of its largest at once. */
 const LARGEST_BUFFER = 2 ** 29;
@@ -75,7 +74,7 @@ function onDevice(gpu: Gpu, uploader: EventUploader, window: EventWindow): Devic
   };
 }
 
-type Present = Presenter['present'];
+export type Present = (pixels: GPUBuffer, size: Size) => Drawing;
 
 function loadEvents(gpu: Gpu, present: Present, events: DeviceEvents): LoadedEvents {
   return {
@@ -112,39 +111,13 @@ function createOutput(gpu: Gpu, present: Present, size: Size): Output {
   };
 }
 
-/** Some set-ups compute with WebGPU but cannot draw with it, or can only once. */
-function assertDraws(gpu: Gpu, presenter: Presenter): void {
-  const context = new OffscreenCanvas(1, 1).getContext('2d');
-  for (const red of [255, 128]) {
-    const pixel = gpu.upload(Uint8Array.of(red, 0, 0, 255));
-    const bitmap = presenter.present(pixel, { width: 1, height: 1 });
-    context?.drawImage(bitmap, 0, 0);
-    bitmap.close();
-    gpu.release(pixel);
-    // A browser that resists fingerprinting changes what is read a little.
-    if (Math.abs((context?.getImageData(0, 0, 1, 1).data[0] ?? 0) - red) > 2)
-      throw new Error('it draws nothing');
-  }
-}
-
-export async function startWebGpuBackend({ onFault, onDownload }: StartListeners): Promise<Backend> {
-  // GPU buffers can be fed only on the runtime's own device, so every pass is built on that.
-  const device = await startWebGpuRuntime(onDownload);
-  const gpu = new Gpu(device);
-  const presenter = new Presenter(gpu);
+/** GPU buffers can be fed only on the runtime's own device, so `gpu` must be on that. */
+export function webGpuBackend(gpu: Gpu, present: Present, onFault: StartListeners['onFault']): Backend {
+  const { device } = gpu;
   const uploader = new EventUploader(gpu);
   const spare = new SpareMemory();
-  assertDraws(gpu, presenter);
   device.addEventListener('uncapturederror', ({ error }) => onFault(error.message));
   void device.lost.then(({ message }) => onFault(message));
-  const present: Present = (pixels, size) => {
-    try {
-      return presenter.present(pixels, size);
-    } catch (error) {
-      onFault(`it could not draw: ${messageOf(error)}`);
-      throw error;
-    }
-  };
   return {
     kind: 'webgpu',
     detail: adapterName(device.adapterInfo),

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { Command, Option } from 'commander';
 import { DEFAULT_SETTINGS } from '../contract/settings';
 import { METRIC_IDS } from '../metrics/list';
+import type { BenchOptions } from './bench/bench';
 import * as parsers from './options';
 import type { RestoreOptions } from './restore';
 import type { ScoreOptions } from './score';
@@ -77,6 +78,12 @@ export function program(): Command {
     .option('--model <id|path>', MODEL, DEFAULT_SETTINGS.model)
     .option('--frames <list>', 'the authors’ SEE_gt_mini.txt, for the validation phase'))
     .action(async (inputs: string[], options: SubmitOptions) => (await import('./submit')).submit(inputs, options));
+
+  withRuntime(evlux.command('bench')
+    .description('time the default model; on WebGPU, also check every model against the CPU')
+    .addOption(new Option('--backend <kind>', 'webgpu needs the package webgpu, and no browser or display').choices(['cpu', 'webgpu']).default('cpu'))
+    .option('--json', 'print JSON in place of a table'))
+    .action(async (options: BenchOptions) => (await import('./bench/bench')).bench(options));
 
   return evlux;
 }

@@ -2,6 +2,7 @@
 export interface GpuCounters {
   buffersCreated: number;
   pipelinesCreated: number;
+  dispatches: number;
   readbacks: number;
   /** Taken from our pool and not yet given back. */
   buffersInUse: number;
@@ -23,6 +24,7 @@ export function countWork(device: GPUDevice): GpuCounters {
   const counters = {
     buffersCreated: 0,
     pipelinesCreated: 0,
+    dispatches: 0,
     readbacks: 0,
     buffersInUse: 0,
     eventsUploaded: 0,
@@ -39,5 +41,11 @@ export function countWork(device: GPUDevice): GpuCounters {
   device.createComputePipeline = counted(device.createComputePipeline.bind(device), countPipeline);
   device.createComputePipelineAsync = counted(device.createComputePipelineAsync.bind(device), countPipeline);
   device.createRenderPipeline = counted(device.createRenderPipeline.bind(device), countPipeline);
+  const { prototype } = GPUComputePassEncoder;
+  const dispatch = Reflect.get(prototype, 'dispatchWorkgroups');
+  prototype.dispatchWorkgroups = function (this: GPUComputePassEncoder, ...counts) {
+    counters.dispatches++;
+    return dispatch.apply(this, counts);
+  };
   return counters;
 }

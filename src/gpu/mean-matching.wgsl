@@ -14,7 +14,6 @@ const UNCHANGED = Tone(LARGEST_VALUE, 1, 1, 0, 0, 0);
 @group(0) @binding(2) var<storage, read_write> result: Tone;
 
 var<workgroup> sums: array<f32, WORKGROUP>;
-var<workgroup> total: f32;
 var<workgroup> groupCounts: array<u32, WORKGROUP>;
 
 fn meanOfBin(bin: u32) -> f32 {
@@ -27,12 +26,11 @@ fn shortfall(tone: Tone, thread: u32) -> f32 {
     sum += f32(counts[bin].x) * applyTone(meanOfBin(bin), tone);
   }
   sums[thread] = sum;
-  workgroupBarrier();
-  if (thread == 0) {
-    for (var other = 1; other < WORKGROUP; other++) { sum += sums[other]; }
-    total = sum;
+  for (var half = WORKGROUP / 2u; half > 0; half /= 2) {
+    workgroupBarrier();
+    if (thread < half) { sums[thread] += sums[thread + half]; }
   }
-  return params.brightness - workgroupUniformLoad(&total) / f32(params.count);
+  return params.brightness - workgroupUniformLoad(&sums[0]) / f32(params.count);
 }
 
 // Searches down from white, first by groups of bins.

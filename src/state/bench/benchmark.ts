@@ -1,5 +1,6 @@
 /** The benchmark's course. docs/performance.md gives its method. */
 import type { Remote } from 'comlink';
+import { median } from '../../contract/median';
 import type { EngineSummary, Size, SourceBlob } from '../../contract/messages';
 import type { Bench } from '../../worker/bench/bench';
 import { client } from '../services';
@@ -14,7 +15,7 @@ import {
   timePlayback,
   timeSteps,
 } from './measuring';
-import { LongTaskWatch, median } from './timing';
+import { LongTaskWatch } from './timing';
 
 type Passes = Record<'fullPass' | 'move', number>;
 

@@ -1,6 +1,7 @@
 /** Drives the real page through the actions that its controls call. Times are medians, in milliseconds. */
 
 import type { Remote } from 'comlink';
+import { median } from '../../contract/median';
 import type { Counters, SourceBlob } from '../../contract/messages';
 import type { SettingsPatch } from '../../contract/settings';
 import { sleep } from '../../contract/task';
@@ -13,7 +14,6 @@ import { fetchSample, SIMULATED } from '../samples';
 import { client } from '../services';
 import { change } from '../settings';
 import { useStore } from '../store';
-import { median } from './timing';
 
 export interface Playback {
   framesPerSecond: number;

@@ -1,10 +1,5 @@
 import { sleep } from '../../contract/task';
 
-export function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
-
 /** Collects the main thread's tasks over 50 ms. */
 export class LongTaskWatch {
   /** Undefined where the browser does not tell. */

@@ -1,5 +1,5 @@
 /**
- * The service worker caches the app and the default model. The other models are cached here, each as a whole when it
+ * The service worker caches the app and the default model. The runtimes and the other models are cached here, each when it
  * is used, or all at once. A file gets into the cache, and stays there, only with the digest that the build listed.
  */
 import pLimit from 'p-limit';
@@ -47,12 +47,15 @@ async function cacheFile(file: ModelFile): Promise<void> {
   missing = missing.filter((each) => each !== file);
 }
 
-/** The selected model's, and those of a comparison or a score sheet. */
+/** The back end's runtime, the selected model's files, and those of a comparison or a score sheet. */
 function filesInUse(state: State): string[] {
   const { settings, study, scores } = state;
   const compared = study?.spec.kind === 'models' ? study.spec.models : [];
   const ids = [settings.model, ...compared, ...(scores?.requests.map(({ model }) => model) ?? [])];
-  return ids.flatMap((id) => modelNamed(state, id)?.downloads ?? []);
+  const runtimes = missing.filter(
+    ({ url }) => url.endsWith('.wasm') && url.includes('.asyncify-') === (state.engine?.backend === 'webgpu'),
+  );
+  return [...runtimes.map(({ url }) => url), ...ids.flatMap((id) => modelNamed(state, id)?.downloads ?? [])];
 }
 
 export function isReadyOffline(state: State): boolean {
@@ -83,6 +86,7 @@ export async function goOffline(): Promise<void> {
   await navigator.serviceWorker.ready;
   await inOrder(async () => {
     missing = await findMissing();
+    for (const url of filesInUse(useStore.getState())) used.add(url);
     report();
     await cacheUsed();
   });

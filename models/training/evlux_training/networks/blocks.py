@@ -49,6 +49,19 @@ def knee(x: Tensor) -> Tensor:
     return torch.tanh(functional.hardtanh(x, -15, 15) if torch.onnx.is_in_onnx_export() else x)
 
 
+def mixed(planes: Tensor, matrix: Tensor, offset: float, low: float, high: float) -> Tensor:
+    """A fixed, clipped mix of channels in full precision. On a GPU it is one step."""
+    with torch.autocast(planes.device.type, enabled=False):
+        offsets = matrix.new_full(matrix.shape[:1], offset)
+        mix = functional.conv2d(planes, matrix[:, :, None, None], offsets)
+    return functional.hardtanh(mix, low, high)
+
+
+def with_zero_bias(planes: Tensor, weight: Tensor, stride: int = 1, padding: int = 0) -> Tensor:
+    """A convolution without a bias would need a shader of its own."""
+    return functional.conv2d(planes, weight, weight.new_zeros(len(weight)), stride, padding)
+
+
 class Knee(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         return knee(x)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .blocks import knee, quiet_conv
+from .blocks import knee, quiet_conv, with_zero_bias
 
 HIDDEN = 96
 # The weights are set on a grid this much coarser than the features, from this many cells across.
@@ -52,9 +52,9 @@ class EventGating(nn.Module):
 
     def forward(self, slices: Tensor, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The features with the events' share, the readings, and how those agree with the frame."""
-        readings = self.readings(slices)
-        products = functional.avg_pool2d(readings * self.probe(features), CELL)
-        powers = functional.avg_pool2d(readings * readings, CELL)
+        readings = with_zero_bias(slices, self.readings.weight, stride=2, padding=1)
+        products = functional.avg_pool2d(readings * self.probe(features), CELL, count_include_pad=False)
+        powers = functional.avg_pool2d(readings * readings, CELL, count_include_pad=False)
         agreement = self._agreement(products, powers)
         gated = self.first_use(readings * _spread(self.first_gates(agreement)))
         return features + gated, readings, agreement

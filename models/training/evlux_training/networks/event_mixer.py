@@ -2,9 +2,8 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from .blocks import cosines, knee
+from .blocks import cosines, knee, with_zero_bias
 
 BINS, EXPOSURE_BINS = 16, 8
 THRESHOLDS = (0.15, 0.35)
@@ -58,5 +57,6 @@ class EventMixer(nn.Module):
         self.factors = nn.Parameter(factors)
 
     def forward(self, voxels: Tensor) -> list[Tensor]:
-        planes = knee(functional.conv2d(voxels, (self.factors @ self.basis)[:, :, None, None]))
-        return list(torch.split(planes, [INTEGRALS, PATTERNS + EXTRAS, SLICES], dim=1))
+        planes = knee(with_zero_bias(voxels, (self.factors @ self.basis)[:, :, None, None]))
+        integrals, rest = torch.split(planes, [INTEGRALS, PATTERNS + EXTRAS + SLICES], dim=1)
+        return [integrals, *torch.split(rest, [PATTERNS + EXTRAS, SLICES], dim=1)]

@@ -1,4 +1,8 @@
-"""The default model: a U-Net encoder that never sees B, and a per-pixel decoder that does."""
+"""The default model: a U-Net encoder that never sees B, and a per-pixel decoder that does.
+
+A GPU compiles a shader for each kind of step, so the graphs use few kinds: no subtraction, the
+larger operand first, and joins and splits of few parts.
+"""
 
 import torch
 from torch import Tensor, nn
@@ -9,6 +13,7 @@ from .blocks import (
     ResidualBlock,
     channels_innermost,
     condition_network,
+    mixed,
     quiet_conv,
     strength,
     upsampler,
@@ -29,12 +34,15 @@ INPUTS = VIEW_CHANNELS + PATTERNS + EXTRAS + CUES
 DIFFERENCE_SCALE = 3
 # In milliseconds. Only whether there is an exposure matters, so training may count in any unit.
 SHORTEST_EXPOSURE = 1e-3
+# Of the two views of `exposure_views`. They are applied to the weights that read the views.
+DARK_SCALE, BRIGHT_SCALE = 7.5, -0.5
 BLOCKS = 5
 SMALLEST_SCALE = 0.05
 # What the encoder is told of the whole frame.
 SETTINGS = (
     "cast",
     "unit",
+    "per_unit",
     "half_light",
     *(f"{name}{block}" for block in range(BLOCKS) for name in ("scale", "bias")),
 )
@@ -81,21 +89,29 @@ class Repair(nn.Module):
         cues = torch.tensor([0, 0, 0, 1, 1, 1, *range(2, 2 + INTEGRALS)])
         self.register_buffer("colours", (4 * cues[:, None] + torch.arange(4)).ravel(), False)
         sums = torch.block_diag(
-            torch.eye(3).repeat(1, 2), -INTEGRAL_SCALE * torch.ones(1, INTEGRALS)
+            torch.eye(3).repeat(1, 2), -INTEGRAL_SCALE * torch.ones(3, INTEGRALS)
         )
         self.register_buffer("sums", sums[:, :, None, None], persistent=False)
 
-    def forward(self, image: Tensor, cues: Tensor, features: Tensor, unit: Tensor) -> Tensor:
-        assert self.shares.bias is not None
-        weight, bias = self.shares.weight[self.colours], self.shares.bias[self.colours]
-        shares = functional.pixel_shuffle(functional.conv2d(features, weight, bias), 2)
+    def shares_beside(self, layer: nn.Module, features: Tensor) -> list[Tensor]:
+        """The layer's upsampled features and the shares, made in one step."""
+        own, other = self.shares.state_dict(keep_vars=True), layer.state_dict(keep_vars=True)
+        weight = torch.cat([other["0.weight"], own["weight"][self.colours]])
+        bias = torch.cat([other["0.bias"], own["bias"][self.colours]])
+        both = functional.pixel_shuffle(functional.conv2d(features, weight, bias), 2)
+        return list(torch.split(both, [FEATURES, CUES], dim=1))
+
+    def forward(self, image: Tensor, cues: Tensor, shares: Tensor, unit: Tensor) -> Tensor:
         sums = functional.hardtanh(functional.conv2d(shares * cues, self.sums), -4, 4).float()
-        merged, log_factor = torch.split(sums, [3, 1], dim=1)
+        merged, log_factor = torch.split(sums, 3, dim=1)
         return (image + merged * unit) * torch.exp(log_factor)
 
 
 class Encoder(nn.Module):
     usual_tints: Tensor
+    differences: Tensor
+    negation: Tensor
+    input_scales: Tensor
 
     def __init__(self) -> None:
         super().__init__()
@@ -103,6 +119,11 @@ class Encoder(nn.Module):
         self.gating = EventGating(SLICES, HALF, EIGHTH)
         self.condition = condition_network(statistics.COUNT + len(USUAL_SIZES), CONDITION)
         self.register_buffer("usual_tints", torch.tensor(USUAL_SIZES).view(-1, 1, 1), False)
+        differences = torch.cat([torch.eye(6), -torch.eye(3).repeat(2, 1)], dim=1)
+        self.register_buffer("differences", differences, persistent=False)
+        self.register_buffer("negation", -torch.eye(3), persistent=False)
+        scales = torch.tensor([DARK_SCALE] * 3 + [BRIGHT_SCALE] * 3 + [1] * (INPUTS - 6))
+        self.register_buffer("input_scales", scales.view(-1, 1, 1), persistent=False)
         self.stem = nn.Conv2d(INPUTS, HALF, 4, stride=2, padding=1)
         self.half_in, self.half_out = ModulatedBlock(HALF), ModulatedBlock(HALF)
         self.quarter_in, self.quarter_out = ModulatedBlock(QUARTER), ModulatedBlock(QUARTER)
@@ -123,21 +144,26 @@ class Encoder(nn.Module):
         return (
             self.tint_removal.cast(tint, condition),
             DIFFERENCE_SCALE * mean_of(frame),
+            1 / (DIFFERENCE_SCALE * mean_of(frame)),
             mean_of(frame) / (0.4 * WORKING_MEAN),
             *(each for block in blocks for each in block.settings(condition)),
         )
 
     def _entrance(self, *given: Tensor) -> tuple[Tensor, ...]:
-        image, before, after, voxels, cast, unit, half_light, scale, bias, *_ = given
+        image, before, after, voxels, cast, _, per_unit, half_light, scale, bias, *_ = given
         integrals, patterns, slices = self.mixer(voxels)
-        differences = torch.tanh(torch.cat([before - image, after - image], dim=1) / unit)
+        frames = torch.cat([before, after, image], dim=1)
+        differences = torch.tanh(mixed(frames, self.differences, 0, -2, 2) * per_unit)
         cues = channels_innermost(torch.cat([differences.type_as(integrals), integrals], dim=1))
         image = self.tint_removal(image, cast)
-        # `exposure_views` in fewer steps.
-        views = [(image / (image + half_light)) * 7.5 - 1, -0.5 * torch.log(1.03 - image)]
-        views = [view.type_as(cues) for view in views]
-        inputs = channels_innermost(torch.cat([*views, patterns, cues], dim=1))
-        half = self.half_in.run(self.stem(inputs), scale, bias)
+        if torch.onnx.is_in_onnx_export():
+            half_light = half_light.reshape(())
+        dark = image / (image + half_light) + -1 / DARK_SCALE
+        bright = torch.log(mixed(image, self.negation, 1.03, 0.001, 2))
+        views = torch.cat([dark, bright], dim=1).type_as(cues)
+        inputs = channels_innermost(torch.cat([views, patterns, cues], dim=1))
+        stem = functional.conv2d(inputs, self.stem.weight * self.input_scales, self.stem.bias, 2, 1)
+        half = self.half_in.run(stem, scale, bias)
         return image, cues, inputs, half, channels_innermost(slices)
 
     def gates(self, *given: Tensor) -> Tensor:
@@ -147,7 +173,7 @@ class Encoder(nn.Module):
 
     def forward(self, *given: Tensor) -> tuple[Tensor, Tensor]:
         """From three frames, the voxels and SETTINGS: the repaired frame, and the features."""
-        _, unit, _, *films = given[4:]
+        _, unit, _, _, *films = given[4:]
         image, cues, inputs, half, slices = self._entrance(*given)
         half, evidence, agreement = self.gating(slices, half)
         quarter = self.quarter_in.run(self.to_quarter(half), *films[2:4])
@@ -155,8 +181,9 @@ class Encoder(nn.Module):
         quarter = self.quarter_out.run(quarter + self.from_eighth(eighth), *films[6:8])
         half = half + self.gating.again(evidence, agreement, eighth)
         half = self.half_out.run(half + self.from_quarter(quarter), *films[8:10])
-        features = functional.relu(self.from_half(half) + self.skip(inputs))
-        return self.repair(image, cues, half, unit), features
+        upsampled, shares = self.repair.shares_beside(self.from_half, half)
+        skipped = functional.conv2d(inputs, self.skip.weight * self.input_scales, self.skip.bias)
+        return self.repair(image, cues, shares, unit), functional.relu(upsampled + skipped)
 
 
 def repair_map(image: Tensor, repaired: Tensor, unit: Tensor) -> Tensor:
@@ -218,4 +245,4 @@ def decode(
         terms = terms + biases.view(-1, 6, 1, 1)
     factor, addition = torch.split(terms, 3, dim=1)
     light = repaired * factor + addition
-    return light / (1 + functional.relu(bend * light))
+    return light / (functional.relu(light * bend) + 1)

@@ -60,9 +60,10 @@ class TintRemoval(nn.Module):
     def __init__(self, condition: int) -> None:
         super().__init__()
         self.share = quiet_conv(condition, 1)
-        slopes = torch.tensor([1 / CLIPPED, -1 / (LIT - DARK)]).view(2, 1, 1, 1)
+        # Each ramp comes twice, since a sum over four channels shares the decoder's shader.
+        slopes = torch.tensor([1 / CLIPPED, -1 / (LIT - DARK)] * 2).view(4, 1, 1, 1)
         self.register_buffer("slopes", slopes.repeat(1, 3, 1, 1) / 3, persistent=False)
-        self.register_buffer("offsets", torch.tensor([0, LIT / (LIT - DARK)]), persistent=False)
+        self.register_buffer("offsets", torch.tensor([0, LIT / (LIT - DARK)] * 2), persistent=False)
 
     def cast(self, tint: Tensor, condition: Tensor) -> Tensor:
         return torch.sigmoid(self.share(condition).float() + 1) * tint[:, SHADOWS]
@@ -71,5 +72,5 @@ class TintRemoval(nn.Module):
         """What is clipped to black has no tint. One of the two ramps is 1 at any level."""
         with torch.autocast(image.device.type, enabled=False):
             ramps = functional.hardtanh(functional.conv2d(image, self.slopes, self.offsets), 0, 1)
-            shadows = functional.conv2d(ramps, image.new_ones(1, 2, 1, 1), -image.new_ones(1))
-        return image - cast * shadows
+            shares = functional.conv2d(ramps, image.new_full((3, 4, 1, 1), -0.5), image.new_ones(3))
+        return image + shares * cast
