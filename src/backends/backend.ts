@@ -40,6 +40,8 @@ export interface LoadedEvents {
 /** A result, put together from tiles and then finished as an 8-bit picture. */
 export interface Output {
   blend(planes: Value, tile: Tile, blending: Blending): void;
+  /** In place of `blend`, for a frame of 8 bits that no network has changed. Only the CPU gains by it. */
+  takeLevels?(frame: Frame): void;
   /** The three planes before mean matching. On the GPU this is a readback. */
   planes(): Promise<Float32Array>;
   finish(method: MatchMethod, brightness: number): void;

@@ -4,9 +4,17 @@ import type { Events } from '../events/events';
 import { runFilter } from '../events/filters';
 import { drawNet, sumEvents } from '../events/picture';
 import { simulate } from '../events/simulation';
+import { netOfDifferences } from '../events/synthesis';
 import { channelsOf, voxelise } from '../events/voxels';
-import { type Frame, planesOf, type Size } from '../imaging/frame';
-import { quantise, solveTone } from '../imaging/mean-matching';
+import { type Frame, planesOf, type Size, wholeOf } from '../imaging/frame';
+import {
+  type Histogram,
+  histogramOf,
+  levelHistogram,
+  quantise,
+  quantiseLevels,
+  toneFor,
+} from '../imaging/mean-matching';
 import { cutRegion, pasteTile } from '../imaging/tiles';
 import { transpose } from '../imaging/transpose';
 import { blendTile, changesNothing, viewTile } from '../imaging/views';
@@ -19,6 +27,7 @@ import {
   type LoadedEvents,
   type Output,
   requireAnchor,
+  type TimedWindow,
 } from './backend';
 import { openGraph, type Runtime } from './runtime';
 import { SpareMemory } from './spare-memory';
@@ -62,8 +71,10 @@ function join(parts: Value[], dims: readonly number[], start = 0): Value {
   return tensor(joined, dims);
 }
 
-function drawEvents(events: Events, size: Size): Frame {
-  const sums = sumEvents(events, size, -1, spares.picture.take(size.width * size.height));
+function drawEvents(window: TimedWindow, size: Size): Frame {
+  const sums = spares.picture.take(size.width * size.height);
+  if ('events' in window) sumEvents(window.events, size, -1, sums);
+  else netOfDifferences(window.differences, sums);
   spares.picture.giveBack(sums);
   return drawNet(sums, size, sums.buffer);
 }
@@ -80,30 +91,42 @@ function loadColourEvents(window: FrameWindow): LoadedEvents {
 
 function loadEvents(window: EventWindow): LoadedEvents {
   if ('frames' in window) return loadColourEvents(window);
-  const events = eventsOf(window);
+  // A method that reads no events never has them synthesised.
+  let made: Events | undefined;
+  const events = (): Events => (made ??= eventsOf(window));
   return {
     voxels: (spec, region) =>
       inSpare(spares.grid, channelsOf(spec), region, (grid) =>
         spec.rule === 'anchored'
-          ? anchoredGrid(events, requireAnchor(window), spec, region, grid)
-          : voxelise(events, spec, region, grid),
+          ? anchoredGrid(events(), requireAnchor(window), spec, region, grid)
+          : voxelise(events(), spec, region, grid),
       ),
-    draw: (size) => drawEvents(events, size),
+    draw: (size) => drawEvents(window, size),
     release: leaveToCollector,
   };
 }
 
 function createOutput(size: Size): Output {
-  const planes = new Float32Array(3 * size.width * size.height);
+  let planes: Float32Array<ArrayBuffer> | undefined;
+  /** What the planes would hold, if that is a frame's own 8-bit values. */
+  let levels: Frame | undefined;
+  let histogram: Histogram | undefined;
   let finished: Frame;
+  const memory = (): Float32Array<ArrayBuffer> => (planes ??= new Float32Array(3 * size.width * size.height));
   return {
     blend(value, tile, blending) {
-      if (changesNothing(blending) && !blending.adds) pasteTile(dataOf(value), tile, planes, size);
-      else blendTile(dataOf(value), tile, planes, size, blending);
+      levels = histogram = undefined;
+      if (changesNothing(blending) && !blending.adds) pasteTile(dataOf(value), tile, memory(), size);
+      else blendTile(dataOf(value), tile, memory(), size, blending);
     },
-    planes: () => Promise.resolve(planes),
+    takeLevels(frame) {
+      if (frame !== levels) [levels, histogram] = [frame, undefined];
+    },
+    planes: () => Promise.resolve(levels ? planesOf(levels, wholeOf(size), memory()) : memory()),
     finish(method, brightness) {
-      finished = quantise(planes, size, solveTone(planes, method, brightness));
+      histogram ??= levels ? levelHistogram(levels) : histogramOf(memory());
+      const tone = toneFor(histogram, method, brightness);
+      finished = levels ? quantiseLevels(levels, tone) : quantise(memory(), size, tone);
     },
     draw: () => finished,
     read: () => Promise.resolve(finished),

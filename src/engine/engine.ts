@@ -77,10 +77,7 @@ export class Engine {
     try {
       const { degradation } = source;
       const recording = degradation
-        ? {
-            ...(await degrade(opened.recording, degradation, this.backend, task)),
-            camera: opened.recording.camera,
-          }
+        ? await degrade(opened.recording, degradation, this.backend, task, this.current?.recording)
         : opened.recording;
       if (isGrowing(recording))
         await recording.index?.until(() => positionCount(recording) > settings.frame, task);

@@ -2,7 +2,7 @@ import type { Backend, LoadedEvents, Output } from '../backends/backend';
 import { describeShape } from '../backends/onnx/info';
 import type { Value } from '../backends/value';
 import { type Task, UNWATCHED } from '../contract/task';
-import type { Size } from '../imaging/frame';
+import type { Frame, Size } from '../imaging/frame';
 import { pasteTile, type Tile, tilesOf } from '../imaging/tiles';
 import { sizeInView, VIEWS, type View } from '../imaging/views';
 import type { Step } from '../models/manifest';
@@ -28,6 +28,8 @@ import { tilesFor } from './working-size';
 /** Work of this many kFLOP a pixel, or this many tiles, is watched step by step. */
 const SLOW_COST = 100;
 const MANY_STEPS = 6;
+/** The features of more pixels take about a gigabyte, so they are made again when the slider rests. */
+const MOST_PIXELS_KEPT = 4_200_000;
 /** State is always made at this B, so that moving the slider runs no earlier frame again. */
 const FIXED_BRIGHTNESS = 0.5;
 
@@ -53,6 +55,7 @@ export class ModelRun {
   state?: CarriedState;
   private readonly size: Size;
   private readonly inputMean: number;
+  private readonly frame?: Frame;
   private readonly inputs: ModelInputs;
   private readonly whole: Pass;
   /** Where whole-frame stages run, if not on the back end. */
@@ -71,6 +74,7 @@ export class ModelRun {
       throw new Error('Restoration needs frames, and this recording holds events alone.');
     this.size = { width, height };
     this.inputMean = inputMean;
+    this.frame = input.frames.at(model.manifest.frames?.before ?? 0);
     const hostOn = (backend: Backend): StageHost => ({
       graph: async (step) =>
         withAxes(await graphs.graph(model, step, this.work.task, backend), step, backend),
@@ -113,6 +117,9 @@ export class ModelRun {
     task: Task,
   ): Promise<void> {
     const { manifest } = this.model;
+    const { frame } = this;
+    if (manifest.output === 'image' && weight === 1 && frame && !frame.deep && output.takeLevels)
+      return output.takeLevels(frame);
     const [black, white] = manifest.range;
     const scale = weight / (white - black) / recipe.views;
     await this.eachRun(this.connect(brightness, recipe, task, [manifest.output]), async (run) => {
@@ -247,6 +254,10 @@ export class ModelRun {
         await work(run);
       } finally {
         this.inputs.endPass();
+        if (this.size.width * this.size.height > MOST_PIXELS_KEPT && this.tileCount > 1) {
+          run.stages.release();
+          this.inputs.release();
+        }
       }
     }
   }

@@ -8,6 +8,7 @@ import type { ModelLibrary } from '../models/library';
 import type { Model } from '../models/model';
 import { around, reachOf } from '../models/reach';
 import { FEW_EVENTS, hasBranches, type Recipe, recipeOf } from '../models/recipe';
+import { costOfB } from '../models/values';
 import { eventsInOwnInterval } from './event-window';
 import { type CachedFrame, FrameCache } from './frame-cache';
 import type { FrameInput } from './frame-input';
@@ -21,6 +22,9 @@ import { hasNeighbours } from './timeline';
 /** Above this, the features of every averaged frame are too much to keep between moves of B. */
 const MOST_PIXELS_KEPT_AVERAGED = 1_000_000;
 
+/** Up to so many kFLOP a pixel, and so many pixels, the network itself follows the slider. */
+const [QUICK_COST, QUICK_PIXELS] = [0.25, 1_000_000];
+
 export interface Result {
   input: FrameInput;
   summary: OutputSummary;
@@ -32,6 +36,14 @@ export interface Result {
 interface Plan extends Pick<OutputSummary, 'brightness' | 'fromReference' | 'usedEvents' | 'recipe'> {
   model: Model;
   frame: CachedFrame;
+}
+
+interface LastResult {
+  model: Model;
+  key: string;
+  /** The key, less all that follows B. */
+  butB: string;
+  result: Result;
 }
 
 type RunFacts = Pick<OutputSummary, 'direction' | 'fixedTiles' | 'carriedFrames' | 'neighbourProblem'>;
@@ -51,7 +63,7 @@ export class Restorer {
   private readonly frames: FrameCache;
   private readonly recurrence = new Recurrence();
   private lastRead?: CachedFrame;
-  private lastResult?: { model: Model; key: string; result: Result };
+  private lastResult?: LastResult;
   private canvas?: { size: Size; output: Output };
 
   /** `cacheBytes` is the budget for frames that are not in use. */
@@ -93,12 +105,21 @@ export class Restorer {
     const averages = !model.results && plan.recipe.temporal && (await this.isQuiet(recording, frame, task));
     const isPreview = Boolean(settings.isPreview) && (plan.recipe.views > 1 || averages);
     const key = model.results ? '' : JSON.stringify([plan, settings.fromReference, isPreview]);
-    const last = this.lastResult;
-    if (last?.result.input === input && last.model === model && last.key === key) return last.result;
+    const last =
+      this.lastResult?.result.input === input && this.lastResult.model === model && this.lastResult;
+    if (last && last.key === key) return last.result;
+    const butB = JSON.stringify([plan.usedEvents, plan.recipe]);
+    if (last && last.butB === butB && settings.isPreview && (isPreview || this.isSlowToMove(model, input)))
+      return this.matchAgain(last, plan);
     this.lastResult = undefined;
     if (model.results) {
       const { savedResult } = await import('./saved-result');
-      this.lastResult = { model, key, result: await savedResult(model.results, manifest, recording, input) };
+      this.lastResult = {
+        model,
+        key,
+        butB: '',
+        result: await savedResult(model.results, manifest, recording, input),
+      };
       return this.lastResult.result;
     }
 
@@ -143,7 +164,7 @@ export class Restorer {
       filter: input.summary.filter,
     };
     const result = { input, summary, output };
-    this.lastResult = { model, key, result };
+    this.lastResult = { model, key, butB, result };
     return result;
   }
 
@@ -175,6 +196,29 @@ export class Restorer {
     this.recurrence.release();
     this.canvas?.output.release();
     this.canvas = this.lastRead = this.lastResult = undefined;
+  }
+
+  private isSlowToMove({ manifest }: Model, { summary }: FrameInput): boolean {
+    return (
+      manifest.stages.length > 0 &&
+      (costOfB(manifest) > QUICK_COST || summary.width * summary.height > QUICK_PIXELS)
+    );
+  }
+
+  /** A preview: the last picture, brought to another B by a tone curve. */
+  private matchAgain(
+    last: LastResult,
+    { brightness, fromReference }: Pick<Plan, 'brightness' | 'fromReference'>,
+  ): Result {
+    const { summary } = last.result;
+    const recipe = { ...summary.recipe, match: 'curve' as const };
+    this.outputOf(last.result.input.summary).finish(recipe.match, brightness);
+    const result = {
+      ...last.result,
+      summary: { ...summary, brightness, fromReference, recipe, isPreview: true },
+    };
+    this.lastResult = { ...last, key: '', result };
+    return result;
   }
 
   private async plan(recording: Recording, settings: RestoreSettings, task: Task): Promise<Plan> {

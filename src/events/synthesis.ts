@@ -1,4 +1,4 @@
-import { type Frame, meanOf } from '../imaging/frame';
+import { type Frame, meanOf, pixelsOf } from '../imaging/frame';
 import { allocateEvents, type Events, mergeEvents } from './events';
 import type { TimeRange } from './window';
 
@@ -24,8 +24,19 @@ export interface FrameDifference {
   last: number;
 }
 
-function changeAt(before: Uint8Array, after: Uint8Array, i: number): number {
-  return after[i] + after[i + 1] + after[i + 2] - before[i] - before[i + 1] - before[i + 2];
+/** A frame is in two intervals, and each of those in two windows. */
+let latestSums: { rgba: WeakRef<Uint8Array>; sums: Uint16Array }[] = [];
+
+/** R + G + B. */
+function levelSums(frame: Frame): Uint16Array {
+  const known = latestSums.find(({ rgba }) => rgba.deref() === frame.rgba);
+  if (known) return known.sums;
+  const pixels = pixelsOf(frame);
+  const sums = new Uint16Array(pixels.length);
+  for (let i = 0; i < sums.length; i++)
+    sums[i] = (pixels[i] & 255) + ((pixels[i] >> 8) & 255) + ((pixels[i] >> 16) & 255);
+  latestSums = [...latestSums.slice(-3), { rgba: new WeakRef(frame.rgba), sums }];
+  return sums;
 }
 
 /** A pixel's `count` events are spread evenly over the interval. */
@@ -48,9 +59,8 @@ export function surveyDifference(
   threshold = 0,
 ): FrameDifference {
   const changes = new Uint32Array(3 * 255 + 1);
-  for (let i = 0; i < before.rgba.length; i += 4) {
-    changes[Math.abs(changeAt(before.rgba, after.rgba, i))]++;
-  }
+  const [from, to] = [levelSums(before), levelSums(after)];
+  for (let i = 0; i < from.length; i++) changes[Math.abs(to[i] - from[i])]++;
   for (let step = 3 * (threshold || thresholdFor(before)); ; step *= 2) {
     const pixelsByCount = new Uint32Array(MOST_PER_PIXEL + 1);
     for (const [change, pixels] of changes.entries()) {
@@ -90,9 +100,10 @@ export function synthesise(difference: FrameDifference): Events {
   const { before, after, step } = difference;
   const events = allocateEvents(difference.count);
   const slots = slotsByCount(difference);
+  const [from, to] = [levelSums(before), levelSums(after)];
   for (let y = 0, i = 0; y < before.height; y++) {
-    for (let x = 0; x < before.width; x++, i += 4) {
-      const change = changeAt(before.rgba, after.rgba, i);
+    for (let x = 0; x < before.width; x++, i++) {
+      const change = to[i] - from[i];
       for (const slot of slots[Math.min(Math.floor(Math.abs(change) / step), MOST_PER_PIXEL)]) {
         const place = slot.next++;
         events.t[place] = slot.time;
@@ -103,6 +114,18 @@ export function synthesise(difference: FrameDifference): Events {
     }
   }
   return events;
+}
+
+/** Each pixel's ON events less its OFF events, without making any. */
+export function netOfDifferences(differences: FrameDifference[], sums: Float32Array): void {
+  sums.fill(0);
+  for (const { before, after, step } of differences) {
+    const nets = Int8Array.from({ length: 6 * 255 + 1 }, (_, index) =>
+      Math.max(Math.min(Math.trunc((index - 3 * 255) / step), MOST_PER_PIXEL), -MOST_PER_PIXEL),
+    );
+    const [from, to] = [levelSums(before), levelSums(after)];
+    for (let i = 0; i < sums.length; i++) sums[i] += nets[to[i] - from[i] + 3 * 255];
+  }
 }
 
 export function synthesiseAll(differences: FrameDifference[]): Events {

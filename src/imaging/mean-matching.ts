@@ -72,7 +72,7 @@ function applyTone(value: number, { ceiling, gamma, gain, shoulder, lift, shift 
 }
 
 /** The bins that hold anything. */
-function histogramOf(planes: Float32Array): Histogram {
+export function histogramOf(planes: Float32Array): Histogram {
   const counts = new Uint32Array(HISTOGRAM_BINS);
   const sums = new Float64Array(HISTOGRAM_BINS);
   // Local copies: the bundler makes a module's constants variables, which are read anew each time.
@@ -137,7 +137,8 @@ export function liftOf(histogram: Histogram, brightness: number): number {
   return Math.min(Math.max(wanted, 0), (brightness - mean) / (1 - mean));
 }
 
-function toneFor(histogram: Histogram, method: Exclude<MatchMethod, 'none'>, brightness: number): Tone {
+export function toneFor(histogram: Histogram, method: MatchMethod, brightness: number): Tone {
+  if (method === 'none') return UNCHANGED;
   const shortfall = (tone: Tone): number => brightness - shownMean(histogram, tone);
   // EvLCD's rule: one shift, after which clipping may leave the mean short of B.
   if (method === 'shift') return { ...UNCHANGED, shift: shortfall(UNCHANGED) };
@@ -164,7 +165,7 @@ function toneFor(histogram: Histogram, method: Exclude<MatchMethod, 'none'>, bri
 
 /** Finds the tone that brings the clipped mean to `brightness`. No gamma moves white, so there a gain helps. */
 export function solveTone(planes: Float32Array, method: MatchMethod, brightness: number): Tone {
-  return method === 'none' ? UNCHANGED : toneFor(histogramOf(planes), method, brightness);
+  return toneFor(histogramOf(planes), method, brightness);
 }
 
 /** The gain, shoulder and lift of the curve that brings a frame to `brightness`, as networks read them. */
@@ -191,4 +192,21 @@ export function quantise(planes: Float32Array, size: Size, tone: Tone): Frame {
     pixels[i] =
       level(planes[i]) | (level(planes[area + i]) << 8) | (level(planes[2 * area + i]) << 16) | (255 << 24);
   return { width: size.width, height: size.height, rgba: new Uint8Array(pixels.buffer) };
+}
+
+/** The same for a frame's own 8-bit values, through a table. */
+export function quantiseLevels(frame: Frame, tone: Tone): Frame {
+  const levels = Float32Array.from({ length: 3 * 256 }, (_, index) => (index % 256) / 255);
+  const table = quantise(levels, { width: 256, height: 1 }, tone).rgba.filter((_, index) => index % 4 === 0);
+  const given = pixelsOf(frame);
+  const pixels = new Int32Array(given.length);
+  for (let i = 0; i < pixels.length; i++) {
+    const pixel = given[i];
+    pixels[i] =
+      table[pixel & 255] |
+      (table[(pixel >> 8) & 255] << 8) |
+      (table[(pixel >> 16) & 255] << 16) |
+      (255 << 24);
+  }
+  return { width: frame.width, height: frame.height, rgba: new Uint8Array(pixels.buffer) };
 }

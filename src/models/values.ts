@@ -1,6 +1,8 @@
 /** The named values that a model's stages start from. */
+
 import { filterNeedsFrames } from '../events/filters';
 import type { Manifest, Step } from './manifest';
+import { stagesFor } from './stages';
 
 /** The values that change with B. */
 const PROMPT_VALUES = ['brightness', 'curve'];
@@ -104,4 +106,17 @@ export function needsFrames(manifest: Manifest): boolean {
   if (manifest.filter) return filterNeedsFrames(manifest.filter);
   const ofFrames = valuesOfFrames(manifest);
   return sourcesRead(manifest).some(({ value }) => ofFrames.includes(value));
+}
+
+/** Of the steps that a move of B runs again. One without a stated cost is taken to be slow. */
+export function costOfB({ stages, output, cascade }: Manifest): number {
+  const moved = new Set<string>();
+  let cost = 0;
+  for (const { steps, keeps, wholeFrame, when } of stagesFor(stages, [output])) {
+    const follows = steps.some((step) => readsB(step) || step.inputs.some(({ value }) => moved.has(value)));
+    if (!follows && when === 'always') continue;
+    for (const value of keeps) moved.add(value);
+    if (!wholeFrame) cost += steps.reduce((sum, step) => sum + step.cost, 0);
+  }
+  return cost * cascade;
 }

@@ -29,17 +29,32 @@ function dwellMs(): number {
     : STILL_MS;
 }
 
-/** Loops at the recording's own rate, or slower: no frame is skipped. */
+/** A short loop still shows this many of its frames. */
+const FEWEST_SHOWN = 4;
+
+function longestStride(): number {
+  const { playsEveryFrame, recording } = useStore.getState();
+  return playsEveryFrame || !recording?.isSequence ? 1 : Math.ceil(recording.positions / FEWEST_SHOWN);
+}
+
+/** Loops at the recording's own rate. A stride is chosen one frame early, since the engine reads that frame ahead. */
 async function play(): Promise<void> {
   const id = ++plays;
-  useStore.setState({ isPlaying: true });
+  useStore.setState({ isPlaying: true, stride: 1 });
+  let [lateMs, tookMs] = [0, 0];
   try {
     while (id === plays && useStore.getState().isPlaying) {
       const began = performance.now();
-      await change({ frame: nextFrame(useStore.getState()) });
+      const frame = nextFrame(useStore.getState());
+      const stride = Math.min(Math.max(Math.round((lateMs + tookMs) / dwellMs()), 1), longestStride());
+      useStore.setState({ stride });
+      await change({ frame });
       if (wantsAnalysis(useStore.getState())) await client.inTurn(measure);
-      const rest = began + dwellMs() - performance.now();
+      tookMs = performance.now() - began;
+      const rest = stride * dwellMs() - tookMs - lateMs;
       if (rest > 0) await sleep(rest);
+      // Time that cannot be made up soon is given up.
+      lateMs = Math.min(performance.now() - began + lateMs - stride * dwellMs(), dwellMs());
     }
   } finally {
     if (id === plays) pause();

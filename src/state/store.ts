@@ -51,6 +51,9 @@ export interface State {
   measurement?: Measurement & { of: OutputSummary; isQuick?: boolean };
   analysis?: Analysis & { of: OutputSummary };
   isPlaying: boolean;
+  /** How many frames playback goes on by, to keep up with the recording. */
+  stride: number;
+  playsEveryFrame: boolean;
   progress?: Progress;
   error?: string;
   /** News that needs no action. `announce` sets it. */
@@ -100,6 +103,8 @@ export const useStore = create<State>(() => ({
   degradeControls: DEFAULT_DEGRADATION,
   freshness: 'updating',
   isPlaying: false,
+  stride: 1,
+  playsEveryFrame: false,
   labTab: 'look',
   isDrawingRegion: false,
   isFlipped: false,
@@ -136,8 +141,8 @@ export function frameNumber(state: State): number {
 }
 
 /** Playback loops. */
-export function nextFrame({ settings, recording }: State): number {
-  return (settings.frame + 1) % (recording?.positions ?? 1);
+export function nextFrame({ settings, recording, stride }: State): number {
+  return (settings.frame + stride) % (recording?.positions ?? 1);
 }
 
 /** What made the input from a clean source, now or before it was excerpted. */

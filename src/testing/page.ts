@@ -19,6 +19,7 @@ const MODELS = {
 const USUAL = {
   open: (id) => ({ recording: { ...RECORDING, id } }),
   degrade: (id) => ({ ...RECORDING, id }),
+  attach: () => ({ results: [], weights: [] }),
   addModels: () => ({ rest: [] }),
   render: ({ frame, brightness, isPreview }, { withOutput }) => ({
     changed: {},

@@ -48,30 +48,59 @@ async function withSimulatedEvents(
   };
 }
 
+interface Filmed {
+  base: Recording;
+  key: string;
+  seen: Omit<Recording, 'name' | 'format'>;
+}
+
+/** What each degraded recording was before its exposure, which changes neither events nor blur. */
+const filmedFor = new WeakMap<Recording, Filmed>();
+
+async function film(
+  base: Recording,
+  degradation: Degradation,
+  backend: Pick<Backend, 'simulate'>,
+): Promise<Filmed['seen']> {
+  const clean =
+    degradation.keepsEvents && base.events
+      ? withOwnEvents(base)
+      : await withSimulatedEvents(base, degradation, backend);
+  const seen = withShutter(clean, degradation.shutter);
+  return {
+    ...seen,
+    frames: degradation.shutter > 1 ? cachedFrames(seen.frames) : seen.frames,
+    reference: clean.parts.frames,
+  };
+}
+
 /** A test case made from clean frames: a badly exposed and perhaps blurred input, events and a reference. */
 export async function degrade(
   base: Recording,
   degradation: Degradation,
   backend: Pick<Backend, 'simulate'>,
   task: Task,
+  earlier?: Recording,
 ): Promise<Recording> {
   await waitForAllFrames(base, task);
   if (base.frames.count === 0) throw new Error('Degrade needs a photo or a clip.');
-  const clean =
-    degradation.keepsEvents && base.events
-      ? withOwnEvents(base)
-      : await withSimulatedEvents(base, degradation, backend);
-  const { frames, ...seen } = withShutter(clean, degradation.shutter);
+  const key = JSON.stringify({ ...degradation, stops: 0, noise: 0, photonNoise: 0 });
+  const known = earlier && filmedFor.get(earlier);
+  const seen =
+    known?.base === base && known.key === key ? known.seen : await film(base, degradation, backend);
+  const { frames } = seen;
   const seed = hash(~degradation.sensor.dvs_emulator_seed);
-  return {
+  const degraded = {
     ...seen,
     name: base.name,
     format: `${base.format}, degraded`,
+    camera: base.camera,
     frames: cachedFrames({
       count: frames.count,
       name: (frame) => frames.name(frame),
       read: async (frame) => expose(await frames.read(frame), degradation, hash(seed + frame)),
     }),
-    reference: clean.parts.frames,
   };
+  filmedFor.set(degraded, { base, key, seen });
+  return degraded;
 }

@@ -11,7 +11,6 @@ import {
   WEBM,
 } from 'mediabunny';
 import type { Task } from '../../contract/task';
-import type { Frame } from '../../imaging/frame';
 import { damaged } from '../bytes/damage';
 import { reading } from '../errors';
 import { cachedFrames } from '../frame-cache';
@@ -23,11 +22,9 @@ import type { Recording } from '../recording';
 import type { Report } from '../report';
 import type { SourceFile } from '../source-file';
 import { noteCutShort, type ReadContext } from '../streams/stream';
+import { type Decoded, VideoCursor } from './cursor';
 import { isCutShort } from './cut';
 import { type Coding, frameOfPlanes, isKnownFormat } from './pixels';
-
-/** Decoding on for this many frames beats starting again from a key frame. */
-const FRAMES_WORTH_SKIPPING = 30;
 
 /** In seconds, in display order. An edit list can place frames before zero; those are never shown. */
 async function frameStarts(track: InputVideoTrack, task: Task): Promise<number[]> {
@@ -44,18 +41,20 @@ async function frameStarts(track: InputVideoTrack, task: Task): Promise<number[]
 const ORIENTATIONS = { 0: 1, 90: 6, 180: 3, 270: 8 };
 
 /** Upright, but in the stored pixels: stretching them to a display shape would misalign events. */
-async function frameOf(sample: VideoSample, coding: Coding, onConverted: () => void): Promise<Frame> {
+async function frameOf(sample: VideoSample, coding: Coding, onConverted: () => void): Promise<Decoded> {
   const { format, rotation } = sample;
   const { width, height } = sample.visibleRect;
   if (!isKnownFormat(format)) {
     onConverted();
     const size = rotation % 180 === 0 ? { width, height } : { width: height, height: width };
-    return drawFrame(size, (context) => sample.draw(context, 0, 0, size.width, size.height));
+    const frame = drawFrame(size, (context) => sample.draw(context, 0, 0, size.width, size.height));
+    return () => frame;
   }
   const bytes = new Uint8Array(sample.allocationSize());
   const layout = await sample.copyTo(bytes);
   if (layout.length === 1 && coding.matrix !== 'bt709' && coding.matrix !== 'rgb') onConverted();
-  return upright(frameOfPlanes({ format, bytes, layout, width, height }, coding), ORIENTATIONS[rotation]);
+  return () =>
+    upright(frameOfPlanes({ format, bytes, layout, width, height }, coding), ORIENTATIONS[rotation]);
 }
 
 /** A graphics card's decoder may keep a picture's planes to itself, and give only its own RGB. */
@@ -64,43 +63,6 @@ async function sinkOf(track: InputVideoTrack): Promise<VideoSampleSink> {
   const config = await track.getDecoderConfig();
   const { supported } = config ? await VideoDecoder.isConfigSupported({ ...config, ...software }) : {};
   return new VideoSampleSink(track, supported ? software : {});
-}
-
-/** Keeps one decoder running, since frames are mostly asked for in order. */
-class VideoCursor {
-  private samples?: AsyncGenerator<VideoSample, void>;
-  private next = 0;
-
-  constructor(
-    private readonly sink: VideoSampleSink,
-    private readonly starts: number[],
-    private readonly convert: (sample: VideoSample) => Promise<Frame>,
-  ) {}
-
-  async read(index: number): Promise<Frame> {
-    if (!this.samples || index < this.next || index > this.next + FRAMES_WORTH_SKIPPING) {
-      this.close();
-      this.samples = this.sink.samples(this.starts[index]);
-    }
-    const earliest = index === 0 ? -Infinity : (this.starts[index - 1] + this.starts[index]) / 2;
-    // If this read fails, the next one starts afresh.
-    this.next = Infinity;
-    for (;;) {
-      const { value: sample } = await this.samples.next();
-      if (!sample) throw new Error(`frame ${index} does not decode; the video is damaged or cut short`);
-      try {
-        if (sample.timestamp < earliest) continue;
-        this.next = index + 1;
-        return await this.convert(sample);
-      } finally {
-        sample.close();
-      }
-    }
-  }
-
-  close(): void {
-    void this.samples?.return();
-  }
 }
 
 async function readTrack(input: Input, context: ReadContext, task: Task): Promise<Recording> {
@@ -121,8 +83,11 @@ async function readTrack(input: Input, context: ReadContext, task: Task): Promis
   const coding = await track.getColorSpace();
   const onConverted = (): void =>
     report.note(`This browser turned ${path} into RGB itself, so the colours may not be the stored ones.`);
-  const cursor = new VideoCursor(await sinkOf(track), starts, (sample) =>
-    frameOf(sample, coding, onConverted),
+  const cursor = new VideoCursor(
+    await sinkOf(track),
+    starts,
+    track.displayWidth * track.displayHeight,
+    (sample) => frameOf(sample, coding, onConverted),
   );
   return {
     name: nameOf(path),

@@ -82,6 +82,7 @@ export async function timePlayback(bench: Remote<Bench>, frames: number): Promis
   const last = useStore.getState().settings.frame + frames;
   const [before, networkBefore] = [await counters(), await bench.settle()];
   const stop = useStore.subscribe(({ input, isPlaying }) => isPlaying && input?.frame === last && pause());
+  useStore.setState({ playsEveryFrame: true });
   const began = performance.now();
   await togglePlay().finally(stop);
   const networkMs = (await bench.settle()) - networkBefore;

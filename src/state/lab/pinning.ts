@@ -18,7 +18,11 @@ function pinWithNote(note: string): Promise<void> {
   return renderer.whenCurrent(async (engine, state) => {
     const { settings, view, recording, input, output, sample } = state;
     if (!recording?.frames || !input) throw new Error('A pin needs a frame.');
-    const { excerpt, excerptFrame } = await engine.excerpt(settings);
+    // Every copy of the app has the simulated samples.
+    const { excerpt, excerptFrame } =
+      sample?.file && !output?.file
+        ? { excerpt: new Blob(), excerptFrame: 0 }
+        : await engine.excerpt(settings);
     const described: Case = {
       formatVersion: 1,
       id: crypto.getRandomValues(new Uint32Array(2)).join('-'),

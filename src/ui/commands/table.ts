@@ -103,6 +103,7 @@ const GROUPS: Record<string, Command[]> = {
   ],
   Playing: [
     { id: 'play', label: 'Play or pause', keys: [' '], isAvailable: hasTimeline, run: togglePlay },
+    { id: 'every-frame', label: 'Play every frame, or in real time', isAvailable: hasTimeline, run: () => useStore.setState(({ playsEveryFrame }) => ({ playsEveryFrame: !playsEveryFrame })) },
     { id: 'next', label: 'Next frame', keys: ['ArrowRight', '.'], isAvailable: hasTimeline, run: () => step(1) },
     { id: 'previous', label: 'Previous frame', keys: ['ArrowLeft', ','], isAvailable: hasTimeline, run: () => step(-1) },
     { id: 'forward', label: 'Ten frames on', keys: ['Shift+ArrowRight'], isAvailable: hasTimeline, run: () => step(FAST_STEP) },

@@ -1,5 +1,5 @@
 import { Pause, Play, Square, StepBack, StepForward } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import { stopWebcam } from '../../state/demo/webcam';
 import { goTo, step, togglePlay } from '../../state/playback';
 import { detach, firstFrame, useStore } from '../../state/store';
@@ -16,6 +16,25 @@ const ActivityStrip = deferred(
   'The plot of the event rate',
   async () => (await import('../workbench/ActivityStrip')).ActivityStrip,
 );
+
+/** Once playback has had to skip, this says so, and offers every frame instead. */
+function Pace(): ReactElement | null {
+  const isEvery = useStore((state) => state.playsEveryFrame);
+  const skips = useStore((state) => state.stride > 1);
+  const [isShown, setShown] = useState(isEvery);
+  if (skips && !isShown) setShown(true);
+  if (!isShown) return null;
+  return (
+    <button
+      type="button"
+      className={styles.pace}
+      title={isEvery ? 'Click for real time' : 'Click to play every frame'}
+      onClick={() => useStore.setState({ playsEveryFrame: !isEvery })}
+    >
+      {isEvery ? 'Every frame' : 'Skipping frames'}
+    </button>
+  );
+}
 
 export function Timeline(): ReactElement {
   const frame = useStore((state) => state.settings.frame);
@@ -83,6 +102,7 @@ export function Timeline(): ReactElement {
           onChange={(event) => detach(goTo(event.target.valueAsNumber - first, true))}
         />
       </div>
+      {isPlaying && <Pace />}
       <span className={styles.position} title={input?.name} data-shown-frame={input && first + input.frame}>
         {first + (input?.frame ?? frame)} / {first + last}
         <span>{timeUs === undefined ? input?.name : formatDuration(timeUs)}</span>
