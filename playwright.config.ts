@@ -38,7 +38,11 @@ export default defineConfig({
     serviceWorkers: 'block',
     viewport: { width: 1280, height: 800 },
   },
-  webServer: { command: `node bin/evlux.js --port ${PORT}`, port: PORT },
+  webServer: {
+    command: `node bin/evlux.js --port ${PORT}`,
+    port: PORT,
+    reuseExistingServer: 'EVLUX_PORT' in process.env,
+  },
   projects: [
     project('webgpu', /webgpu\/.*\.spec\.ts/, WEBGPU),
     project('cpu', /cpu\/.*\.spec\.ts/, FAKE_CAMERA),

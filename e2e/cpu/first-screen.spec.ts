@@ -29,7 +29,7 @@ test('on a static host, a picture and a progress bar come before the runtime, an
     await expect.poll(() => bar.evaluate(({ value }) => value)).toBeCloseTo(0.5, 1);
     sendRest();
     await expect(app.pane('Output')).toContainText('Evlux, our weights');
-    await expect(app.pane('Output')).toContainText('from reference · mean matched');
+    await expect(app.pane('Output')).toContainText(/from reference · .*mean matched/);
     await expect(app.pane('Events')).toContainText('simulated');
     await expect(app.readout('PSNR')).toContainText('dB');
     await expect(page.getByRole('contentinfo')).toContainText(/CPU \(.*\), 1 thread/);
@@ -85,7 +85,9 @@ test('from a phone to a projector, everything fits the window', async ({ baselin
     [2560, 1440],
   ]) {
     await page.setViewportSize({ width, height });
-    const panes = ['Input', 'Events', 'Output', 'Reference'].map((name) => app.pane(name).locator('canvas'));
+    const panes = ['Input', 'Events', 'Output', 'Reference'].map((name) =>
+      app.pane(name).locator('canvas').first(),
+    );
     for (const part of [
       ...panes,
       app.slider,

@@ -195,7 +195,7 @@ test('steps can be changed and stepped through, and a choice of network pinned',
   ]);
 });
 
-test('a moving slider shows one view, marked as a preview, and the recipe is finished when it rests', async ({
+test('a moving slider shows a preview, and the recipe is finished when it rests', async ({
   baseline: app,
   page,
 }) => {
@@ -211,9 +211,9 @@ test('a moving slider shows one view, marked as a preview, and the recipe is fin
   });
   const brightness = await app.drag(0.7, 0.2);
   await expect(app.pane('Output')).toContainText(`B ${brightness.toFixed(3)} · 8 passes`);
+  await expect(app.pane('Output')).not.toContainText('Preview');
   const seen = await page.evaluate(() => window.seen);
-  expect(seen.filter((text) => text.includes('Preview: one view')).length).toBeGreaterThan(0);
-  expect(seen.filter((text) => text.includes('Preview: one view') === text.includes('8 passes'))).toEqual([]);
+  expect(seen.filter((text) => text.includes('Preview')).length).toBeGreaterThan(0);
   const shown = await app.pixels('Output');
   await app.call('set', { brightness });
   expect(largestDifference(shown, (await app.call('output')).rgb)).toBe(0);

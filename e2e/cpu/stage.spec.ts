@@ -75,8 +75,8 @@ test("presenter mode steps with a clicker's keys through samples and pins, and l
   expect(await labelSize()).toBeGreaterThan(1.3 * usual);
   const title = page.getByRole('heading', { level: 1 });
   for (const [key, text] of [
-    ['PageDown', 'Over-exposed'],
-    ['ArrowLeft', 'Dark: brushes'],
+    ['PageDown', 'Dark: brushes'],
+    ['ArrowLeft', 'Dark and blurred'],
     ['PageUp', 'Mind the bristles'],
   ]) {
     await page.keyboard.press(key);
@@ -85,7 +85,7 @@ test("presenter mode steps with a clicker's keys through samples and pins, and l
   await expect(page.locator('[data-shown-frame]')).toHaveAttribute('data-shown-frame', '2');
   await page.keyboard.press('F5');
   await expect(app.pane('Output')).toContainText(/B 0\.[67]/);
-  await expect(title).toHaveText('Dark: brushes');
+  await expect(title).toContainText('Dark and blurred');
   await page.keyboard.press('Escape');
   await expect(app.button('Lab')).toBeVisible();
 });

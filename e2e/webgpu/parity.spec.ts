@@ -70,6 +70,7 @@ test('moving B runs the prompt and the decoder alone: no readback, upload, new b
   const thrice = (graph) => ({ [graph]: before.graphRuns[graph] + 3 });
   expect(after).toEqual({
     ...before,
+    dispatches: before.dispatches + 3 * 12,
     graphRuns: { ...before.graphRuns, ...thrice('prompt.onnx'), ...thrice('decode.onnx') },
   });
 });

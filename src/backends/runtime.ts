@@ -9,7 +9,7 @@ export type Build = typeof import('onnxruntime-web');
 /** What is needed of a build of ONNX Runtime. */
 export interface Runtime {
   Tensor: TensorConstructor;
-  open(bytes: Uint8Array, options: InferenceSession.SessionOptions): Promise<InferenceSession>;
+  open: (bytes: Uint8Array, options: InferenceSession.SessionOptions) => Promise<InferenceSession>;
 }
 
 export function runtimeOf({

@@ -27,7 +27,7 @@ import {
 } from './backend';
 import { cpuBackend } from './cpu';
 import { SpareMemory } from './spare-memory';
-import { sizeOfDims, type Value } from './value';
+import { type Graph, sizeOfDims, type Value } from './value';
 import { openWebGpuGraph, RUNTIME } from './webgpu-graphs';
 
 /** An adapter may allow gigabytes in one buffer, but a network needs several of its largest at once. */
@@ -42,6 +42,25 @@ function ownBuffer(gpu: Gpu, buffer: GPUBuffer, dims: readonly number[]): Value 
   return {
     tensor: Tensor.fromGpuBuffer(buffer, { dataType: 'float32', dims }),
     release: () => gpu.release(buffer),
+  };
+}
+
+/** For values from the CPU, which the runtime would upload through a new buffer each time. */
+function withUploads(gpu: Gpu, graph: Graph): Graph {
+  return {
+    ...graph,
+    async run(inputs) {
+      const uploads = Object.entries(inputs).flatMap(([name, { tensor }]) =>
+        (tensor as Tensor).location !== 'gpu-buffer' && tensor.data instanceof Float32Array
+          ? [[name, ownBuffer(gpu, gpu.upload(Float32Array.from(tensor.data)), tensor.dims)] as const]
+          : [],
+      );
+      try {
+        return await graph.run({ ...inputs, ...Object.fromEntries(uploads) });
+      } finally {
+        for (const [, value] of uploads) value.release();
+      }
+    },
   };
 }
 
@@ -128,7 +147,7 @@ export function webGpuBackend(gpu: Gpu, present: Present, onFault: StartListener
     cacheBytes: 0,
     counters: gpu.counters,
     cpu: cpuBackend('beside the GPU', 1, RUNTIME),
-    openGraph: openWebGpuGraph,
+    openGraph: async (source) => withUploads(gpu, await openWebGpuGraph(source)),
     tensor: (data, dims) => ownBuffer(gpu, gpu.upload(data), dims),
     image(frame, region) {
       const planes = planesOf(frame, region, spare.take(3 * region.width * region.height));

@@ -7,6 +7,7 @@ import { nominalTimes } from '../formats/recording';
 import { meanOf } from '../imaging/frame';
 import { openEngine, settings } from '../testing/engine';
 import { frame, moving } from '../testing/folder-files';
+import { png } from '../testing/image-files';
 import { largestDifference, scene } from '../testing/synthetic';
 import { degrade } from './degrade/degrade';
 import { describeRun } from './exports/description';
@@ -123,4 +124,19 @@ test('an export describes the recipe that ran, not the one that was asked for', 
     stopAfter: 2,
   });
   expect((await described({ model: 'see-splitnet' }, true)).branch).toBe('brightening');
+});
+
+test('under a slow model, a dragged B runs no graph, and the finished picture is as if it had not been dragged', async () => {
+  const files = { 'a.png': png(scene(48, 40, { gain: 0.1 })) };
+  const [{ engine, restore }, fresh] = [await openEngine(files), await openEngine(files)];
+  await restore({ model: 'refm', brightness: 0.3 });
+  const runs = structuredClone(engine.counters().graphRuns);
+  const { summary, picture } = await restore({ model: 'refm', brightness: 0.6, isPreview: true });
+  expect(summary).toMatchObject({ isPreview: true, brightness: 0.6 });
+  expect(meanOf(picture)).toBeCloseTo(0.6, 2);
+  expect(engine.counters().graphRuns).toEqual(runs);
+  const finished = { model: 'refm', brightness: 0.6 };
+  expect((await restore(finished)).picture).toEqual((await fresh.restore(finished)).picture);
+  await restore({ brightness: 0.3 });
+  expect((await restore({ brightness: 0.6, isPreview: true })).summary.isPreview).toBe(false);
 });

@@ -118,7 +118,14 @@ export class ModelRun {
   ): Promise<void> {
     const { manifest } = this.model;
     const { frame } = this;
-    if (manifest.output === 'image' && weight === 1 && frame && !frame.deep && output.takeLevels)
+    if (
+      manifest.stages.length === 0 &&
+      !manifest.filter &&
+      weight === 1 &&
+      frame &&
+      !frame.deep &&
+      output.takeLevels
+    )
       return output.takeLevels(frame);
     const [black, white] = manifest.range;
     const scale = weight / (white - black) / recipe.views;

@@ -71,7 +71,7 @@ test('frames are ranked by a method’s score, by its loss to another, and by th
 });
 
 const names = fc.string({
-  unit: fc.constantFrom(...'ab \n|*_`<>&\\[](){}#$%^~=+-@"\',:/!é图'),
+  unit: fc.constantFrom(...'ab \n|*_`<>&\\[](){}#$%^~=+-@"\',:/!é图'.split('')),
   minLength: 1,
 });
 

@@ -73,7 +73,7 @@ function byMapping(series: SheetRow[][], metrics: MetricId[], less?: SheetRow[])
     })),
   );
   return {
-    columns: columns.map(({ cells: _, ...column }) => column),
+    columns: columns.map(({ cells: _cells, ...column }) => column),
     rows: series.map((_, row) => columns.map(({ cells }) => cells[row])),
   };
 }

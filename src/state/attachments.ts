@@ -18,6 +18,7 @@ function send(engine: RemoteEngine, { tree, ...attachment }: Attachment): Promis
 }
 
 export async function attachAgain(engine: RemoteEngine): Promise<void> {
+  if (weights.length + results.size === 0) return;
   if (weights.length > 0) await send(engine, { files: weights, as: 'weights' });
   for (const attachment of results.values()) await send(engine, attachment);
   await listModels(engine);
@@ -60,7 +61,9 @@ export async function takeAttachments(engine: RemoteEngine, attachment: Attachme
 
 /** For files that the user says are results, whatever they look like. */
 export function addResults(files: SourceBlob[]): Promise<void> {
-  return load(async (engine) => void (await takeAttachments(engine, { files, as: 'results' })));
+  return load(async (engine) => {
+    await takeAttachments(engine, { files, as: 'results' });
+  });
 }
 
 /** Gives the files, which stay where they are. */

@@ -1,9 +1,11 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { Cancelled } from '../contract/task';
+import { NOMINAL_INTERVAL_US } from '../formats/recording';
 import { startPage } from '../testing/page';
 import { adjustDegradation } from './degrading';
 import { openAddress } from './demo/address';
 import { openFiles } from './dropping';
+import { pause, togglePlay } from './playback';
 import { evlux } from './scripting';
 import { change } from './settings';
 import { detach, useStore } from './store';
@@ -231,3 +233,25 @@ test('a control’s failure goes on screen, whatever the action did with it', as
   await pass();
   expect(state().error).toBe('The clipboard is locked.');
 });
+
+test.each([
+  [false, 0.85, 1.1],
+  [true, 0.35, 0.45],
+])(
+  'with frames that take 2.5 intervals and every frame %s, playback goes from %f to %f of real time',
+  async (playsEveryFrame, least, most) => {
+    useStore.setState({ playsEveryFrame, recording: { ...state().recording, positions: 1000 } });
+    const renders = Array.from({ length: 60 }, () => page.hold('render'));
+    const playing = togglePlay();
+    for (const render of renders.slice(0, 40)) {
+      await pass(2.5 * (NOMINAL_INTERVAL_US / 1000));
+      render.resolve();
+    }
+    expect(state().settings.frame / 100).toBeGreaterThan(least);
+    expect(state().settings.frame / 100).toBeLessThan(most);
+    pause();
+    for (const render of renders) render.resolve();
+    await pass(1000);
+    await playing;
+  },
+);

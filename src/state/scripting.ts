@@ -120,11 +120,11 @@ export const evlux: Evlux = {
   addResults: (files) => inOrder(() => addResults(blobsOf(files))),
   setRounds: (model, rounds) => inOrder(() => setRepeat(model, rounds)),
   removeModel: (model) =>
-    inOrder(async () =>
-      modelNamed(useStore.getState(), model)?.group === 'results'
-        ? void (await removeResults(model))
-        : removeModel(model),
-    ),
+    inOrder(async () => {
+      await (modelNamed(useStore.getState(), model)?.group === 'results' ? removeResults : removeModel)(
+        model,
+      );
+    }),
   counters: () =>
     readRecording(async (engine) => ({ ...(await engine.counters()), pictures: pictureCount() })),
 };

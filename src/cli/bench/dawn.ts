@@ -12,16 +12,12 @@ import { assetUrl, readAsset } from '../site';
 /** Dawn refuses the shared memory that the runtime writes from. */
 function copySharedWrites({ queue }: GPUDevice): void {
   const write = queue.writeBuffer.bind(queue);
-  queue.writeBuffer = (buffer, offset, data, start = 0, size) => {
+  queue.writeBuffer = (buffer, offset, data, start = 0, size): undefined => {
     const view = ArrayBuffer.isView(data) ? data : new Uint8Array(data);
-    if (view.buffer instanceof ArrayBuffer) return void write(buffer, offset, view, start, size);
     const unit = 'BYTES_PER_ELEMENT' in view ? Number(view.BYTES_PER_ELEMENT) : 1;
     const length = size === undefined ? view.byteLength - unit * start : unit * size;
-    return void write(
-      buffer,
-      offset,
-      new Uint8Array(view.buffer, view.byteOffset + unit * start, length).slice(),
-    );
+    const bytes = new Uint8Array(view.buffer, view.byteOffset + unit * start, length);
+    write(buffer, offset, view.buffer instanceof ArrayBuffer ? bytes : bytes.slice());
   };
 }
 

@@ -82,3 +82,22 @@ test('a lone frame with its own events cannot be blurred, and says so', async ()
 test.each([2, 2.5, 17])('a shutter of %s frames is refused', (shutter) => {
   expect(() => parse(schema, { ...DEFAULT_DEGRADATION, shutter })).toThrow('shutter must be');
 });
+
+test('another exposure keeps the simulated events, and gives what a fresh Degrade gives', async () => {
+  const files = { 'a.png': png(movingScene().frames[0]) };
+  const [changed, fresh] = [await openEngine(files), await openEngine(files)];
+  const degrade = async ({ engine }, changes) => {
+    await engine.open(
+      2,
+      { degradation: { ...DEFAULT_DEGRADATION, ...changes } },
+      DEFAULT_SETTINGS,
+      UNWATCHED,
+    );
+    return engine.recording.events;
+  };
+  const events = await degrade(changed, { stops: -2 });
+  expect(await degrade(changed, { stops: -5, noise: 2 })).toBe(events);
+  await degrade(fresh, { stops: -5, noise: 2 });
+  expect((await changed.restore()).picture).toEqual((await fresh.restore()).picture);
+  expect(await degrade(changed, { motion: 1 })).not.toBe(events);
+});

@@ -20,7 +20,7 @@ function protocolOf({ every, isFinished }: DescribedSheet): object {
   return { oneFrameIn: every, brightnessFromReference: true, isComplete: isFinished };
 }
 
-function withoutChoices({ choices: _, ...row }: ScoreRow): Omit<ScoreRow, 'choices'> {
+function withoutChoices({ choices: _choices, ...row }: ScoreRow): Omit<ScoreRow, 'choices'> {
   return row;
 }
 

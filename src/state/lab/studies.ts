@@ -109,7 +109,7 @@ async function run(spec: StudySpec): Promise<void> {
   const state = useStore.getState();
   const plan = planOf(spec, state);
   clearCells();
-  const cells = plan.map(({ changes: _, ...cell }, index) => ({ ...cell, id: `study ${index}` }));
+  const cells = plan.map(({ changes: _changes, ...cell }, index) => ({ ...cell, id: `study ${index}` }));
   useStore.setState({ study: { spec, cells, isFinished: false } });
   const base = spec.kind === 'ablation' ? { ...state.settings, useEvents: true } : undefined;
   const options = {

@@ -34,7 +34,7 @@ function pathRows({ fullPass, move, engine, playback, course }: Results): Row[] 
     ];
   }
   return [
-    row('Full pass ÷ move of B', fullPass / move, '×', { least: 10 }),
+    row('Full pass ÷ move of B', fullPass / move, '×', { least: 25 }),
     row('Playback’s time outside the networks', 100 * playback.outsideShare, '%', { most: 15 }),
   ];
 }

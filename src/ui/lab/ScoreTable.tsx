@@ -57,7 +57,9 @@ export function ScoreTable({ sheet, onClose }: { sheet: ScoreSheet; onClose: () 
                     {over}
                   </th>
                 ) : (
-                  <td key="" colSpan={count} />
+                  <td key="" colSpan={count}>
+                    &nbsp;
+                  </td>
                 ),
               )}
             </tr>

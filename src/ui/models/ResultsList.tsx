@@ -27,7 +27,9 @@ export function ResultsList(): ReactElement {
             <button
               type="button"
               aria-label={`Remove ${name}`}
-              onClick={once(async () => void (await removeResults(id)))}
+              onClick={once(async () => {
+                await removeResults(id);
+              })}
             >
               Remove
             </button>

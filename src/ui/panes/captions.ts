@@ -229,7 +229,7 @@ export function sidesOf(state: State): [string, string] {
       ', ',
     ),
   );
-  return [left || 'the same', right || 'output'];
+  return [left || 'same output', right || 'output'];
 }
 
 export function errorCaption(state: State): string {

@@ -57,7 +57,12 @@ export function AlignSection(): ReactElement {
   return (
     <>
       <h3>Do they fit the frames?</h3>
-      <button type="button" onClick={once(async () => void (await findAlignment()))}>
+      <button
+        type="button"
+        onClick={once(async () => {
+          await findAlignment();
+        })}
+      >
         Align
       </button>
       {found && <Found {...found} />}

@@ -53,7 +53,9 @@ class EventGating(nn.Module):
     def forward(self, slices: Tensor, features: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The features with the events' share, the readings, and how those agree with the frame."""
         readings = with_zero_bias(slices, self.readings.weight, stride=2, padding=1)
-        products = functional.avg_pool2d(readings * self.probe(features), CELL, count_include_pad=False)
+        products = functional.avg_pool2d(
+            readings * self.probe(features), CELL, count_include_pad=False
+        )
         powers = functional.avg_pool2d(readings * readings, CELL, count_include_pad=False)
         agreement = self._agreement(products, powers)
         gated = self.first_use(readings * _spread(self.first_gates(agreement)))
