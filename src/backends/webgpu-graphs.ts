@@ -14,6 +14,7 @@ export function openWebGpuGraph(source: GraphSource): Promise<Graph> {
   return openGraph(RUNTIME, source, (info) => ({
     executionProviders: [{ name: 'webgpu', preferredLayout: webGpuLayout(info) }],
     preferredOutputLocation: 'gpu-buffer',
+    logSeverityLevel: 3,
     extra: { ...(source.gpuOnly && GPU_ONLY), ...(mayFuseTanh(info) && UNFUSED) },
   }));
 }

@@ -58,7 +58,7 @@ function factsOf(run: ModelRun, brightness: number, recipe: Recipe): RunFacts {
   };
 }
 
-/** From a recording and settings to a result. What it keeps between calls changes only how long they take. */
+/** From a recording and settings to a result. But for previews, what it keeps changes only how long a call takes. */
 export class Restorer {
   private readonly frames: FrameCache;
   private readonly recurrence = new Recurrence();
@@ -109,7 +109,11 @@ export class Restorer {
       this.lastResult?.result.input === input && this.lastResult.model === model && this.lastResult;
     if (last && last.key === key) return last.result;
     const butB = JSON.stringify([plan.usedEvents, plan.recipe]);
-    if (last && last.butB === butB && settings.isPreview && (isPreview || this.isSlowToMove(model, input)))
+    const hasMoved =
+      last &&
+      last.butB === butB &&
+      (last.result.summary.isPreview || last.result.summary.brightness !== plan.brightness);
+    if (hasMoved && settings.isPreview && (isPreview || this.isSlowToMove(model, input)))
       return this.matchAgain(last, plan);
     this.lastResult = undefined;
     if (model.results) {

@@ -1,4 +1,5 @@
 /** The page's WebGPU back end in Node, on Dawn. It has no canvas, so it computes and does not draw. */
+import { setFlagsFromString } from 'node:v8';
 import loaderUrl from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs?url';
 import binaryUrl from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
 import { env, InferenceSession as sessions } from 'onnxruntime-web/webgpu';
@@ -7,6 +8,7 @@ import keepAliveUrl from '../../backends/keep-alive.onnx?url';
 
 import { messageOf } from '../../contract/task';
 
+import { isSoftware } from '../../gpu/adapter';
 import { assetUrl, readAsset } from '../site';
 
 /** Dawn refuses the shared memory that the runtime writes from. */
@@ -34,7 +36,10 @@ export async function dawnBackend(onFault: (message: string) => void): Promise<B
   const gpu = create([]);
   Object.assign(globalThis, globals);
   Object.defineProperty(globalThis, 'navigator', { value: { gpu, userAgent: 'Node' } });
-  if (!(await gpu.requestAdapter())) throw new Error('Dawn finds no GPU. Check the Vulkan driver.');
+  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+  if (!adapter) throw new Error('Dawn finds no GPU. Check the Vulkan driver.');
+  // Optimising the runtime takes Node most of a minute, which is wasted where nothing is timed.
+  if (isSoftware(adapter.info)) setFlagsFromString('--liftoff-only');
   env.logLevel = 'error';
   env.webgpu.powerPreference = 'high-performance';
   env.wasm.numThreads = 1;

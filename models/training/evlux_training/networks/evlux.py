@@ -56,7 +56,7 @@ class ModulatedBlock(ResidualBlock):
         self.film = quiet_conv(CONDITION, 2 * width)
 
     def settings(self, condition: Tensor) -> tuple[Tensor, Tensor]:
-        assert self.first.bias is not None
+        assert self.first.bias is not None and self.film is not None
         scale, shift = torch.split(self.film(condition).float(), self.width, dim=1)
         scale = functional.relu(scale + (1 - SMALLEST_SCALE)) + SMALLEST_SCALE
         return scale, (shift / scale + self.first.bias[:, None, None]).reshape(-1)
