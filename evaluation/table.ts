@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { parseManifest } from '../src/models/manifest';
+import { stagesFor } from '../src/models/stages';
 import { scoreEveryFourthFrame, scoreKodak, scorePairs } from './scores';
 import { DARKENED, MILDLY_DARKENED } from './sets';
 
@@ -70,9 +71,9 @@ export async function measure(model) {
 }
 
 /** For one output at 346 × 260, with all its views. */
-function gigaFlopsOf({ stages, recipe, sizeMultiple }) {
+function gigaFlopsOf({ stages, output, recipe, sizeMultiple }) {
   const [width, height] = [346, 260].map((side) => Math.ceil(side / sizeMultiple) * sizeMultiple);
-  const costs = stages
+  const costs = stagesFor(stages, [output])
     .filter(({ when }) => when !== 'darkening')
     .flatMap(({ steps, repeat }) => steps.map(({ cost }) => cost * repeat));
   return (costs.reduce((sum, cost) => sum + cost) * recipe.views * width * height) / 1e6;

@@ -1,5 +1,4 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { zipSync } from 'fflate';
 import { npy } from '../../src/testing/array-files';
@@ -29,16 +28,19 @@ function dataSet(count) {
   return writeFiles(`set-${count}`, Object.fromEntries(files.flat()));
 }
 
-/** From the process's start to its end, with its peak resident size as Linux counts it. */
+/** From the process's start to its end, with the peak resident size of it and its helpers together. */
 async function measured(...args) {
   const child = startEvlux(...args);
   let peakMiB = 0;
   const sampler = setInterval(() => {
-    if (child.exitCode === null)
-      peakMiB =
-        (/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))?.[1] ?? 1024 * peakMiB) /
-        1024;
-  }, 100);
+    const { stdout } = spawnSync('ps', ['-o', 'rss=', '-p', child.pid, '--ppid', child.pid], {
+      encoding: 'utf8',
+    });
+    peakMiB = Math.max(
+      peakMiB,
+      stdout.split('\n').reduce((sum, kib) => sum + kib / 1024, 0),
+    );
+  }, 250);
   const ms = await msOf(async () => expect((await finished(child)).code).toBe(0));
   clearInterval(sampler);
   return { ms, peakMiB };
@@ -66,6 +68,8 @@ test('the command scores three times as fast as the page, in steady memory', asy
 test('against the same network in PyTorch', async ({ app, page }) => {
   const python = process.env.EVLUX_PYTHON;
   test.skip(!python, 'needs EVLUX_PYTHON, the python of the training environment');
+  await page.keyboard.press('w');
+  await expect(page.getByRole('slider', { name: 'Wipe' })).toBeHidden();
   await dragMs(app);
   const moveMs = await dragMs(app);
   await page.close();

@@ -8,6 +8,10 @@ import { say } from './terminal';
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error) => ('code' in error && error.code === 'EPIPE') || say(messageOf(error)));
 
+// A helper ends with its parent, and does not wait for it.
+process.on('disconnect', () => process.exit(EXIT.failed));
+process.channel?.unref();
+
 try {
   await program().parseAsync();
 } catch (error) {

@@ -12,7 +12,7 @@ import { pngOf, pngRows, runOfPng } from '../formats/image/writer';
 import { FileBlob } from './file-blob';
 import { writeWhole } from './files';
 import { isInShard, type Shard } from './options';
-import type { Progress } from './terminal';
+import { type Progress, tellParent } from './terminal';
 
 const HEAD_BYTES = 8192;
 const compress = promisify(deflate);
@@ -61,8 +61,11 @@ export async function writePictures(
     progress.follow({ fraction: file.fraction, skipped: 'problem' in file ? file.problem : undefined });
     if ('problem' in file) continue;
     const { path, picture, description, isReduced } = file;
-    if (isReduced)
-      progress.follow({ note: `${path} is reduced, since the frame is too large for this model.` });
+    if (isReduced) {
+      const note = `${path} is reduced, since the frame is too large for this model.`;
+      progress.follow({ note });
+      tellParent({ note });
+    }
     const rows = pngRows(picture);
     writing = compress(rows, { level: 3, chunkSize: rows.length + 1024 }).then((data) =>
       writeWhole(join(folder, path), pngOf(picture, data, { ...description, run: identity })),
@@ -72,5 +75,6 @@ export async function writePictures(
     written++;
   }
   await writing;
+  tellParent({ written });
   return { written, kept: frameCount(own) - frameCount(left) };
 }

@@ -20,7 +20,7 @@ Exit codes: 0 done; 1 failed; 2 wrong options; 3 done, but some input was left o
 function withRuntime(command: Command): Command {
   return command
     .addOption(new Option('--runtime <kind>', 'auto takes the native build where it is installed').choices(['auto', 'native', 'cuda', 'wasm']).default('auto'))
-    .option('--threads <n>', 'for the networks', parsers.wholeNumber(1, 256), Math.min(availableParallelism(), MOST_THREADS));
+    .option('--threads <n>', 'for the networks; a long run takes a process for each', parsers.wholeNumber(1, 256), Math.min(availableParallelism(), MOST_THREADS));
 }
 
 // biome-ignore format: a line an option

@@ -5,6 +5,7 @@ import { joinPath, stemOfFrame } from '../formats/paths';
 import { seeFolderOf } from '../formats/results/see-names';
 import { EXIT } from './exit';
 import { digestOf, identityOf, listFiles } from './files';
+import { helperCount, runHelpers } from './helpers';
 import { pairsOfFiles } from './inputs';
 import { addModel } from './methods';
 import { type RunOptions, settingsOf } from './options';
@@ -56,6 +57,7 @@ export async function restore(inputs: string[], options: RestoreOptions): Promis
   const settings = { ...settingsOf(options, model.id), ...(isFixed && { brightness, fromReference: false }) };
   // Under one B, a SEE-600K recording is restored whole and once, not for each of its references.
   const choices = { ...(isFixed && { seeReference: '' }), ...options.choose };
+  const helped = await runHelpers(helperCount(files, options), 'Restoring', options, out);
   const progress = new Progress('Restoring');
   const pairs = await progress.through(pairsOfFiles(files, choices, brightness === 'reference'));
   const { needsFrames, name } = engine.library.summary(model.id);
@@ -68,7 +70,8 @@ export async function restore(inputs: string[], options: RestoreOptions): Promis
   if (usable.length === 0) throw new Error('There is nothing to restore.');
   const identity = digestOf([VERSION, identityOf(files), model.identity, settings, choices]);
   const run = { folder: out, settings, identity, shard };
-  const { written, kept } = await writePictures(engine, partsOf(usable, needsFrames), run, progress);
+  const last = await writePictures(engine, partsOf(usable, needsFrames), run, progress);
+  const [written, kept] = [last.written + helped, last.kept - helped];
   say(
     `Wrote ${counted(written, 'picture')} to ${out}${kept > 0 ? `, where ${kept} more were done already` : ''}.`,
   );

@@ -1,3 +1,5 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Degradation } from '../contract/degradation';
 import { ablationsOf, type Method } from '../contract/jobs';
@@ -15,6 +17,7 @@ import { TABLE_FORMATS } from '../metrics/table-text';
 import { kindsOf, type Table, tableOf, usualColumns } from '../metrics/tables';
 import { EXIT, UsageError } from './exit';
 import { digestOf, identityOf, listFiles, writeWhole } from './files';
+import { helperCount, runHelpers } from './helpers';
 import { pairsOfFiles } from './inputs';
 import { Journal } from './journal';
 import { loadLpips } from './lpips-weights';
@@ -71,6 +74,16 @@ function writeSheet(sheet: DescribedSheet, out: string, named: string[]): void {
   }
 }
 
+/** Without --out, the helpers meet in a temporary folder. */
+async function journalAfterHelpers(count: number, identity: string, options: ScoreOptions): Promise<Journal> {
+  const { out, shard } = options;
+  if (count === 0) return new Journal(out, identity, shard);
+  const folder = out ?? mkdtempSync(join(tmpdir(), 'evlux-'));
+  await runHelpers(count, 'Scoring', options, folder);
+  if (out === undefined) process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return new Journal(folder, identity);
+}
+
 export async function score(inputs: string[], options: ScoreOptions): Promise<void> {
   const { out, shard, every, metric: named = [], choose, results = [], degrade: degradation } = options;
   const unknown = named.find((id) => !(id in METRICS));
@@ -88,11 +101,8 @@ export async function score(inputs: string[], options: ScoreOptions): Promise<vo
     options,
   );
   const spec = { scope: 'dataset' as const, requests: requestsOf(engine, added, options), metrics, every };
-  const journal = new Journal(
-    out,
-    digestOf([VERSION, identityOf(files), added, spec, choose, degradation]),
-    shard,
-  );
+  const identity = digestOf([VERSION, identityOf(files), added, spec, choose, degradation]);
+  const journal = await journalAfterHelpers(helperCount(files, options), identity, options);
 
   const planned: [take: string, frame: number][] = [];
   const isLeft: FrameChoice = ({ pair }, frame, place, count) => {

@@ -14,6 +14,7 @@ import { assertSubmittable, planSubmission } from '../engine/jobs/submission';
 import { Archive } from '../formats/zip/writer';
 import { EXIT, UsageError } from './exit';
 import { digestOf, identityOf, listFiles, partialOf } from './files';
+import { helperCount, runHelpers } from './helpers';
 import { pairsOfFiles } from './inputs';
 import { addModel } from './methods';
 import { type RunOptions, settingsOf } from './options';
@@ -49,6 +50,7 @@ export async function submit(inputs: string[], options: SubmitOptions): Promise<
   const engine = await startEngine(options);
   const model = await addModel(engine, options.model, options.form);
   const settings = settingsOf(options, model.id);
+  await runHelpers(helperCount(files, options), 'Restoring', options, out);
   const progress = new Progress('Restoring');
   const parts = planSubmission(await progress.through(pairsOfFiles(files, options.choose, true)), {
     settings,

@@ -18,6 +18,17 @@ export function say(text: string): void {
   process.stderr.write(`${CLEAR_LINE}${printable(text)}\n`);
 }
 
+export interface HelperReport {
+  fraction?: number;
+  written?: number;
+  note?: string;
+}
+
+/** Does nothing unless this process is a helper. */
+export function tellParent(report: HelperReport): void {
+  if (process.connected) process.send?.(report, undefined, undefined, () => undefined);
+}
+
 export class Progress {
   readonly skipped: string[] = [];
   readonly notes: string[] = [];
@@ -31,6 +42,7 @@ export class Progress {
     if (note) this.notes.push(note);
     if (skipped ?? note) say(skipped ? `Left out: ${skipped}` : `Note: ${note}`);
     if (fraction === undefined) return;
+    tellParent({ fraction });
     const seconds = this.estimate(this.label, fraction);
     if (performance.now() - this.shownAt < SHOW_EVERY_MS) return;
     this.shownAt = performance.now();

@@ -10,6 +10,7 @@ import type { ColumnOrder, Columns } from './table';
 const ORDERS = ['t x y p', 'x y t p', 'x y p t', 't p x y', 'p t x y', 'p x y t'];
 const TELLING_ROWS = 100;
 const SAMPLE_ROWS = 20_000;
+const SHARE_ROWS = 1000;
 
 function parseOrder(text: string): ColumnOrder {
   const roles = text.split(' ');
@@ -17,7 +18,18 @@ function parseOrder(text: string): ColumnOrder {
 }
 
 function share(column: Float64Array, holds: (value: number, index: number) => boolean): number {
-  return column.filter(holds).length / column.length;
+  // Odd, so that rows which alternate are both seen.
+  const step = Math.floor(column.length / SHARE_ROWS) | 1;
+  let count = 0;
+  for (let row = 0; row < column.length; row += step) count += Number(holds(column[row], row));
+  return count / Math.ceil(column.length / step);
+}
+
+function hasFewValues(column: Float64Array, most: number): boolean {
+  const seen: number[] = [];
+  for (let row = 0; row < column.length && seen.length <= most; row++)
+    if (!seen.includes(column[row])) seen.push(column[row]);
+  return seen.length <= most;
 }
 
 type Test = (columns: Columns, order: ColumnOrder, size: Size | undefined) => boolean;
@@ -30,14 +42,14 @@ function coordinatesAre(holds: (value: number, size: Size | undefined) => boolea
 function required(largestCoordinate: number): Test[] {
   return [
     (columns, { p }) =>
-      new Set(columns[p]).size <= 16 && columns[p].every((v) => Math.abs(v) <= 255 || isUnsignedMinusOne(v)),
+      hasFewValues(columns[p], 16) && columns[p].every((v) => Math.abs(v) <= 255 || isUnsignedMinusOne(v)),
     coordinatesAre((value) => value >= 0 && value < largestCoordinate),
   ];
 }
 
 /** Strongest first. Each narrows the candidates, unless none would be left. */
 const TELLING: Test[] = [
-  (columns, { p }) => new Set(columns[p]).size <= 2,
+  (columns, { p }) => hasFewValues(columns[p], 2),
   coordinatesAre((value) => Number.isInteger(value)),
   // Against a distant earlier row, so that a slight disorder does not count.
   (columns, { t }) => share(columns[t], (value, row) => value >= columns[t][row >> 1]) >= 0.95,
