@@ -54,7 +54,13 @@ export function offline(): Plugin[] {
     },
     workbox: {
       globPatterns: ['**/*'],
-      globIgnores: ['models/**', '**/*.br'],
+      globIgnores: [
+        'models/**',
+        '**/*.br',
+        'samples/box.webm',
+        'licences.txt',
+        'assets/inter-{cyrillic,greek,vietnamese}*',
+      ],
       maximumFileSizeToCacheInBytes: 2 ** 26,
       ignoreURLParametersMatching: [/./],
       navigateFallback: null,

@@ -2,7 +2,7 @@ import { anchoredGrid } from '../events/anchored';
 import { colourGrid, type FrameWindow, sumColours } from '../events/colour-events';
 import type { Events } from '../events/events';
 import { runFilter } from '../events/filters';
-import { drawNet, sumEvents } from '../events/picture';
+import { drawNet, drawWholeNet, sumEvents } from '../events/picture';
 import { simulate } from '../events/simulation';
 import { netOfDifferences } from '../events/synthesis';
 import { channelsOf, voxelise } from '../events/voxels';
@@ -73,10 +73,11 @@ function join(parts: Value[], dims: readonly number[], start = 0): Value {
 
 function drawEvents(window: TimedWindow, size: Size): Frame {
   const sums = spares.picture.take(size.width * size.height);
-  if ('events' in window) sumEvents(window.events, size, -1, sums);
-  else netOfDifferences(window.differences, sums);
   spares.picture.giveBack(sums);
-  return drawNet(sums, size, sums.buffer);
+  if ('events' in window) return drawNet(sumEvents(window.events, size, -1, sums), size, sums.buffer);
+  const nets = new Int32Array(sums.buffer, 0, sums.length);
+  netOfDifferences(window.differences, nets);
+  return drawWholeNet(nets, size);
 }
 
 function loadColourEvents(window: FrameWindow): LoadedEvents {

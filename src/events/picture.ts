@@ -48,3 +48,13 @@ export function drawNet(
   }
   return { width, height, rgba: new Uint8Array(memory, 0, pixels.byteLength) };
 }
+
+/** The same for whole numbers within ±511, in their own memory. */
+export function drawWholeNet(nets: Int32Array<ArrayBuffer>, { width, height }: Size): Frame {
+  const colours = Int32Array.from(
+    { length: 1024 },
+    (_, index) => POLARITY_PALETTE[Math.min(Math.max(index - 512, -STRONGEST), STRONGEST) + STRONGEST],
+  );
+  for (let i = 0; i < nets.length; i++) nets[i] = colours[(nets[i] + 512) & 1023];
+  return { width, height, rgba: new Uint8Array(nets.buffer, 0, nets.byteLength) };
+}

@@ -1,4 +1,4 @@
-import { type Frame, meanOf, pixelsOf } from '../imaging/frame';
+import { type Frame, pixelsOf } from '../imaging/frame';
 import { allocateEvents, type Events, mergeEvents } from './events';
 import type { TimeRange } from './window';
 
@@ -24,19 +24,39 @@ export interface FrameDifference {
   last: number;
 }
 
-/** A frame is in two intervals, and each of those in two windows. */
-let latestSums: { rgba: WeakRef<Uint8Array>; sums: Uint16Array }[] = [];
+/** Of the latest frames: each is in two intervals, and each of those in two windows. */
+interface Summed {
+  rgba: WeakRef<Uint8Array>;
+  /** R + G + B. */
+  sums: Uint16Array;
+  mean: number;
+  /** How many pixels have changed by each amount since that frame. */
+  since?: { rgba: WeakRef<Uint8Array>; changes: Uint32Array };
+}
+let latest: Summed[] = [];
 
-/** R + G + B. */
-function levelSums(frame: Frame): Uint16Array {
-  const known = latestSums.find(({ rgba }) => rgba.deref() === frame.rgba);
-  if (known) return known.sums;
+function summed(frame: Frame): Summed {
+  const known = latest.find(({ rgba }) => rgba.deref() === frame.rgba);
+  if (known) return known;
   const pixels = pixelsOf(frame);
   const sums = new Uint16Array(pixels.length);
-  for (let i = 0; i < sums.length; i++)
-    sums[i] = (pixels[i] & 255) + ((pixels[i] >> 8) & 255) + ((pixels[i] >> 16) & 255);
-  latestSums = [...latestSums.slice(-3), { rgba: new WeakRef(frame.rgba), sums }];
-  return sums;
+  let total = 0;
+  for (let i = 0; i < sums.length; i++) {
+    const pixel = pixels[i];
+    total += sums[i] = (pixel & 255) + ((pixel >> 8) & 255) + ((pixel >> 16) & 255);
+  }
+  const made = { rgba: new WeakRef(frame.rgba), sums, mean: total / (3 * 255 * sums.length) };
+  latest = [...latest.slice(-3), made];
+  return made;
+}
+
+function changesBetween(before: Frame, after: Frame): Uint32Array {
+  const [from, to] = [summed(before), summed(after)];
+  if (to.since?.rgba.deref() === before.rgba) return to.since.changes;
+  const [changes, earlier, later] = [new Uint32Array(3 * 255 + 1), from.sums, to.sums];
+  for (let i = 0; i < earlier.length; i++) changes[Math.abs(later[i] - earlier[i])]++;
+  to.since = { rgba: from.rgba, changes };
+  return changes;
 }
 
 /** A pixel's `count` events are spread evenly over the interval. */
@@ -45,7 +65,7 @@ export function synthesisedTime({ from, to }: TimeRange, index: number, count: n
 }
 
 export function thresholdFor(frame: Frame): number {
-  return meanOf(frame) < DARK_MEAN ? DARK_THRESHOLD : NORMAL_THRESHOLD;
+  return summed(frame).mean < DARK_MEAN ? DARK_THRESHOLD : NORMAL_THRESHOLD;
 }
 
 /**
@@ -58,9 +78,7 @@ export function surveyDifference(
   range: TimeRange,
   threshold = 0,
 ): FrameDifference {
-  const changes = new Uint32Array(3 * 255 + 1);
-  const [from, to] = [levelSums(before), levelSums(after)];
-  for (let i = 0; i < from.length; i++) changes[Math.abs(to[i] - from[i])]++;
+  const changes = changesBetween(before, after);
   for (let step = 3 * (threshold || thresholdFor(before)); ; step *= 2) {
     const pixelsByCount = new Uint32Array(MOST_PER_PIXEL + 1);
     for (const [change, pixels] of changes.entries()) {
@@ -100,7 +118,7 @@ export function synthesise(difference: FrameDifference): Events {
   const { before, after, step } = difference;
   const events = allocateEvents(difference.count);
   const slots = slotsByCount(difference);
-  const [from, to] = [levelSums(before), levelSums(after)];
+  const [from, to] = [summed(before).sums, summed(after).sums];
   for (let y = 0, i = 0; y < before.height; y++) {
     for (let x = 0; x < before.width; x++, i++) {
       const change = to[i] - from[i];
@@ -117,13 +135,13 @@ export function synthesise(difference: FrameDifference): Events {
 }
 
 /** Each pixel's ON events less its OFF events, without making any. */
-export function netOfDifferences(differences: FrameDifference[], sums: Float32Array): void {
+export function netOfDifferences(differences: FrameDifference[], sums: Int32Array): void {
   sums.fill(0);
   for (const { before, after, step } of differences) {
     const nets = Int8Array.from({ length: 6 * 255 + 1 }, (_, index) =>
       Math.max(Math.min(Math.trunc((index - 3 * 255) / step), MOST_PER_PIXEL), -MOST_PER_PIXEL),
     );
-    const [from, to] = [levelSums(before), levelSums(after)];
+    const [from, to] = [summed(before).sums, summed(after).sums];
     for (let i = 0; i < sums.length; i++) sums[i] += nets[to[i] - from[i] + 3 * 255];
   }
 }

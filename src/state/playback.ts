@@ -29,6 +29,7 @@ function dwellMs(): number {
     : STILL_MS;
 }
 
+const MOST_LATE_MS = 300;
 /** A short loop still shows this many of its frames. */
 const FEWEST_SHOWN = 4;
 
@@ -54,7 +55,7 @@ async function play(): Promise<void> {
       const rest = stride * dwellMs() - tookMs - lateMs;
       if (rest > 0) await sleep(rest);
       // Time that cannot be made up soon is given up.
-      lateMs = Math.min(performance.now() - began + lateMs - stride * dwellMs(), dwellMs());
+      lateMs = Math.min(performance.now() - began + lateMs - stride * dwellMs(), MOST_LATE_MS);
     }
   } finally {
     if (id === plays) pause();

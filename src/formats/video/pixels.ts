@@ -1,5 +1,5 @@
 /** From a decoded picture's planes to RGB. A browser would also map its tones and primaries, each in its own way. */
-import { blankFrame, type Frame, type Size } from '../../imaging/frame';
+import { type Frame, pixelsOf, type Size } from '../../imaging/frame';
 import { frameOfSamples } from '../image/samples';
 
 export interface Planes extends Size {
@@ -42,6 +42,43 @@ function conversion({ matrix, fullRange }: Coding, bits: number): number[] {
   ].flatMap(([u, v]) => [1 / luma, u, v, -black / luma - 128 * step * (u + v)]);
 }
 
+type Row = Record<'y' | 'u' | 'v', Uint8Array | Uint16Array> & { shiftX: number; chromaStep: number };
+
+/** Fixed point, with 21 bits after it: a sum of up to 1,023 levels fits. */
+const ONE = 2 ** 21;
+
+function levelOf(sum: number): number {
+  const level = sum >> 21;
+  return level < 0 ? 0 : level > 255 ? 255 : level;
+}
+
+function convertRow({ y, u, v, shiftX, chromaStep }: Row, fixed: Int32Array, pixels: Int32Array): void {
+  const [ry, ru, rv, r0, gy, gu, gv, g0, by, bu, bv, b0] = fixed;
+  for (let column = 0, at = 0; column < pixels.length; at += chromaStep) {
+    const red = (Math.imul(ru, u[at]) + Math.imul(rv, v[at]) + r0) | 0;
+    const green = (Math.imul(gu, u[at]) + Math.imul(gv, v[at]) + g0) | 0;
+    const blue = (Math.imul(bu, u[at]) + Math.imul(bv, v[at]) + b0) | 0;
+    for (const end = Math.min(column + 1 + shiftX, pixels.length); column < end; column++) {
+      const luma = y[column];
+      pixels[column] =
+        levelOf(Math.imul(ry, luma) + red) |
+        (levelOf(Math.imul(gy, luma) + green) << 8) |
+        (levelOf(Math.imul(by, luma) + blue) << 16) |
+        (255 << 24);
+    }
+  }
+}
+
+function convertDeepRow({ y, u, v, shiftX, chromaStep }: Row, factors: number[], deep: Float32Array): void {
+  for (let column = 0; 3 * column < deep.length; column++) {
+    const at = (column >> shiftX) * chromaStep;
+    for (let colour = 0, f = 0; colour < 3; colour++, f += 4) {
+      const value = factors[f] * y[column] + factors[f + 1] * u[at] + factors[f + 2] * v[at] + factors[f + 3];
+      deep[3 * column + colour] = Math.min(Math.max(value, 0), 1);
+    }
+  }
+}
+
 export function frameOfPlanes({ format, bytes, layout, width, height }: Planes, coding: Coding): Frame {
   if (/^(RGB|BGR)/.test(format))
     return frameOfSamples(bytes, { width, height, channels: 4, white: 255, isBgr: format.startsWith('BGR') });
@@ -55,29 +92,19 @@ export function frameOfPlanes({ format, bytes, layout, width, height }: Planes, 
   const chromaStep = isPaired ? 2 : 1;
   const shiftX = Number(!format.startsWith('I444'));
   const shiftY = Number(isPaired || format.startsWith('I420'));
-  const [ry, ru, rv, r0, gy, gu, gv, g0, by, bu, bv, b0] = conversion(coding, bits);
-  const frame = blankFrame({ width, height });
-  const rgba = new Uint8ClampedArray(frame.rgba.buffer);
+  const factors = conversion(coding, bits);
+  const fixed = Int32Array.from(factors, (factor, index) =>
+    Math.round(ONE * (255 * factor + (index % 4 === 3 ? 0.5 : 0))),
+  );
+  const frame = { width, height, rgba: new Uint8Array(4 * width * height) };
   const deep = bits > 8 ? new Float32Array(3 * width * height) : undefined;
-  for (let row = 0, pixel = 0; row < height; row++) {
-    const yAt = (luma.offset + row * luma.stride) / size;
-    const uAt = (blue.offset + (row >> shiftY) * blue.stride) / size;
-    const vAt = (red.offset + (row >> shiftY) * red.stride) / size;
-    for (let column = 0; column < width; column++, pixel++) {
-      const y = values[yAt + column];
-      const u = values[uAt + (column >> shiftX) * chromaStep];
-      const v = values[vAt + (column >> shiftX) * chromaStep];
-      const r = ry * y + ru * u + rv * v + r0;
-      const g = gy * y + gu * u + gv * v + g0;
-      const b = by * y + bu * u + bv * v + b0;
-      rgba[4 * pixel] = 255 * r;
-      rgba[4 * pixel + 1] = 255 * g;
-      rgba[4 * pixel + 2] = 255 * b;
-      if (!deep) continue;
-      deep[3 * pixel] = Math.min(Math.max(r, 0), 1);
-      deep[3 * pixel + 1] = Math.min(Math.max(g, 0), 1);
-      deep[3 * pixel + 2] = Math.min(Math.max(b, 0), 1);
-    }
+  for (let row = 0; row < height; row++) {
+    const [y, u, v] = [luma, blue, red].map(({ offset, stride }, plane) =>
+      values.subarray((offset + (plane > 0 ? row >> shiftY : row) * stride) / size),
+    );
+    const samples = { y, u, v, shiftX, chromaStep };
+    convertRow(samples, fixed, pixelsOf(frame).subarray(row * width, (row + 1) * width));
+    if (deep) convertDeepRow(samples, factors, deep.subarray(3 * row * width, 3 * (row + 1) * width));
   }
   return deep ? { ...frame, deep } : frame;
 }
