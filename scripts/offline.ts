@@ -59,6 +59,7 @@ export function offline(): Plugin[] {
         '**/*.br',
         'samples/box.webm',
         'licences.txt',
+        'assets/inter-latin-ext-*',
         'assets/inter-{cyrillic,greek,vietnamese}*',
       ],
       maximumFileSizeToCacheInBytes: 2 ** 26,

@@ -37,7 +37,10 @@ export async function runHelpers(
       '--threads',
       `${Math.floor(options.threads / count)}`,
     ];
-    const helper = fork(script, [command, ...given.toSpliced(cut, 0, ...own)], { stdio: 'ignore' });
+    const helper = fork(script, [command, ...given.toSpliced(cut, 0, ...own)], {
+      stdio: 'ignore',
+      execArgv: ['--single-threaded-gc'],
+    });
     helper.on('message', (message: HelperReport) => {
       Object.assign(report, message);
       progress.follow({ fraction: sum('fraction') / count, note: message.note });

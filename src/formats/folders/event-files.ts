@@ -16,6 +16,7 @@ import type { ReadContext, Stream } from '../streams/stream';
 /** An open npz or MAT file holds its unpacked arrays. */
 const OPEN_FILES = 4;
 const CACHE_BYTES = 64 * 2 ** 20;
+const CACHE_FILES = 64;
 
 export interface Setting {
   report: Report;
@@ -39,6 +40,7 @@ export class EventFiles {
   private readonly aligners = new Map<string, { aligner: Aligner; file: SourceFile }>();
   private readonly opened = new LRUCache<SourceFile, OpenFile>({ max: OPEN_FILES });
   private readonly cache = new LRUCache<SourceFile, Events>({
+    max: CACHE_FILES,
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ t }) => Math.max(t.length, 1) * BYTES_PER_EVENT,
   });

@@ -3,7 +3,7 @@ import { LIMITS } from '../limits';
 import { noteLeftOut, OFF_SENSOR, type ReadContext } from '../streams/stream';
 import { areBoxes, LABELS } from './labels';
 import { namedOrder } from './names';
-import { isUnsignedMinusOne } from './polarity';
+import { distinctValues, isUnsignedMinusOne } from './polarity';
 import type { ColumnOrder, Columns } from './table';
 
 /** The commonest come first. */
@@ -25,13 +25,6 @@ function share(column: Float64Array, holds: (value: number, index: number) => bo
   return count / Math.ceil(column.length / step);
 }
 
-function hasFewValues(column: Float64Array, most: number): boolean {
-  const seen: number[] = [];
-  for (let row = 0; row < column.length && seen.length <= most; row++)
-    if (!seen.includes(column[row])) seen.push(column[row]);
-  return seen.length <= most;
-}
-
 type Test = (columns: Columns, order: ColumnOrder, size: Size | undefined) => boolean;
 
 function coordinatesAre(holds: (value: number, size: Size | undefined) => boolean): Test {
@@ -42,19 +35,21 @@ function coordinatesAre(holds: (value: number, size: Size | undefined) => boolea
 function required(largestCoordinate: number): Test[] {
   return [
     (columns, { p }) =>
-      hasFewValues(columns[p], 16) && columns[p].every((v) => Math.abs(v) <= 255 || isUnsignedMinusOne(v)),
+      distinctValues(columns[p], 16).length <= 16 &&
+      distinctValues(columns[p]).every((v) => Math.abs(v) <= 255 || isUnsignedMinusOne(v)),
     coordinatesAre((value) => value >= 0 && value < largestCoordinate),
   ];
 }
 
 /** Strongest first. Each narrows the candidates, unless none would be left. */
 const TELLING: Test[] = [
-  (columns, { p }) => hasFewValues(columns[p], 2),
+  (columns, { p }) => distinctValues(columns[p], 2).length <= 2,
   coordinatesAre((value) => Number.isInteger(value)),
   // Against a distant earlier row, so that a slight disorder does not count.
   (columns, { t }) => share(columns[t], (value, row) => value >= columns[t][row >> 1]) >= 0.95,
   coordinatesAre((value, size) => !size || value <= Math.max(size.width, size.height)),
-  (columns, { p }) => columns[p].every((value) => Math.abs(value) <= 1 || isUnsignedMinusOne(value)),
+  (columns, { p }) =>
+    distinctValues(columns[p]).every((value) => Math.abs(value) <= 1 || isUnsignedMinusOne(value)),
   (columns, { t }) => share(columns[t], (value, row) => row === 0 || value >= columns[t][row - 1]) === 1,
   // A column that stands still is no reason to doubt the usual order, and the rare orders are none either.
   (columns, { t }) => t === 0 || columns[t][0] !== columns[t].at(-1),

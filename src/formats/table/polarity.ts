@@ -15,11 +15,25 @@ function inferCoding(values: number[]): '0' | '1' | 'unsigned' {
   return values.join() === '1,2' ? '1' : '0';
 }
 
+/** It stops once there are more than `most`. Two values, as polarities have, cost no look-up. */
+export function distinctValues(column: Float64Array, most = Infinity): number[] {
+  const seen = new Set<number>();
+  let [last, other] = [Number.NaN, Number.NaN];
+  for (let row = 0; row < column.length; row++) {
+    const value = column[row];
+    if ((value - last) * (value - other) === 0) continue;
+    other = last;
+    last = value;
+    if (seen.add(value).size > most) break;
+  }
+  return [...seen];
+}
+
 export function decidePolarity(
   polarities: Float64Array,
   { path, report }: ReadContext,
 ): Pick<Layout, 'offUpTo' | 'offFrom'> {
-  const values = [...new Set(polarities)].sort((a, b) => a - b);
+  const values = distinctValues(polarities).sort((a, b) => a - b);
   const coding = report.decide({
     ...report.matterFor(path, 'polarityCoding', 'Polarity coding'),
     followsEarlier: values.length < 2,
