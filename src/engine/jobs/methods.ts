@@ -4,18 +4,23 @@ import { sizeOfDims } from '../../backends/value';
 import { ABLATIONS, type Method } from '../../contract/jobs';
 import type { RestoreSettings } from '../../contract/settings';
 import type { Task } from '../../contract/task';
-import { stepsOf } from '../../models/manifest';
 import type { Model } from '../../models/model';
+import { stagesFor } from '../../models/stages';
 import { labelOf } from '../../models/summary';
 import type { Engine } from '../engine';
 import { describeRun } from '../exports/description';
 
-/** The numbers that its graphs hold. A weight that two graphs share under one name counts once. */
+/** The numbers that its picture's graphs hold. A weight that two share counts once, unless the exporter made up its name. */
 async function parametersOf({ manifest, files }: Model, task: Task): Promise<number> {
   const sizes = new Map<string, number>();
-  for (const { graph, weights } of stepsOf(manifest)) {
+  for (const { graph, weights } of stagesFor(manifest.stages, [manifest.output]).flatMap(
+    ({ steps }) => steps,
+  )) {
     for (const { name, shape, location } of readOnnxInfo(await files.graph(graph, task)).initializers)
-      sizes.set(`${weights}${location ?? name} ${shape.join()}`, sizeOfDims(shape));
+      sizes.set(
+        `${name.startsWith('onnx::') ? graph : ''} ${weights}${location ?? name} ${shape.join()}`,
+        sizeOfDims(shape),
+      );
   }
   return [...sizes.values()].reduce((sum, size) => sum + size, 0);
 }
