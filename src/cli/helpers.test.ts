@@ -6,7 +6,10 @@ import { scene } from '../testing/synthetic';
 
 test('a run that is shared among processes gives what one process gives, and names what it leaves out', async () => {
   const files = Array.from({ length: 55 }, (_, shift) => [
-    [`in/low/${shift}.png`, shift === 40 ? 'damaged' : png(scene(24, 16, { shift, gain: 0.1 }))],
+    [
+      `in/low/${shift}.png`,
+      png(scene(24, 16, { shift, gain: 0.1 })).subarray(0, shift === 40 ? 60 : undefined),
+    ],
     [`in/high/${shift}.png`, png(scene(24, 16, { shift }))],
   ]);
   const at = scratchFolder(Object.fromEntries(files.flat()), onTestFinished);
@@ -18,7 +21,7 @@ test('a run that is shared among processes gives what one process gives, and nam
       await evlux('score', ...options, '--json'),
       await evlux('restore', ...options, '--out', out),
     ];
-    expect([scored.code, restored.code]).toEqual([3, 3]);
+    expect([scored.code, restored.code], restored.stderr).toEqual([3, 3]);
     expect(restored.stderr).toMatch(/40\.png.*Wrote 54 pictures to \S+\.\n$/s);
     runs.push([
       JSON.parse(scored.stdout).methods,
