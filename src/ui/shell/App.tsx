@@ -4,7 +4,6 @@ import { closeStudy } from '../../state/lab/studies';
 import { closePanel, showDialog, useStore } from '../../state/store';
 import { useShortcuts } from '../commands/useShortcuts';
 import { Controls } from '../controls/Controls';
-import { ModelFormDialog } from '../models/ModelFormDialog';
 import { Panes } from '../panes/Panes';
 import { QuestionDialog } from '../recording/QuestionDialog';
 import { deferred } from '../widgets/deferred';
@@ -31,6 +30,7 @@ const Parts = {
   LinkDialog: deferred('The link’s dialog', async () => (await import('../demo/LinkDialog')).LinkDialog, closeDialog),
   MethodsDialog: deferred('The list of methods', async () => (await import('../models/MethodsDialog')).MethodsDialog, closeDialog),
   DownloadDialog: deferred('The download’s dialog', async () => (await import('./DownloadDialog')).DownloadDialog, () => useStore.setState({ offered: undefined })),
+  ModelFormDialog: deferred('The model’s form', async () => (await import('../models/ModelFormDialog')).ModelFormDialog, () => useStore.setState({ draft: undefined })),
   BenchmarkDialog: deferred('The benchmark', async () => (await import('../bench/BenchmarkDialog')).BenchmarkDialog, closeDialog),
 };
 
@@ -55,6 +55,7 @@ export function App(): ReactElement {
   const study = useStore((state) => state.study);
   const slide = useStore((state) => state.slide);
   const isOffering = useStore((state) => state.offered !== undefined);
+  const hasForm = useStore((state) => state.draft !== undefined);
   const isDropping = useFileDrop();
   useShortcuts();
   return (
@@ -70,7 +71,7 @@ export function App(): ReactElement {
       <StatusBar />
       <QuestionDialog />
       {isOffering && <Parts.DownloadDialog />}
-      <ModelFormDialog />
+      {hasForm && <Parts.ModelFormDialog />}
       {dialog && DIALOGS[dialog]}
       {isDropping && <div className={styles.dropping}>Drop to open</div>}
     </div>
