@@ -165,7 +165,7 @@ export function toneFor(histogram: Histogram, method: MatchMethod, brightness: n
 
 /** Finds the tone that brings the clipped mean to `brightness`. No gamma moves white, so there a gain helps. */
 export function solveTone(planes: Float32Array, method: MatchMethod, brightness: number): Tone {
-  return toneFor(histogramOf(planes), method, brightness);
+  return method === 'none' ? UNCHANGED : toneFor(histogramOf(planes), method, brightness);
 }
 
 /** The gain, shoulder and lift of the curve that brings a frame to `brightness`, as networks read them. */

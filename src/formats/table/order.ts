@@ -50,7 +50,7 @@ const TELLING: Test[] = [
   coordinatesAre((value, size) => !size || value <= Math.max(size.width, size.height)),
   (columns, { p }) =>
     distinctValues(columns[p]).every((value) => Math.abs(value) <= 1 || isUnsignedMinusOne(value)),
-  (columns, { t }) => share(columns[t], (value, row) => row === 0 || value >= columns[t][row - 1]) === 1,
+  (columns, { t }) => columns[t].every((value, row) => row === 0 || value >= columns[t][row - 1]),
   // A column that stands still is no reason to doubt the usual order, and the rare orders are none either.
   (columns, { t }) => t === 0 || columns[t][0] !== columns[t].at(-1),
   (_, { x, p }) => x < 2 && p > 1,
