@@ -39,7 +39,8 @@ export async function runHelpers(
     ];
     const helper = fork(script, [command, ...given.toSpliced(cut, 0, ...own)], {
       stdio: 'ignore',
-      execArgv: ['--single-threaded-gc'],
+      // With its usual small heap, V8 collects all of it after every second frame.
+      execArgv: ['--single-threaded-gc', '--initial-old-space-size=256'],
     });
     helper.on('message', (message: HelperReport) => {
       Object.assign(report, message);

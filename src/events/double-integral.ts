@@ -48,40 +48,52 @@ function excessOf(change: number): number {
   return Math.exp(Math.min(Math.max(change, -LARGEST_LOG_CHANGE), LARGEST_LOG_CHANGE)) - 1;
 }
 
-/** Adds exp(change) - 1 for the steps on one side. A pixel is visited only in the steps where it fires. */
+/** Of a pixel that has fired: its cell, its change so far, its change before its last step, and that step. */
+const [CELL, NOW, BEFORE, STEP, FIELDS] = [0, 1, 2, 3, 4];
+
+/** Adds exp(change) - 1 for a pixel's last step, and for the still ones from there up to `step`. */
+function settle(sums: Float32Array, fired: Float64Array, at: number, step: number): void {
+  const now = fired[at + NOW];
+  const still = step - fired[at + STEP] - 1;
+  sums[fired[at + CELL]] +=
+    excessOf((fired[at + BEFORE] + now) / 2) + (still > 0 ? still * excessOf(now) : 0);
+  fired[at + BEFORE] = now;
+}
+
+/** The steps on one side. A pixel is visited only in those where it fires. `places` is zeros before and after. */
 function addSide(
   sums: Float32Array,
+  places: Int32Array,
   events: Events,
   edges: number[],
   side: 1 | -1,
   { on, off }: Thresholds,
   { left, top, width, height }: Region,
 ): void {
-  const { x, y, p } = events;
-  /** Each pixel's change so far, its change before the last step that it fired in, and that step, from 1. */
-  const [now, before, lastStep] = [
-    new Float32Array(sums.length),
-    new Float32Array(sums.length),
-    new Uint16Array(sums.length),
-  ];
-  const settle = (cell: number, step: number): void => {
-    const still = step - lastStep[cell] - 1;
-    sums[cell] += excessOf((before[cell] + now[cell]) / 2) + (still > 0 ? still * excessOf(now[cell]) : 0);
-    before[cell] = now[cell];
-  };
+  const { t, x, y, p } = events;
+  const half = (edges.length - 1) / 2;
+  const count = side * (lowerBound(t, edges[half + side * half]) - lowerBound(t, edges[half]));
+  const fired = new Float64Array(FIELDS * (1 + Math.min(count, sums.length)));
+  let last = 0;
   walkOutwards(events, edges, side, (start, end, distance) => {
     for (let i = start; i < end; i++) {
       const column = x[i] - left;
       const row = y[i] - top;
       if (column < 0 || column >= width || row < 0 || row >= height) continue;
       const cell = row * width + column;
-      if (lastStep[cell] !== 0 && lastStep[cell] <= distance) settle(cell, distance + 1);
-      lastStep[cell] = distance + 1;
-      now[cell] += side * (p[i] * (on + off) - off);
+      let at = places[cell];
+      if (at === 0) {
+        at = places[cell] = last += FIELDS;
+        fired[at + CELL] = cell;
+      } else if (fired[at + STEP] < distance) settle(sums, fired, at, distance);
+      fired[at + STEP] = distance;
+      fired[at + NOW] += side * (p[i] * (on + off) - off);
     }
   });
-  const pastLast = (edges.length - 1) / 2 + 1;
-  for (let cell = 0; cell < sums.length; cell++) if (lastStep[cell] !== 0) settle(cell, pastLast);
+  for (let at = FIELDS; at <= last; at += FIELDS) {
+    settle(sums, fired, at, half);
+    places[fired[at + CELL]] = 0;
+  }
 }
 
 /** Log blurred less log sharp, for each pixel, over an even number of steps. `plane` may hold anything. */
@@ -95,7 +107,8 @@ export function doubleIntegral(
   plane.fill(0);
   if (exposure.to === exposure.from) return plane;
   const edges = exposureEdges(exposure, steps);
-  for (const side of [-1, 1] as const) addSide(plane, events, edges, side, thresholds, region);
+  const places = new Int32Array(plane.length);
+  for (const side of [-1, 1] as const) addSide(plane, places, events, edges, side, thresholds, region);
   for (let cell = 0; cell < plane.length; cell++)
     if (plane[cell] !== 0) plane[cell] = Math.log1p(plane[cell] / steps);
   return plane;

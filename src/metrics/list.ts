@@ -29,13 +29,25 @@ export interface Metric {
   measure(scored: Scored): number | undefined | Promise<number>;
 }
 
-const errorsOf = ({ picture, reference }: Compared): Float64Array => blockErrors(picture, reference);
+/** Two metrics, or two frames in a row, ask for the same. */
+function onceAPicture<T>(work: (picture: Frame, reference: Frame) => T): (compared: Compared) => T {
+  const known = new WeakMap<Frame, { reference: Frame; result: T }>();
+  return ({ picture, reference }) => {
+    const last = known.get(picture);
+    const result = last?.reference === reference ? last.result : work(picture, reference);
+    known.set(picture, { reference, result });
+    return result;
+  };
+}
+
+const errorsOf = onceAPicture(blockErrors);
+const differencesOf = onceAPicture(pixelScores);
 
 // biome-ignore format: a row a metric
 const LIST = {
-  psnr: { label: 'PSNR', digits: 2, best: 'highest', measure: (s) => pixelScores(s.picture, s.reference).psnr },
+  psnr: { label: 'PSNR', digits: 2, best: 'highest', measure: (s) => differencesOf(s).psnr },
   ssim: { label: 'SSIM', digits: 4, best: 'highest', measure: (s) => ssimOf(s.picture, s.reference) },
-  l1: { label: 'L1', digits: 4, best: 'lowest', measure: (s) => pixelScores(s.picture, s.reference).l1 },
+  l1: { label: 'L1', digits: 4, best: 'lowest', measure: (s) => differencesOf(s).l1 },
   flicker: { label: 'Flicker', digits: 2, best: 'lowest', measure: (s) => s.earlier && flickerBetween(errorsOf(s.earlier), errorsOf(s)) },
   warping: { label: 'Warping error', digits: 5, best: 'lowest', isOptional: true, measure: (s) => s.earlier && warpingError(s.earlier, s) },
   'lpips-alex': { label: 'LPIPS (AlexNet)', digits: 4, best: 'lowest', isOptional: true, network: 'alex', measure: (s) => s.lpips('alex') },

@@ -10,18 +10,19 @@ const IDENTICAL_PSNR = 100;
 const WINDOW = 7;
 const C1 = (0.01 * 255) ** 2;
 const C2 = (0.03 * 255) ** 2;
-/** The sums of a, b, a² + b² and ab. */
-const MOMENTS = 4;
+/** The sums of a and b, which share a word, of a² + b², and of ab. */
+const MOMENTS = 3;
 
-/** Adds a row's moments to the columns' sums, or takes them away. */
-function addRow(columns: Int32Array, a: Uint8Array, b: Uint8Array, start: number, sign: number): void {
-  for (let x = 0, i = start; x < columns.length; x += MOMENTS, i += 4) {
-    const u = a[i];
-    const v = b[i];
-    columns[x] += sign * u;
-    columns[x + 1] += sign * v;
-    columns[x + 2] += sign * (u * u + v * v);
-    columns[x + 3] += sign * u * v;
+/** Moves the columns' sums down by a row. `shift` picks the colour. */
+function slide(columns: Int32Array, [a, b, oldA, oldB]: Int32Array[], shift: number): void {
+  for (let x = 0, at = 0; at < columns.length; x++, at += MOMENTS) {
+    const u = (a[x] >> shift) & 255;
+    const v = (b[x] >> shift) & 255;
+    const oldU = (oldA[x] >> shift) & 255;
+    const oldV = (oldB[x] >> shift) & 255;
+    columns[at] += u - oldU + ((v - oldV) << 16);
+    columns[at + 1] += u * u + v * v - oldU * oldU - oldV * oldV;
+    columns[at + 2] += u * v - oldU * oldV;
   }
 }
 
@@ -30,20 +31,23 @@ function rowSsim(columns: Int32Array, side: number): number {
   const n = side * side;
   const [c1, c2] = [C1 * n * n, C2 * n * Math.max(n - 1, 1)];
   const reach = (side - 1) * MOMENTS;
-  let [a, b, powers, products, total] = [0, 0, 0, 0, 0];
+  let sums = 0;
+  let powers = 0;
+  let products = 0;
+  let total = 0;
   for (let x = 0; x < columns.length; x += MOMENTS) {
-    a += columns[x];
-    b += columns[x + 1];
-    powers += columns[x + 2];
-    products += columns[x + 3];
+    sums = (sums + columns[x]) | 0;
+    powers = (powers + columns[x + 1]) | 0;
+    products = (products + columns[x + 2]) | 0;
     if (x < reach) continue;
+    const a = sums & 0xffff;
+    const b = sums >> 16;
     const squares = a * a + b * b;
     total +=
       ((2 * a * b + c1) * (2 * (n * products - a * b) + c2)) / ((squares + c1) * (n * powers - squares + c2));
-    a -= columns[x - reach];
-    b -= columns[x - reach + 1];
-    powers -= columns[x - reach + 2];
-    products -= columns[x - reach + 3];
+    sums = (sums - columns[x - reach]) | 0;
+    powers = (powers - columns[x - reach + 1]) | 0;
+    products = (products - columns[x - reach + 2]) | 0;
   }
   return total;
 }
@@ -51,10 +55,13 @@ function rowSsim(columns: Int32Array, side: number): number {
 function channelSsim(a: Frame, b: Frame, channel: number, side: number): number {
   const { width, height } = a;
   const columns = new Int32Array(width * MOMENTS);
+  const pictures = [pixelsOf(a), pixelsOf(b)];
+  const above = new Int32Array(width);
+  const rowsAt = (y: number): Int32Array[] =>
+    pictures.map((pixels) => (y < 0 ? above : pixels.subarray(y * width, (y + 1) * width)));
   let total = 0;
   for (let y = 0; y < height; y++) {
-    addRow(columns, a.rgba, b.rgba, y * width * 4 + channel, 1);
-    if (y >= side) addRow(columns, a.rgba, b.rgba, (y - side) * width * 4 + channel, -1);
+    slide(columns, [...rowsAt(y), ...rowsAt(y - side)], 8 * channel);
     if (y >= side - 1) total += rowSsim(columns, side);
   }
   return total / ((width - side + 1) * (height - side + 1));

@@ -185,7 +185,9 @@ export async function attachEvents(
     const telling = files.slice(0, 16).reduce((a, b) => (b.size > 2 * a.size ? b : a));
     const decided = report.decisions.length;
     const { stream, aligner } = await eventFiles.openAsInferred(telling, task);
-    index = new EventIndex(eventFiles.pieces(files), false, report, files.length === 1 ? stream.count : 0);
+    const count = files.length === 1 ? stream.count : 0;
+    const findsFiles = areMany && (pairing.by === 'frame' || pairing.by === 'range');
+    index = new EventIndex(eventFiles.pieces(files), false, report, count, findsFiles);
     await finishIfSmall(
       index,
       files.reduce((bytes, { size }) => bytes + size, 0),

@@ -52,6 +52,8 @@ export class EventIndex implements Indexing {
     sizeCalculation: ({ t }) => Math.max(t.length, 1) * BYTES_PER_EVENT,
   });
   private listener?: () => void;
+  private waiting = 0;
+  private resume?: () => void;
   private lastRange?: TimeRange;
   private ahead = new Map<Chunk, Promise<Events | undefined>>();
 
@@ -61,6 +63,8 @@ export class EventIndex implements Indexing {
     private readonly report: Report,
     /** The number of events, if the file states it. */
     private readonly statedCount = 0,
+    /** Where windows are read without it, a job would read every file twice, and a shard everyone else's. */
+    private readonly restsUnlessWanted = false,
   ) {
     void this.consume(pieces);
   }
@@ -75,9 +79,15 @@ export class EventIndex implements Indexing {
   }
 
   async until(condition: () => boolean, task: Task): Promise<void> {
-    while (this.progress !== undefined && !condition()) {
-      await task.step('Indexing', this.progress);
-      await sleep(POLL_MS);
+    this.waiting++;
+    try {
+      while (this.progress !== undefined && !condition()) {
+        this.resume?.();
+        await task.step('Indexing', this.progress);
+        await sleep(POLL_MS);
+      }
+    } finally {
+      this.waiting--;
     }
   }
 
@@ -109,11 +119,13 @@ export class EventIndex implements Indexing {
 
   watch(listener: () => void): void {
     this.listener = listener;
+    this.resume?.();
   }
 
   stop(): void {
     this.listener = undefined;
     this.stopped.abort();
+    this.resume?.();
   }
 
   private track(read: (piece: FramePiece) => Promise<Frame>): FrameTrack {
@@ -156,6 +168,8 @@ export class EventIndex implements Indexing {
         if ('events' in piece) this.addEvents(piece, repeats);
         else if (this.findsFrames) this.addFrame(piece);
         this.progress = piece.progress;
+        if (this.restsUnlessWanted && !this.listener && this.waiting === 0 && !this.stopped.signal.aborted)
+          await new Promise<void>((resolve) => (this.resume = resolve));
         await task.step('Indexing');
       }
     } catch (error) {
