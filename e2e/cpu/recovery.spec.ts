@@ -34,7 +34,7 @@ test('without any browser store, a killed or frozen worker costs nothing: not th
 
   const freeze = async (worker) => {
     await worker.evaluate(() => {
-      self.createImageBitmap = () => new Promise(() => undefined);
+      self.postMessage = () => undefined;
     });
     await page.keyboard.press(']');
     await expect(app.pane('Output')).toHaveAttribute('aria-busy', 'true');

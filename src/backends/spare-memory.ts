@@ -1,3 +1,6 @@
+/** A whole large photo's planes are needed once, and would stay beside all its tiles. */
+const MOST_BYTES_KEPT = 2 ** 27;
+
 /** Keeps the memory that was last given back. Fresh memory costs more to touch than to fill. */
 export class SpareMemory {
   private buffer?: ArrayBuffer;
@@ -12,6 +15,6 @@ export class SpareMemory {
   }
 
   giveBack({ buffer }: Float32Array<ArrayBuffer>): void {
-    this.buffer = buffer;
+    if (buffer.byteLength <= MOST_BYTES_KEPT) this.buffer = buffer;
   }
 }

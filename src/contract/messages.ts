@@ -203,8 +203,12 @@ export interface PaneView extends ViewSettings {
   withEventValues: boolean;
 }
 
+/** A larger picture from the CPU comes as a bitmap, as the GPU's all do. */
+export const MOST_PIXELS_COPIED = 2_200_000;
+
 export interface Picture {
-  bitmap: ImageBitmap;
+  /** Without `rgba`, it is black. */
+  image: ImageBitmap | (Size & Partial<Pick<Frame, 'rgba'>>);
   /** The numbers behind a false-colour picture. */
   values?: Float32Array;
 }

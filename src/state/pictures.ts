@@ -1,14 +1,38 @@
 import type { Picture } from '../contract/messages';
+import { imageDataOf } from '../imaging/image-data';
 
 /** `input`, `events`, `output` and `reference`; the layers over those; and a study's cells. */
 export type PictureId = string;
 
-/** Bitmaps stay out of the store. Each is owned here, and closed when it is replaced. */
+/** Pictures stay out of the store. Each is owned here, and closed when it is replaced. */
 const pictures = new Map<PictureId, Picture>();
 const listeners = new Set<(id: PictureId) => void>();
 
-export function pictureOf(id: PictureId): ImageBitmap | undefined {
-  return pictures.get(id)?.bitmap;
+export function pictureOf(id: PictureId): Picture['image'] | undefined {
+  return pictures.get(id)?.image;
+}
+
+/** Fills the canvas, which only for a bitmap or a black picture may be of another size. */
+export function paint(
+  context: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D,
+  image: Picture['image'],
+): void {
+  const { width, height } = context.canvas;
+  if (image instanceof ImageBitmap) context.drawImage(image, 0, 0, width, height);
+  else if (image.rgba) context.putImageData(imageDataOf({ ...image, rgba: image.rgba }), 0, 0);
+  else context.fillRect(0, 0, width, height);
+}
+
+export function drawableOf(image: Picture['image']): ImageBitmap | OffscreenCanvas {
+  if (image instanceof ImageBitmap) return image;
+  const canvas = new OffscreenCanvas(image.width, image.height);
+  const context = canvas.getContext('2d');
+  if (context) paint(context, image);
+  return canvas;
+}
+
+export function closePicture(picture: Picture | undefined): void {
+  if (picture?.image instanceof ImageBitmap) picture.image.close();
 }
 
 export function valuesOf(id: PictureId): Float32Array | undefined {
@@ -21,7 +45,7 @@ export function pictureCount(): number {
 
 export function showPicture(id: PictureId, picture: Picture | undefined): void {
   if (!picture && !pictures.has(id)) return;
-  pictureOf(id)?.close();
+  closePicture(pictures.get(id));
   if (picture) pictures.set(id, picture);
   else pictures.delete(id);
   for (const listener of listeners) listener(id);

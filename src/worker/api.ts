@@ -27,8 +27,8 @@ import { QuestionError } from '../formats/report';
 import type { FileTree } from '../formats/tree/tree';
 import { type Frame, type Region, rgbOf } from '../imaging/frame';
 import type { Bench } from './bench/bench';
-import { bitmapsOf, toPicture } from './bitmaps';
 import { Panes } from './panes';
+import { toPicture, transferablesOf } from './pictures';
 import { browserPlatform } from './platform';
 import { Queue } from './queue';
 
@@ -111,7 +111,7 @@ export class WorkerApi {
   readonly render = this.queued(async ({ engine, task }, settings: RestoreSettings, view: PaneView) => {
     const pictures = await this.panes.render(engine, settings, view, task);
     if (pictures.failure) await letFaultsArrive(engine);
-    return transfer(pictures, bitmapsOf(Object.values(pictures.changed)));
+    return transfer(pictures, transferablesOf(Object.values(pictures.changed)));
   });
   /** Resolves once the device has caught up, so that playback cannot run ahead of it. */
   readonly readAhead = this.queued(async ({ engine, task }, settings: Settings, encodes: boolean) => {
@@ -195,7 +195,7 @@ export class WorkerApi {
     this.study ??= new Study(engine);
     const made = await this.study.variant(settings, how, task);
     const [picture, change] = [await toPicture(made.picture), await toPicture(made.change)];
-    return transfer({ variant: made.variant, picture, change }, bitmapsOf([picture, change]));
+    return transfer({ variant: made.variant, picture, change }, transferablesOf([picture, change]));
   });
   readonly endStudy = this.queued(() => {
     this.study?.release();

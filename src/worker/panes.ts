@@ -11,7 +11,7 @@ import { sameSize } from '../imaging/frame';
 import { clippingOf } from '../imaging/inspection';
 import { pixelScores } from '../metrics/scores';
 import { needsFrames } from '../models/values';
-import { toPicture } from './bitmaps';
+import { toPicture } from './pictures';
 
 /** They cost a readback, so none is made unasked. Without a reference, the output is compared with the input. */
 async function overlaysOf(
@@ -42,7 +42,7 @@ interface Sent {
   eventMap?: string;
 }
 
-/** Makes the panes' bitmaps, and leaves out those that the page has already. */
+/** Makes the panes' pictures, and leaves out those that the page has already. */
 export class Panes {
   private sent: Sent = {};
   private others?: OtherRestorer;
@@ -95,7 +95,9 @@ export class Panes {
     if (isNew) {
       pictures.input = input.summary;
       changed.input = await toPicture(input.frame);
-      changed.events = await toPicture(events.draw(input.summary));
+      const { width, height, eventCount } = input.summary;
+      changed.events =
+        eventCount === 0 ? { image: { width, height } } : await toPicture(events.draw(input.summary));
       changed.reference = await toPicture(input.reference);
       changed.output = changed.other = changed['event map'] = undefined;
     }

@@ -14,7 +14,7 @@ import { eachFrame } from '../engine/jobs/each-frame';
 import { hasNeighbours } from '../engine/timeline';
 import { NOMINAL_INTERVAL_US } from '../formats/recording';
 import { type Size, sameSize } from '../imaging/frame';
-import { toBitmap } from './bitmaps';
+import { imageDataOf } from '../imaging/image-data';
 
 async function startTrack(
   output: Output,
@@ -51,9 +51,12 @@ export async function* video(engine: Engine, { settings, description }: VideoSpe
       started ??= await startTrack(output, summary);
       if (!sameSize(summary, started.size))
         throw new Error(`${summary.name}: its size differs from the first frame's.`);
-      const bitmap = await toBitmap(result.output.draw());
-      started.canvas.getContext('2d')?.drawImage(bitmap, 0, 0);
-      bitmap.close();
+      const [drawing, context] = [result.output.draw(), started.canvas.getContext('2d')];
+      if ('rgba' in drawing) context?.putImageData(imageDataOf(drawing), 0, 0);
+      else {
+        context?.drawImage(drawing, 0, 0);
+        drawing.close();
+      }
       await started.track.add((summary.timeUs ?? 0) / 1e6, (summary.intervalUs ?? NOMINAL_INTERVAL_US) / 1e6);
       yield { fraction };
     }

@@ -52,20 +52,29 @@ function levelOf(sum: number): number {
   return level < 0 ? 0 : level > 255 ? 255 : level;
 }
 
+/** One test finds that no colour needs clipping, as nearly none does. */
+function pixelOf(red: number, green: number, blue: number): number {
+  return (red | green | blue) >> 29 === 0
+    ? (red >> 21) | ((green >> 13) & 0xff00) | ((blue >> 5) & 0xff0000) | (255 << 24)
+    : levelOf(red) | (levelOf(green) << 8) | (levelOf(blue) << 16) | (255 << 24);
+}
+
 function convertRow({ y, u, v, shiftX, chromaStep }: Row, fixed: Int32Array, pixels: Int32Array): void {
   const [ry, ru, rv, r0, gy, gu, gv, g0, by, bu, bv, b0] = fixed;
-  for (let column = 0, at = 0; column < pixels.length; at += chromaStep) {
-    const red = (Math.imul(ru, u[at]) + Math.imul(rv, v[at]) + r0) | 0;
-    const green = (Math.imul(gu, u[at]) + Math.imul(gv, v[at]) + g0) | 0;
-    const blue = (Math.imul(bu, u[at]) + Math.imul(bv, v[at]) + b0) | 0;
-    for (const end = Math.min(column + 1 + shiftX, pixels.length); column < end; column++) {
-      const luma = y[column];
-      pixels[column] =
-        levelOf(Math.imul(ry, luma) + red) |
-        (levelOf(Math.imul(gy, luma) + green) << 8) |
-        (levelOf(Math.imul(by, luma) + blue) << 16) |
-        (255 << 24);
+  let [red, green, blue] = [0, 0, 0];
+  for (let column = 0, at = 0; column < pixels.length; column++) {
+    if ((column & shiftX) === 0) {
+      red = (Math.imul(ru, u[at]) + Math.imul(rv, v[at]) + r0) | 0;
+      green = (Math.imul(gu, u[at]) + Math.imul(gv, v[at]) + g0) | 0;
+      blue = (Math.imul(bu, u[at]) + Math.imul(bv, v[at]) + b0) | 0;
+      at += chromaStep;
     }
+    const luma = y[column];
+    pixels[column] = pixelOf(
+      (Math.imul(ry, luma) + red) | 0,
+      (Math.imul(gy, luma) + green) | 0,
+      (Math.imul(by, luma) + blue) | 0,
+    );
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Frame } from '../../imaging/frame';
-import { pictureOf } from '../pictures';
+import { drawableOf, pictureOf } from '../pictures';
 import { renderer } from '../services';
 import { frameNumber, useStore } from '../store';
 import { eventView } from '../view';
@@ -26,7 +26,7 @@ export function exportPng(pane: 'input' | 'events' | 'output' | 'reference'): Pr
     const picture = pane === 'events' ? `events (${view})` : pane;
     const png = await engine.exportFile(state.settings, {
       kind: 'png',
-      picture: pane === 'events' ? pixelsOf(events) : pane,
+      picture: pane === 'events' ? pixelsOf(drawableOf(events)) : pane,
       description: { picture, ...describePicture(state) },
     });
     const made =

@@ -3,7 +3,7 @@ import { ABLATIONS, ablationsOf } from '../../contract/jobs';
 import type { InputSummary } from '../../contract/messages';
 import type { RestoreSettings } from '../../contract/settings';
 import { Cancelled, isCancellation, messageOf } from '../../contract/task';
-import { showPicture } from '../pictures';
+import { closePicture, showPicture } from '../pictures';
 import { pause } from '../playback';
 import { client } from '../services';
 import { detach, modelNamed, type State, selectedModel, showError, useStore } from '../store';
@@ -135,7 +135,7 @@ async function run(spec: StudySpec): Promise<void> {
           { ...state.settings, ...changes },
           { ...options, map },
         );
-        if (id !== runs) return [picture, change].forEach((each) => each?.bitmap.close());
+        if (id !== runs) return [picture, change].forEach(closePicture);
         showPicture(cells[index].id, picture);
         showPicture(`${cells[index].id} change`, change);
         updateCell(index, { result: variant });

@@ -3,7 +3,7 @@ import type { Measurement } from '../../contract/messages';
 import type { Region, Size } from '../../imaging/frame';
 import { regionWithin } from '../../imaging/inspection';
 import { describePicture } from '../../state/lab/description';
-import { pictureOf } from '../../state/pictures';
+import { drawableOf, pictureOf } from '../../state/pictures';
 import { frameNumber, modelNamed, type State } from '../../state/store';
 import { eventView } from '../../state/view';
 import { type Shown, studyPictures } from '../lab/study-pictures';
@@ -60,9 +60,9 @@ function usualCrop({ view }: State, frame: Size): Region {
   return regionWithin(view.region, frame) ?? regionBetween(corner(-1), corner(1), frame);
 }
 
-/** It has read the bitmap by the time that it returns. */
+/** It has read the image by the time that it returns. */
 async function pngOf(
-  bitmap: ImageBitmap,
+  image: ImageBitmap | OffscreenCanvas,
   { left, top, width, height }: Region,
   zoom: number,
 ): Promise<string> {
@@ -70,7 +70,7 @@ async function pngOf(
   const context = canvas.getContext('2d', { alpha: false });
   if (!context) throw new Error('The picture is too large for this browser to draw.');
   context.imageSmoothingEnabled = false;
-  context.drawImage(bitmap, left, top, width, height, 0, 0, canvas.width, canvas.height);
+  context.drawImage(image, left, top, width, height, 0, 0, canvas.width, canvas.height);
   const reader = new FileReader();
   reader.readAsDataURL(await canvas.convertToBlob());
   await new Promise((resolve, reject) => Object.assign(reader, { onload: resolve, onerror: reject }));
@@ -78,17 +78,17 @@ async function pngOf(
 }
 
 async function picturesOf(
-  bitmap: ImageBitmap,
+  image: ImageBitmap | OffscreenCanvas,
   crops: Region[],
   frame: Size,
 ): Promise<Pick<FigureCell, 'picture' | 'crops'>> {
   // A model that had to reduce the frame has a smaller picture.
-  const scale = bitmap.width / frame.width;
+  const scale = image.width / frame.width;
   const [picture, ...enlarged] = await Promise.all([
-    pngOf(bitmap, { left: 0, top: 0, width: bitmap.width, height: bitmap.height }, 1),
+    pngOf(image, { left: 0, top: 0, width: image.width, height: image.height }, 1),
     ...crops.map(({ left, top, width, height }) =>
       pngOf(
-        bitmap,
+        image,
         { left: left * scale, top: top * scale, width: width * scale, height: height * scale },
         Math.ceil(SMALLEST_CROP / Math.max(width, height) / scale),
       ),
@@ -126,8 +126,8 @@ export async function rowOnScreen(state: State, chosenCrops: Region[]): Promise<
   if (!input) throw new Error('No recording is open.');
   if (study && !study.isFinished) throw new Error('The comparison is not finished yet.');
   const shown = cellsOnScreen(state).flatMap((cell) => {
-    const bitmap = pictureOf(cell.id);
-    return bitmap ? { ...cell, bitmap } : [];
+    const image = pictureOf(cell.id);
+    return image ? { ...cell, image: drawableOf(image) } : [];
   });
   const within = chosenCrops.flatMap((crop) => regionWithin(crop, input) ?? []);
   const crops = within.length > 0 ? within : [usualCrop(state, input)];
@@ -139,10 +139,10 @@ export async function rowOnScreen(state: State, chosenCrops: Region[]): Promise<
           score: `${psnr.toFixed(2)} / ${ssim?.toFixed(3)}`,
           isBest: psnrs.length > 1 && psnr === Math.max(...psnrs),
         };
-  const cells = shown.map(async ({ title, bitmap, made }) => ({
+  const cells = shown.map(async ({ title, image, made }) => ({
     title,
     ...scoreOf(made?.measurement),
-    ...(await picturesOf(bitmap, crops, input)),
+    ...(await picturesOf(image, crops, input)),
   }));
   return {
     label:

@@ -6,11 +6,14 @@ import type { Point } from './placement';
 const probe = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
 
 function valueAt(id: PictureId, { x, y }: Point): string {
-  const bitmap = pictureOf(id);
-  if (!bitmap || !probe || x >= bitmap.width || y >= bitmap.height) return '';
-  const value = valuesOf(id)?.[y * bitmap.width + x];
+  const image = pictureOf(id);
+  if (!image || !probe || x >= image.width || y >= image.height) return '';
+  const pixel = y * image.width + x;
+  const value = valuesOf(id)?.[pixel];
   if (value !== undefined) return String(Number(value.toFixed(2)));
-  probe.drawImage(bitmap, x, y, 1, 1, 0, 0, 1, 1);
+  if (!(image instanceof ImageBitmap))
+    return (image.rgba?.subarray(4 * pixel, 4 * pixel + 3) ?? [0, 0, 0]).join(' ');
+  probe.drawImage(image, x, y, 1, 1, 0, 0, 1, 1);
   return probe.getImageData(0, 0, 1, 1).data.subarray(0, 3).join(' ');
 }
 

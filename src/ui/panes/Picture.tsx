@@ -1,5 +1,6 @@
 import { type ReactElement, useEffect, useRef } from 'react';
-import { type PictureId, pictureOf, watchPictures } from '../../state/pictures';
+import { MOST_PIXELS_COPIED, type Size } from '../../contract/messages';
+import { drawableOf, type PictureId, paint, pictureOf, watchPictures } from '../../state/pictures';
 import { useStore } from '../../state/store';
 
 interface Props {
@@ -15,38 +16,55 @@ function exposureFilter(stops: number): string {
   return stops === 0 ? 'none' : `brightness(${2 ** (stops / 2.2)})`;
 }
 
+/** A large picture is halved as often as the screen cannot tell, since a canvas holds it twice more. */
+function sizeOn(canvas: HTMLCanvasElement, { width, height }: Size): Size {
+  if (width * height <= MOST_PIXELS_COPIED) return { width, height };
+  const shown = Math.max((canvas.parentElement?.clientWidth ?? width) * devicePixelRatio, 1);
+  const factor = 2 ** Math.max(Math.floor(Math.log2(width / shown)), 0);
+  return { width: Math.ceil(width / factor), height: Math.ceil(height / factor) };
+}
+
 function draw(
   canvas: HTMLCanvasElement,
   id: PictureId,
   under: PictureId | undefined,
   underFilter: string,
 ): void {
-  const bitmap = pictureOf(id);
+  const image = pictureOf(id);
   const background = under && pictureOf(under);
   const context = canvas.getContext('2d');
-  canvas.hidden = !bitmap;
-  if (!bitmap || !context) return;
-  const { width, height } = bitmap;
+  canvas.hidden = !image;
+  if (!image || !context) return;
+  const { width, height } = sizeOn(canvas, image);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  Object.assign(context, { globalCompositeOperation: 'copy', filter: 'none' }).drawImage(bitmap, 0, 0);
-  if (background)
-    Object.assign(context, { globalCompositeOperation: 'screen', filter: underFilter }).drawImage(
-      background,
-      0,
-      0,
-    );
+  Object.assign(context, { globalCompositeOperation: 'copy', filter: 'none', imageSmoothingQuality: 'high' });
+  paint(context, image);
+  if (!background) return;
+  Object.assign(context, { globalCompositeOperation: 'screen', filter: underFilter });
+  context.drawImage(drawableOf(background), 0, 0, width, height);
 }
 
-/** Draws as soon as a bitmap arrives, without waiting for React. */
+/** Draws as soon as a picture arrives, without waiting for React. */
 export function Picture({ id, label, isPhoto, under }: Props): ReactElement {
-  const canvas = useRef<HTMLCanvasElement>(null);
+  const ref = useRef<HTMLCanvasElement>(null);
   const filter = useStore(({ view }) => exposureFilter(view.exposure));
   useEffect(() => {
+    const canvas = ref.current;
+    if (!canvas) return undefined;
     const redraw = (changed: PictureId): void => {
-      if (canvas.current && (changed === id || changed === under)) draw(canvas.current, id, under, filter);
+      if (changed === id || changed === under) draw(canvas, id, under, filter);
     };
     redraw(id);
-    return watchPictures(redraw);
+    const zooming = new ResizeObserver(() => {
+      const image = pictureOf(id);
+      if (image && sizeOn(canvas, image).width !== canvas.width) redraw(id);
+    });
+    zooming.observe(canvas);
+    const stop = watchPictures(redraw);
+    return () => {
+      zooming.disconnect();
+      stop();
+    };
   }, [id, under, filter]);
-  return <canvas ref={canvas} aria-label={label} style={{ filter: isPhoto ? filter : undefined }} />;
+  return <canvas ref={ref} aria-label={label} style={{ filter: isPhoto ? filter : undefined }} />;
 }
