@@ -11,8 +11,13 @@ test('on Dawn, every model matches the CPU, and the default keeps to its counts'
     spawn(process.execPath, [BIN, 'bench', '--backend', 'webgpu', '--json'], { env }),
   );
   expect(code, stderr).toBe(0);
-  const { moveDispatches, frameDispatches, shaders, parity } = JSON.parse(stdout);
+  const { moveDispatches, frameDispatches, shaders, parity, tuned } = JSON.parse(stdout);
   expect(Object.keys(parity).sort()).toEqual(BUILT_IN_MODELS.toSorted());
+  expect(tuned.trials).toMatchObject([
+    { graph: 'encode.onnx', way: 'captured', passes: true },
+    { graph: 'encode.onnx', way: 'fp16', passes: true, isUsed: true },
+    { graph: 'decode.onnx', way: 'captured', passes: true, isUsed: true },
+  ]);
   expect(moveDispatches).toBeGreaterThan(0);
   expect(moveDispatches).toBeLessThanOrEqual(12);
   expect(frameDispatches).toBeLessThanOrEqual(120);

@@ -12,6 +12,7 @@ import type { Tile } from '../imaging/tiles';
 import type { Blocks } from '../imaging/transpose';
 import type { Blending, Viewing } from '../imaging/views';
 import { sizeInView } from '../imaging/views';
+import type { Tuner } from './tuning';
 import type { Graph, GraphSource, Value } from './value';
 
 /** A window's events, or the frames from which the back end is to synthesise them. */
@@ -68,6 +69,7 @@ export interface Backend {
   readonly counters?: GpuCounters;
   /** Beside a GPU, for work on a few numbers. A graph on the GPU takes its values as they are. */
   readonly cpu?: Backend;
+  readonly tuner?: Pick<Tuner, 'tune'>;
   openGraph(source: GraphSource): Promise<Graph>;
   tensor(data: Float32Array<ArrayBuffer>, dims: number[]): Value;
   /** A region of the frame, as `planesOf` gives it. */

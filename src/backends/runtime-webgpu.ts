@@ -2,8 +2,12 @@ import loaderUrl from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs?url';
 import binaryUrl from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
 import { env, InferenceSession as sessions } from 'onnxruntime-web/webgpu';
 import { messageOf } from '../contract/task';
+import { ANCHORED_PASSES } from '../gpu/anchored';
 import { Gpu } from '../gpu/gpu';
+import { MATCHING_PASSES } from '../gpu/mean-matching';
+import { POLARITY } from '../gpu/polarity';
 import { Presenter } from '../gpu/presenter';
+import { BLEND } from '../gpu/views';
 import type { Backend, StartListeners } from './backend';
 import { startRuntime } from './runtime-download';
 import { type Present, webGpuBackend } from './webgpu';
@@ -31,6 +35,8 @@ export async function startWebGpuBackend({ onFault, onDownload }: StartListeners
   const gpu = new Gpu(await env.webgpu.device);
   const presenter = new Presenter(gpu);
   assertDraws(gpu, presenter);
+  // The browser compiles these while the first model and frames download.
+  for (const source of [...ANCHORED_PASSES, BLEND, ...MATCHING_PASSES, POLARITY]) gpu.pass(source);
   const present: Present = (pixels, size) => {
     try {
       return presenter.present(pixels, size);

@@ -14,6 +14,8 @@ export interface GraphSource {
   bytes: Uint8Array<ArrayBuffer>;
   /** On WebGPU, refuse it if any operator would run on the CPU. */
   gpuOnly: boolean;
+  /** The same graph in half precision, which a GPU may try. */
+  fp16?: () => Promise<Uint8Array<ArrayBuffer>>;
   /** Its external data, by location. */
   data(location: string): Blob | undefined;
 }
@@ -21,14 +23,24 @@ export interface GraphSource {
 /** The runtime refused the graph itself, whatever it might be fed. */
 export class UnloadableGraph extends Error {}
 
+export type NamedValues = Record<string, Value>;
+
 export interface Graph {
   /** Inputs stay with the caller, who also owns the outputs. */
-  run(inputs: Record<string, Value>): Promise<Record<string, Value>>;
+  run(inputs: NamedValues): Promise<NamedValues>;
   release(): Promise<void>;
 }
 
 export function sizeOfDims(dims: readonly number[]): number {
   return dims.reduce((size, length) => size * length, 1);
+}
+
+export function mapValues<T>(values: NamedValues, change: (value: Value) => T): Record<string, T> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value)]));
+}
+
+export function releaseNamed(values: NamedValues): void {
+  for (const value of Object.values(values)) value.release();
 }
 
 export function releaseAll(values: Map<string, Value>): void {

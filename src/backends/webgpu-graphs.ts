@@ -10,10 +10,11 @@ const UNFUSED = { optimization: { disable_specified_optimizers: 'ConvActivationF
 
 export const RUNTIME = runtimeOf({ Tensor, InferenceSession: sessions });
 
-export function openWebGpuGraph(source: GraphSource): Promise<Graph> {
+export function openWebGpuGraph(source: GraphSource, enableGraphCapture = false): Promise<Graph> {
   return openGraph(RUNTIME, source, (info) => ({
     executionProviders: [{ name: 'webgpu', preferredLayout: webGpuLayout(info) }],
     preferredOutputLocation: 'gpu-buffer',
+    enableGraphCapture,
     logSeverityLevel: 3,
     extra: { ...(source.gpuOnly && GPU_ONLY), ...(mayFuseTanh(info) && UNFUSED) },
   }));

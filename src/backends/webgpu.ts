@@ -1,4 +1,3 @@
-import { Tensor } from 'onnxruntime-web/webgpu';
 import { channelsOf, type VoxelSpec } from '../events/voxels';
 import { adapterName, isSoftware } from '../gpu/adapter';
 import { anchoredGrid } from '../gpu/anchored';
@@ -25,53 +24,55 @@ import {
   requireAnchor,
   type StartListeners,
 } from './backend';
+import { openCapturedGraph } from './captured-graph';
 import { cpuBackend } from './cpu';
+import { bufferOf, join, numbersToUpload, ownBuffer, readValue } from './gpu-values';
 import { SpareMemory } from './spare-memory';
-import { type Graph, sizeOfDims, type Value } from './value';
+import { Tuner } from './tuning';
+import { type Graph, type NamedValues, releaseNamed } from './value';
 import { openWebGpuGraph, RUNTIME } from './webgpu-graphs';
 
 /** An adapter may allow gigabytes in one buffer, but a network needs several of its largest at once. */
 const LARGEST_BUFFER = 2 ** 29;
 const GUARANTEED_BINDING = 2 ** 27;
-
-function bufferOf(tensor: Value['tensor']): GPUBuffer {
-  return (tensor as Tensor).gpuBuffer;
-}
-
-function ownBuffer(gpu: Gpu, buffer: GPUBuffer, dims: readonly number[]): Value {
-  return {
-    tensor: Tensor.fromGpuBuffer(buffer, { dataType: 'float32', dims }),
-    release: () => gpu.release(buffer),
-  };
-}
+const ERROR_KINDS = ['validation', 'out-of-memory', 'internal'] as const;
 
 /** For values from the CPU, which the runtime would upload through a new buffer each time. */
 function withUploads(gpu: Gpu, graph: Graph): Graph {
   return {
     ...graph,
     async run(inputs) {
-      const uploads = Object.entries(inputs).flatMap(([name, { tensor }]) =>
-        (tensor as Tensor).location !== 'gpu-buffer' && tensor.data instanceof Float32Array
-          ? [[name, ownBuffer(gpu, gpu.upload(Float32Array.from(tensor.data)), tensor.dims)] as const]
-          : [],
-      );
-      try {
-        return await graph.run({ ...inputs, ...Object.fromEntries(uploads) });
-      } finally {
-        for (const [, value] of uploads) value.release();
+      const uploads: NamedValues = {};
+      for (const [name, value] of Object.entries(inputs)) {
+        const numbers = numbersToUpload(value);
+        if (numbers) uploads[name] = ownBuffer(gpu, gpu.upload(numbers), value.tensor.dims);
       }
+      return graph.run({ ...inputs, ...uploads }).finally(() => releaseNamed(uploads));
     },
   };
 }
 
-function join(gpu: Gpu, parts: Value[], dims: readonly number[], start = 0): Value {
-  const joined = gpu.acquire(4 * sizeOfDims(dims));
-  const bytes = (4 * sizeOfDims(dims)) / parts.length;
-  gpu.submit((encoder) => {
-    for (const [index, { tensor }] of parts.entries())
-      encoder.copyBufferToBuffer(bufferOf(tensor), 4 * start, joined, index * bytes, bytes);
+function tunerOn(gpu: Gpu): Tuner {
+  const { device } = gpu;
+  return new Tuner({
+    capture: (source, like) => openCapturedGraph(gpu, source, like),
+    read: (value) => readValue(gpu, value),
+    async time(work) {
+      await device.queue.onSubmittedWorkDone();
+      const began = performance.now();
+      await work();
+      await device.queue.onSubmittedWorkDone();
+      return performance.now() - began;
+    },
+    async guarded(work) {
+      for (const kind of ERROR_KINDS) device.pushErrorScope(kind);
+      const working = work();
+      await Promise.allSettled([working]);
+      const error = (await Promise.all(ERROR_KINDS.map(() => device.popErrorScope()))).find(Boolean);
+      if (error) throw new Error(error.message);
+      return working;
+    },
   });
-  return ownBuffer(gpu, joined, dims);
 }
 
 interface DeviceEvents {
@@ -135,6 +136,7 @@ export function webGpuBackend(gpu: Gpu, present: Present, onFault: StartListener
   const { device } = gpu;
   const uploader = new EventUploader(gpu);
   const spare = new SpareMemory();
+  const tuner = tunerOn(gpu);
   device.addEventListener('uncapturederror', ({ error }) => onFault(error.message));
   void device.lost.then(({ message }) => onFault(message));
   return {
@@ -147,7 +149,12 @@ export function webGpuBackend(gpu: Gpu, present: Present, onFault: StartListener
     cacheBytes: 0,
     counters: gpu.counters,
     cpu: cpuBackend('beside the GPU', 1, RUNTIME),
-    openGraph: async (source) => withUploads(gpu, await openWebGpuGraph(source)),
+    async openGraph(source) {
+      const graph = withUploads(gpu, await openWebGpuGraph(source));
+      // Capture cannot replay an operator on the CPU.
+      return source.gpuOnly ? tuner.tunable(graph, source) : graph;
+    },
+    tuner,
     tensor: (data, dims) => ownBuffer(gpu, gpu.upload(data), dims),
     image(frame, region) {
       const planes = planesOf(frame, region, spare.take(3 * region.width * region.height));
@@ -155,7 +162,7 @@ export function webGpuBackend(gpu: Gpu, present: Present, onFault: StartListener
       spare.giveBack(planes);
       return image;
     },
-    read: async ({ tensor }) => new Float32Array(await gpu.read(bufferOf(tensor), 4 * tensor.size)),
+    read: (value) => readValue(gpu, value),
     view(planes, tile, size, viewing) {
       const [gpuBuffer, count] = [bufferOf(planes.tensor), planes.tensor.size];
       const seen = ownBuffer(

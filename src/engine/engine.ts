@@ -1,4 +1,5 @@
 import type { Backend } from '../backends/backend';
+import type { Trial } from '../backends/tuning';
 import type { Counters, Degradation, ModelList, RecordingSummary, Source } from '../contract/messages';
 import type { RestoreSettings, Settings } from '../contract/settings';
 import type { Task } from '../contract/task';
@@ -16,6 +17,7 @@ import { Restorer, type Result } from './restorer';
 import { smokeTest, tryModel } from './smoke-test';
 import { synthesisedBetween } from './synthesised';
 import { eventOrigin, isGrowing, positionCount, waitForAllFrames } from './timeline';
+import { tilesFor } from './working-size';
 
 /** In place of a source: the open one, degraded another way or not at all. */
 export type Degrading = { degradation: Degradation | undefined };
@@ -95,6 +97,19 @@ export class Engine {
 
   restore(settings: RestoreSettings, task: Task): Promise<Result> {
     return this.restorer.restore(this.recording, settings, task);
+  }
+
+  /** Restores a frame anew, while a GPU tries faster ways to run the model. A frame in tiles would take too long. */
+  async tune(recording: Recording, settings: RestoreSettings, task: Task, isCheck = false): Promise<Trial[]> {
+    const { tuner, largestUntiled } = this.backend;
+    const { model, frame } = await this.restorer.read(recording, settings, task);
+    const { manifest } = model;
+    if (!tuner || !manifest.gpuOnly || tilesFor(frame.input.summary, manifest, largestUntiled).length > 1)
+      return [];
+    const restorer = new Restorer(this.graphs, this.library);
+    return tuner
+      .tune(() => restorer.restore(recording, settings, task), isCheck)
+      .finally(() => restorer.release());
   }
 
   async events(range: TimeRange, threshold: number, task: Task): Promise<Events> {

@@ -21,6 +21,7 @@ const FINISH: PassSource = {
   code: integralCode + finishCode,
   constants: { STEPS_PER_BIN, LARGEST_LOG_CHANGE },
 };
+export const ANCHORED_PASSES = [SCATTER, FINISH];
 
 /** The twin of events/anchored.ts. It borrows a buffer of STEPS_PER_BIN planes for each of the exposure's bins. */
 export function anchoredGrid(

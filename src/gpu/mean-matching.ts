@@ -14,6 +14,7 @@ const SOLVE: PassSource = {
   constants: { ...MATCHING, ...METHODS },
 };
 const QUANTISE: PassSource = { label: 'quantise', code: toneCode + quantiseCode };
+export const MATCHING_PASSES = [HISTOGRAM, SOLVE, QUANTISE];
 
 const TONE_BYTES = 24;
 /** As many as a workgroup's packed counts can hold; see histogram.wgsl. */

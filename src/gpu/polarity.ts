@@ -4,7 +4,7 @@ import type { Gpu } from './gpu';
 import type { PassSource } from './pass';
 import code from './polarity.wgsl?raw';
 
-const POLARITY: PassSource = { label: 'polarity', code, constants: { STRONGEST } };
+export const POLARITY: PassSource = { label: 'polarity', code, constants: { STRONGEST } };
 
 /** The twin of `drawNet` in events/picture.ts. Net polarities, as i32, become RGBA pixels in place. */
 export function colourPolarities(gpu: Gpu, sums: GPUBuffer, { width, height }: Size): void {

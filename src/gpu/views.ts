@@ -8,7 +8,7 @@ import viewCode from './view-tile.wgsl?raw';
 import sharedCode from './views.wgsl?raw';
 
 const VIEW: PassSource = { label: 'view-tile', code: sharedCode + viewCode };
-const BLEND: PassSource = { label: 'blend-tile', code: sharedCode + blendCode };
+export const BLEND: PassSource = { label: 'blend-tile', code: sharedCode + blendCode };
 
 function paramsOf(tile: Tile, size: Size, { flipX, flipY, swaps, scale, offset }: Mapping): object {
   const { padded, kept } = tile;

@@ -107,7 +107,9 @@ export function levelHistogram(frame: Frame): Histogram {
     apart[256 | ((pixel >> 8) & 255)]++;
     apart[512 | ((pixel >> 16) & 255)]++;
   }
-  const counts = new Uint32Array(256).map((_, level) => apart[level] + apart[256 + level] + apart[512 + level]);
+  const counts = new Uint32Array(256).map(
+    (_, level) => apart[level] + apart[256 + level] + apart[512 + level],
+  );
   return {
     counts,
     means: Float64Array.from(counts.keys(), (level) => level / 255),
@@ -212,7 +214,9 @@ export function quantiseLevels(frame: Frame, tone: Tone): Frame {
   for (let i = 0; i < pixels.length; i++) {
     const pixel = given[i];
     pixels[i] =
-      (greys[pixel & 255] & ~0xffff00) | (greys[(pixel >> 8) & 255] & 0xff00) | (greys[(pixel >> 16) & 255] & 0xff0000);
+      (greys[pixel & 255] & ~0xffff00) |
+      (greys[(pixel >> 8) & 255] & 0xff00) |
+      (greys[(pixel >> 16) & 255] & 0xff0000);
   }
   return { width: frame.width, height: frame.height, rgba: new Uint8Array(pixels.buffer) };
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { BundledFolder } from '../backends/bundled';
-import { parseManifest } from './manifest';
+import { parseManifest, stepsOf } from './manifest';
 import type { Model, ModelFiles } from './model';
 
 const about = z.strictObject({
@@ -11,13 +11,14 @@ const about = z.strictObject({
 
 /** `read` takes the address of a graph. */
 export function bundledModel(folder: BundledFolder, read: ModelFiles['graph']): Model {
+  const manifest = parseManifest(folder.manifest);
   return {
-    manifest: parseManifest(folder.manifest),
+    manifest,
     about: z.optional(about).parse(folder.about),
     files: {
       graph: (file, task) => read(folder.graphs[file], task),
       data: () => undefined,
-      downloads: Object.values(folder.graphs),
+      downloads: [...new Set(stepsOf(manifest).map(({ graph }) => folder.graphs[graph]))],
     },
   };
 }

@@ -23,6 +23,8 @@ const port = z.union([
 
 const step = z.strictObject({
   graph: z.string(),
+  /** The same in half precision, with float32 inputs and outputs. */
+  fp16Graph: z.optional(z.string()),
   /** Put before the graph's external data locations, to give keys of a checkpoint. */
   weights: z._default(z.string(), ''),
   /** In kFLOP a pixel. It weighs the step in the progress bar. */

@@ -8,7 +8,7 @@ export interface ModelFiles {
   graph(file: string, task: Task): Promise<Uint8Array<ArrayBuffer>>;
   /** A graph's external data, by its location. */
   data(location: string): Blob | undefined;
-  /** The addresses of the graphs that come from the network. */
+  /** The addresses of the graphs that it needs from the network. */
   downloads?: string[];
 }
 

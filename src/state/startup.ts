@@ -15,6 +15,7 @@ import { followStudy } from './lab/studies';
 import { reopen } from './opening';
 import { renderer } from './services';
 import { detach, logged, showDialog, useStore } from './store';
+import { followTuning } from './tuning';
 import { followUnsaved } from './unsaved';
 
 export function backendInAddress(): Pick<ClientOptions, 'backend' | 'threads'> {
@@ -36,7 +37,7 @@ export async function resume(engine: RemoteEngine): Promise<void> {
     if (isCancellation(error)) return resume(engine);
     throw error;
   }
-  // The bitmaps on screen may have been lost with the GPU.
+  // The pictures on screen may have been lost with the GPU.
   if (['current', 'preview'].includes(useStore.getState().freshness)) detach(renderer.refresh());
 }
 
@@ -51,6 +52,7 @@ export function startUp(): void {
   followTour();
   followAlignment();
   followEventChange();
+  followTuning();
   logged(loadPins());
   addEventListener('focus', () => logged(loadPins()));
   // Caching waits for the first picture, and then finds the runtime in the browser's own cache.

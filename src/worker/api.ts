@@ -121,6 +121,9 @@ export class WorkerApi {
     await engine.backend.idle();
   });
 
+  readonly tune = this.queued(({ engine, task }, settings: Settings) =>
+    engine.tune(engine.recording, settings, task),
+  );
   readonly eventChange = this.queued(({ engine, task }, settings: Settings) =>
     this.panes.eventChange(engine, settings, task),
   );

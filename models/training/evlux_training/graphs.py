@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +88,14 @@ def _trace(plan: Plan, step: Step, samples: list[Values], strip: Finish | None) 
     return model
 
 
+def _in_fp16(step: Step) -> Step:
+    def run(*inputs: Tensor) -> tuple[Tensor, ...]:
+        with torch.autocast("cpu", torch.float16, cache_enabled=False):
+            return tuple(each.float() for each in step.run(*inputs))
+
+    return replace(step, graph=f"{step.graph}-fp16", run=run)
+
+
 def _ports(names: list[str], values: str) -> dict[str, Any]:
     return {
         name: name if name == value else {"name": name, "value": value}
@@ -111,11 +120,16 @@ def write_plan(
     # For each graph: the step that it was traced from, and the inputs that it turned out to use.
     written: dict[str, tuple[Step, list[str]]] = {}
 
+    def write(step: Step) -> onnx.ModelProto:
+        model = _trace(plan, step, samples, strip)
+        (folder / f"{step.graph}.onnx").write_bytes(model.SerializeToString())
+        return model
+
     def describe(step: Step) -> dict[str, Any]:
         if step.graph not in written:
-            model = _trace(plan, step, samples, strip)
-            (folder / f"{step.graph}.onnx").write_bytes(model.SerializeToString())
-            written[step.graph] = step, [port.name for port in model.graph.input]
+            written[step.graph] = step, [port.name for port in write(step).graph.input]
+            if step.offers_fp16:
+                write(_in_fp16(step))
         traced, used = written[step.graph]
         inputs, outputs = _port_names(traced)
         with FlopCounterMode(display=False) as counter:
@@ -123,6 +137,7 @@ def write_plan(
         samples[1] |= step.apply(samples[1])
         return {
             "graph": f"{step.graph}.onnx",
+            **({"fp16Graph": f"{_in_fp16(step).graph}.onnx"} if step.offers_fp16 else {}),
             **({"weights": f"{step.module}."} if step.module else {}),
             "cost": round(
                 counter.get_total_flops() / (1000 * samples[0]["image"][0, 0].numel()), 1

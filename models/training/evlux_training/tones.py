@@ -29,7 +29,7 @@ STEPS, BATCH, LEARNING_RATE = 2000, 48, 1e-3
 MEAN_ERROR = 0.3
 # Of the fit's change. It sees no real recording, and all of it would cost those 0.3 dB.
 KEPT_SHARE = 0.5
-PROMPT = ("statistics", "brightness", "curve", "exposure")
+PROMPT = ("statistics", "tint", "brightness", "curve", "exposure")
 PICTURES = ("repaired", "features", "target")
 
 

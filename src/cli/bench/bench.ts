@@ -1,4 +1,5 @@
 /** `evlux bench`. docs/performance.md gives its method. */
+import type { Trial } from '../../backends/tuning';
 import { median } from '../../contract/median';
 import { DEFAULT_SETTINGS, type Settings } from '../../contract/settings';
 import { UNWATCHED } from '../../contract/task';
@@ -55,6 +56,7 @@ async function countsOf(engine: Engine): Promise<Record<string, number>> {
 /** Frames and moves take turns, so that a machine which slows down slows them alike. */
 async function mediansAt(engine: Engine, size: Size, rounds: number): Promise<number[]> {
   const scene = benchScene(size, WARM_UP + rounds + 1);
+  await engine.tune(scene, DEFAULT_SETTINGS, UNWATCHED);
   const times: number[][] = [];
   for (let frame = 0; frame < WARM_UP + rounds; frame++) {
     const pass = await timed(engine, scene, { frame });
@@ -69,22 +71,30 @@ async function timesOf(engine: Engine): Promise<Record<string, number>> {
   return { moveMs, frameMs, wideFramesPerSecond: 1000 / wideMs };
 }
 
-/** For each model, the largest difference between the two back ends' pictures. */
+/** The largest difference between the two back ends' pictures. */
+async function differenceOf(engines: Engine[], scene: Recording, model: string): Promise<number> {
+  const pictures: Uint8Array[] = [];
+  for (const engine of engines)
+    pictures.push((await (await restore(engine, scene, { model, frame: 2 })).output.read()).rgba);
+  return pictures[0].reduce((most, level, i) => Math.max(most, Math.abs(level - pictures[1][i])), 0);
+}
+
 async function parityOf(gpu: Engine, cpu: Engine): Promise<Record<string, number>> {
   const parity: Record<string, number> = {};
   for (const { id: model } of cpu.models().models) {
     say(`Checking ${model}`);
     const size = gpu.backend.isSoftware && model !== DEFAULT_SETTINGS.model ? SMALL : USUAL;
-    const scene = benchScene(size, 5);
-    const pixelsOn = async (engine: Engine): Promise<ArrayLike<number>> =>
-      (await (await restore(engine, scene, { model, frame: 2 })).output.read()).rgba;
-    const [given, expected] = [await pixelsOn(gpu), await pixelsOn(cpu)];
-    parity[model] = Array.from(given).reduce(
-      (most, level, i) => Math.max(most, Math.abs(level - expected[i])),
-      0,
-    );
+    parity[model] = await differenceOf([gpu, cpu], benchScene(size, 5), model);
   }
   return parity;
+}
+
+/** Graph capture and fp16 are tried on one frame, and those that pass then restore another. */
+async function tunedParityOf(gpu: Engine, cpu: Engine): Promise<{ trials: Trial[]; difference: number }> {
+  say('Checking graph capture and fp16');
+  const scene = benchScene(USUAL, 5);
+  const trials = await gpu.tune(scene, DEFAULT_SETTINGS, UNWATCHED, true);
+  return { trials, difference: await differenceOf([gpu, cpu], scene, DEFAULT_SETTINGS.model) };
 }
 
 const LABELS: Record<string, string> = {
@@ -110,15 +120,20 @@ export async function bench(options: BenchOptions): Promise<void> {
     ...(!isSoftware && (await timesOf(engine))),
   };
   const parity = engine === cpu ? {} : await parityOf(engine, cpu);
+  const tuned = engine === cpu ? undefined : await tunedParityOf(engine, cpu);
+  const differences = Object.entries({ ...parity, ...(tuned && { 'evlux, tuned': tuned.difference }) });
   const lines = [
     detail,
     ...Object.entries(figures).map(([name, value]) => `${LABELS[name]}: ${Number(value.toFixed(1))}`),
-    ...Object.entries(parity).map(([model, levels]) => `${model}: within ${levels} of 255 of the CPU`),
+    ...(tuned?.trials ?? []).map(
+      ({ graph, way, passes }) => `${graph}, ${way}: ${passes ? 'passes' : 'stays off'}`,
+    ),
+    ...differences.map(([model, levels]) => `${model}: within ${levels} of 255 of the CPU`),
   ];
   const text = options.json
-    ? JSON.stringify({ backend: kind, device: detail, ...figures, parity })
+    ? JSON.stringify({ backend: kind, device: detail, ...figures, parity, tuned })
     : lines.join('\n');
-  for (const [model, levels] of Object.entries(parity))
+  for (const [model, levels] of differences)
     if (levels > LARGEST_DIFFERENCE) faults.push(`${model} differs from the CPU by ${levels} levels.`);
   for (const fault of faults) say(`evlux: ${fault}`);
   // Dawn's device keeps Node running.

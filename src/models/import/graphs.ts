@@ -52,7 +52,8 @@ export async function collectGraphs(
 ): Promise<{ stored: StoredGraphs; used: SourceFile[] }> {
   const manifest = parseManifest(json);
   const needed = new Map<string, SourceFile>();
-  for (const { graph, weights } of stepsOf(manifest)) {
+  for (const { graph, fp16Graph, weights } of stepsOf(manifest)) {
+    if (fp16Graph !== undefined) needed.set(fp16Graph, findFile(dropped, fp16Graph, path));
     const file = findFile(dropped, graph, path);
     needed.set(graph, file);
     for (const location of externalLocations(await inspectGraph(file, dropped))) {

@@ -84,6 +84,9 @@ async function runCourse(
   const { rounds, events, gridEvents } = course;
   const scene = (size: Size, frames: number): Promise<SourceBlob[]> =>
     sceneOf(bench, { ...size, frames, events });
+  // As the page does at rest.
+  const tune = async (): Promise<unknown> =>
+    summary.isSoftware || client.inTurn((engine) => engine.tune(useStore.getState().settings));
   const watch = new LongTaskWatch();
 
   onStep('Indexing a recording', 0);
@@ -91,6 +94,7 @@ async function runCourse(
   const played = 6 * rounds;
   const files = await scene(course.usual, WARM_UP + rounds + played + 3);
   await watch.during(() => openAndIndex(files));
+  await tune();
   onStep('Timing passes and moves of B', 0.1);
   const passes = await timePasses(bench, rounds);
   onStep('Dragging and playing', 0.35);
@@ -103,10 +107,12 @@ async function runCourse(
   onStep('Timing ten times the pixels', 0.6);
   const steps = 2 + Math.ceil(rounds / 3);
   await openAndIndex(await scene(course.tenfold, steps));
+  await tune();
   const tenfoldPass = await timeSteps(bench, steps);
   onStep('Playing large frames', 0.8);
   const wideFrames = summary.backend === 'cpu' ? Math.ceil(rounds / 5) : 2 * rounds;
   await openAndIndex(await scene(course.wide, wideFrames + 3));
+  await tune();
   await timePlayback(bench, 1);
   const widePlayback = await watch.during(() => timePlayback(bench, wideFrames));
 

@@ -3,14 +3,12 @@
 import numpy as np
 from scipy.ndimage import uniform_filter
 
-from ..networks.tint import BRIGHT, HIGHLIGHT, HIGHLIGHTS, NEARLY_WHITE, WHITE
+from ..networks.tint import BRIGHT, CLEAR_TINT, HIGHLIGHT, HIGHLIGHTS, NEARLY_WHITE, WHITE
 from .sources import Floats, Pixels, to_floats
 
 NEIGHBOURHOOD = 49
-# The mean tint of a neighbourhood's highlights that leaves no doubt of their hue.
-CLEAR_TINT = 1 / 255
-# The same for the whole frame's highlights, which are not diluted by other pixels.
-CLEAR_FRAME_TINT = 5 / 255
+# Less than the frame's clear tint, since a neighbourhood's other pixels dilute its highlights.
+CLEAR_LOCAL_TINT = 1 / 255
 
 
 def _ramp(levels: Floats, first: int, last: int) -> Floats:
@@ -37,8 +35,8 @@ def neutral_where_blown(target: Floats, image: Pixels, frame_tints: Floats) -> F
     colour = _colour(target)
     hue = colour / (np.linalg.norm(colour, axis=-1, keepdims=True) + 1e-4)
     shown = np.maximum(
-        (around * hue).sum(axis=-1, keepdims=True) / CLEAR_TINT,
-        (hue @ frame_tints[HIGHLIGHTS, 0]) / CLEAR_FRAME_TINT,
+        (around * hue).sum(axis=-1, keepdims=True) / CLEAR_LOCAL_TINT,
+        (hue @ frame_tints[HIGHLIGHTS, 0]) / CLEAR_TINT,
     ).clip(0, 1)
     neutral: Floats = target - blown * (1 - shown) * colour
     return neutral

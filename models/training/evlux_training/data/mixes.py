@@ -36,7 +36,7 @@ class Mix(NamedTuple):
 
 
 DEFAULT = Mix(
-    Kinds(0.1, 0.08, 0.15, 0.25, 0.28, 0.08, 0.06), (0.12, 0.83), 0.9, 0.11, True, 0.3, 0.14, 0.6
+    Kinds(0.1, 0.07, 0.17, 0.25, 0.26, 0.1, 0.05), (0.12, 0.83), 0.9, 0.11, True, 0.3, 0.14, 0.6
 )
 TONES = DEFAULT._replace(
     kinds=Kinds(0.14, 0.17, 0.19, 0.12, 0.32, 0.03, 0.03), wild_share=0.4, untouched_share=0.3

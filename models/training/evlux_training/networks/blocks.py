@@ -33,6 +33,29 @@ def upsampler(inputs: int, outputs: int, factor: int = 2) -> nn.Sequential:
     return nn.Sequential(nn.Conv2d(inputs, factor**2 * outputs, 1), nn.PixelShuffle(factor))
 
 
+def upsampled(features: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    """A 1 x 1 convolution and a pixel shuffle, with one bias for each four pixels.
+
+    So they export as a transposed convolution, which takes the CPU runtimes half the time.
+    """
+    bias = bias.view(-1, 4).sum(dim=1) / 4
+    if not torch.onnx.is_in_onnx_export():
+        shuffled = functional.conv2d(features, weight, bias.repeat_interleave(4))
+        return functional.pixel_shuffle(shuffled, 2)
+    kernel = weight.reshape(-1, 2, 2, weight.shape[1]).permute(3, 0, 1, 2)
+    return functional.conv_transpose2d(features, kernel, bias, 2)
+
+
+class Upsampler(nn.Sequential):
+    """The weights of `upsampler`, applied by `upsampled`."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(nn.Conv2d(inputs, 4 * outputs, 1))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return upsampled(features, self.get_parameter("0.weight"), self.get_parameter("0.bias"))
+
+
 def condition_network(inputs: int, width: int) -> nn.Sequential:
     return nn.Sequential(
         nn.Conv2d(inputs, width, 1), nn.SiLU(), nn.Conv2d(width, width, 1), nn.SiLU()

@@ -1,5 +1,7 @@
 """The default model's first layer for events: from the anchored grid to a few bounded planes."""
 
+from contextlib import nullcontext
+
 import torch
 from torch import Tensor, nn
 
@@ -57,6 +59,9 @@ class EventMixer(nn.Module):
         self.factors = nn.Parameter(factors)
 
     def forward(self, voxels: Tensor) -> list[Tensor]:
-        planes = knee(with_zero_bias(voxels, (self.factors @ self.basis)[:, :, None, None]))
+        # A hot pixel's count could overflow fp16.
+        is_exporting = torch.onnx.is_in_onnx_export()
+        with torch.autocast("cpu", enabled=False) if is_exporting else nullcontext():
+            planes = knee(with_zero_bias(voxels, (self.factors @ self.basis)[:, :, None, None]))
         integrals, rest = torch.split(planes, [INTEGRALS, PATTERNS + EXTRAS + SLICES], dim=1)
         return [integrals, *torch.split(rest, [PATTERNS + EXTRAS, SLICES], dim=1)]

@@ -11,17 +11,18 @@ from torch.nn import functional
 from . import statistics
 from .blocks import (
     ResidualBlock,
+    Upsampler,
     channels_innermost,
     condition_network,
     mixed,
     quiet_conv,
     strength,
-    upsampler,
+    upsampled,
 )
 from .event_gating import EventGating
 from .event_mixer import EXTRAS, INTEGRAL_SCALE, INTEGRALS, PATTERNS, SLICES, EventMixer
 from .levelling import VIEW_CHANNELS, WORKING_MEAN, fade, gain_for, keep_grey, mean_of
-from .tint import USUAL_SIZES, TintRemoval
+from .tint import USUAL_SIZES, TintRemoval, highlights_hue
 
 FEATURES = 16
 HALF, QUARTER, EIGHTH = 32, 48, 96
@@ -93,15 +94,10 @@ class Repair(nn.Module):
         )
         self.register_buffer("sums", sums[:, :, None, None], persistent=False)
 
-    def shares_beside(self, layer: nn.Module, features: Tensor) -> list[Tensor]:
-        """The layer's upsampled features and the shares, made in one step."""
-        own, other = self.shares.state_dict(keep_vars=True), layer.state_dict(keep_vars=True)
-        weight = torch.cat([other["0.weight"], own["weight"][self.colours]])
-        bias = torch.cat([other["0.bias"], own["bias"][self.colours]])
-        both = functional.pixel_shuffle(functional.conv2d(features, weight, bias), 2)
-        return list(torch.split(both, [FEATURES, CUES], dim=1))
-
-    def forward(self, image: Tensor, cues: Tensor, shares: Tensor, unit: Tensor) -> Tensor:
+    def forward(self, image: Tensor, cues: Tensor, features: Tensor, unit: Tensor) -> Tensor:
+        assert self.shares.bias is not None
+        weight, bias = self.shares.weight[self.colours], self.shares.bias[self.colours]
+        shares = upsampled(features, weight, bias)
         sums = functional.hardtanh(functional.conv2d(shares * cues, self.sums), -4, 4).float()
         merged, log_factor = torch.split(sums, 3, dim=1)
         return (image + merged * unit) * torch.exp(log_factor)
@@ -130,9 +126,9 @@ class Encoder(nn.Module):
         self.eighth = ModulatedBlock(EIGHTH)
         self.to_quarter = nn.Conv2d(HALF, QUARTER, 2, stride=2)
         self.to_eighth = nn.Conv2d(QUARTER, EIGHTH, 2, stride=2)
-        self.from_eighth = upsampler(EIGHTH, QUARTER)
-        self.from_quarter = upsampler(QUARTER, HALF)
-        self.from_half = upsampler(HALF, FEATURES)
+        self.from_eighth = Upsampler(EIGHTH, QUARTER)
+        self.from_quarter = Upsampler(QUARTER, HALF)
+        self.from_half = Upsampler(HALF, FEATURES)
         self.skip = nn.Conv2d(INPUTS, FEATURES, 1)
         self.repair = Repair()
         self.tint_removal = TintRemoval(CONDITION)
@@ -181,9 +177,8 @@ class Encoder(nn.Module):
         quarter = self.quarter_out.run(quarter + self.from_eighth(eighth), *films[6:8])
         half = half + self.gating.again(evidence, agreement, eighth)
         half = self.half_out.run(half + self.from_quarter(quarter), *films[8:10])
-        upsampled, shares = self.repair.shares_beside(self.from_half, half)
         skipped = functional.conv2d(inputs, self.skip.weight * self.input_scales, self.skip.bias)
-        return self.repair(image, cues, shares, unit), functional.relu(upsampled + skipped)
+        return self.repair(image, cues, half, unit), functional.relu(self.from_half(half) + skipped)
 
 
 def repair_map(image: Tensor, repaired: Tensor, unit: Tensor) -> Tensor:
@@ -197,6 +192,7 @@ class Prompt(nn.Module):
     The picture is z / (1 + bend z), where z is a factor on the repaired frame plus an addition.
     Without a correction that is the curve, of whose roll-off and lift the network keeps a share.
     A frame without an exposure has no blur to undo, so at its own mean it gets no correction.
+    The features may also ask for the hue of the frame's highlights, as a blown-out sky does.
     """
 
     def __init__(self) -> None:
@@ -204,9 +200,10 @@ class Prompt(nn.Module):
         self.condition = condition_network(statistics.COUNT + PROMPTS, CONDITION)
         self.mixing_film = quiet_conv(CONDITION, 6 * (FEATURES + 1))
         self.curve_film = quiet_conv(CONDITION, 1)
+        self.hue_film = quiet_conv(CONDITION, FEATURES + 1)
 
     def forward(
-        self, frame: Tensor, brightness: Tensor, curve: Tensor, exposure: Tensor
+        self, frame: Tensor, tint: Tensor, brightness: Tensor, curve: Tensor, exposure: Tensor
     ) -> tuple[Tensor, ...]:
         gain, shoulder, lift = torch.split(curve, 1, dim=1)
         log_gain = torch.log(gain_for(brightness, frame))
@@ -226,6 +223,8 @@ class Prompt(nn.Module):
         factors, additions = torch.split(keep_grey(mixing, frame), 1, dim=2)
         constant = (torch.arange(FEATURES + 1, device=frame.device) == FEATURES).float()
         factors = (factors + constant) * scale
+        hue_shares = (self.hue_film(condition).float() * kept).view(-1, 1, 1, FEATURES + 1)
+        additions = additions + highlights_hue(tint) * hue_shares
         additions = additions * (scale * mean_of(frame) + black) + constant * black
         weights, biases = torch.split(torch.cat([factors, additions], dim=1), [FEATURES, 1], dim=3)
         return weights.reshape(-1, FEATURES, 1, 1), biases.reshape(-1), shoulder / slope

@@ -21,6 +21,8 @@ NEARLY_WHITE, WHITE = 250, 254
 BRIGHT, HIGHLIGHT = 170, 220
 # With a smaller share of highlights than this, their tint counts for less.
 FEW_HIGHLIGHTS = 0.01
+# A tint of the highlights that leaves no doubt of their hue.
+CLEAR_TINT = 5 * LEVEL
 # The shadows' tint, the highlights' tint, and the level of black; and a usual size of each.
 SHADOWS, HIGHLIGHTS = slice(0, 3), slice(3, 6)
 USUAL_SIZES = (LEVEL,) * 3 + (10 * LEVEL,) * 3 + (8 * LEVEL,)
@@ -49,6 +51,12 @@ def tints(image: Tensor) -> Tensor:
         functional.hardtanh(_weighted_mean(grey, dark, 0), 0, 16 * LEVEL),
     ]
     return torch.cat(parts, dim=1)
+
+
+def highlights_hue(tint: Tensor) -> Tensor:
+    """Their colour, whose length nears 1 as it leaves no doubt."""
+    colour = tint[:, HIGHLIGHTS]
+    return colour / torch.sqrt((colour * colour).sum(dim=1, keepdim=True) + CLEAR_TINT**2)
 
 
 class TintRemoval(nn.Module):

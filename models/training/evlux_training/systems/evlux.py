@@ -29,9 +29,17 @@ class Evlux(System):
                 Step("condition", self.encoder.settings, "statistics tint", settings),
                 whole_frame=True,
             ),
-            stage_of(Step("encode", self.encoder, f"{SEEN} {settings}", "repaired features")),
             stage_of(
-                Step("prompt", self.decoder, "statistics brightness curve exposure", mixing),
+                Step(
+                    "encode",
+                    self.encoder,
+                    f"{SEEN} {settings}",
+                    "repaired features",
+                    offers_fp16=True,
+                )
+            ),
+            stage_of(
+                Step("prompt", self.decoder, "statistics tint brightness curve exposure", mixing),
                 whole_frame=True,
             ),
             stage_of(Step("decode", decode, f"repaired features {mixing}", "output")),
