@@ -134,10 +134,13 @@ async function byChange(
         for (let shift = 0; weight > 0 && shift < sums.length; shift++) total[shift] += weight * sums[shift];
       }
     }
-    for (const [knot, delay] of knots.entries())
-      powers[knot] += powerOf(
-        detailOf(netPlane(events, change, shifts, (time) => weightBetween(exposures, time + delay * stepUs))),
-      );
+    for (const [knot, delay] of knots.entries()) {
+      const earlier = exposures.map(({ from, to }) => ({
+        from: from - delay * stepUs,
+        to: to - delay * stepUs,
+      }));
+      powers[knot] += powerOf(detailOf(netPlane(events, change, shifts, earlier)));
+    }
   }
   return new Map(
     [...products].map(([delay, total], index) => {
@@ -156,7 +159,7 @@ async function byEdges(places: Place[], shifts: Shifts, task: Task): Promise<Sur
     const log = logPlane(frames[0], shifts.step);
     for (const [shift, share] of explainedByMotion(
       log,
-      netPlane(events, log, shifts, () => 1),
+      netPlane(events, log, shifts),
       shifts.reach,
     ).entries())
       shares[shift] += share / places.length;
@@ -226,7 +229,7 @@ export async function align(
       best = { ...bestOf(await surfaceOf(fine, [best.delay]), fine), agreement: best.agreement };
   }
   const structures = places.map(({ events, frames: [first] }) =>
-    structureOf(netPlane(events, logPlane(first, here.step), here, () => 1)),
+    structureOf(netPlane(events, logPlane(first, here.step), here)),
   );
   return {
     shiftX: best.x,

@@ -2,7 +2,7 @@
 import type { Frame } from '../imaging/frame';
 import { blurred, emptyPlane, gradientsOf, greyPlane, type Plane, shrunk } from '../imaging/plane';
 import type { Offset } from '../imaging/resample';
-import type { Events } from './events';
+import { type Events, eventsBetween } from './events';
 import type { TimeRange } from './window';
 
 /** Keeps the noise of the darkest levels from deciding. */
@@ -50,28 +50,40 @@ export function structureOf(plane: Plane): number {
   return 1 - powerOf(rough) / 8 / (powerOf(detailOf(plane)) + 1e-12);
 }
 
-/** Each pixel's ON less OFF events. */
+/** For each coordinate that lands on the plane, where it does. */
+function landings(length: number, shift: number, step: number): Int32Array {
+  const places = new Int32Array(Math.max(length * step - shift, 0));
+  return places.map((_, coordinate) => Math.floor((coordinate + shift) / step));
+}
+
+/** Each pixel's ON less OFF events. With `exposures`, only as far as they lie between those two. */
 export function netPlane(
-  { t, x, y, p }: Events,
+  events: Events,
   like: Plane,
   { centre, step }: Shifts,
-  weightAt: (time: number) => number,
+  exposures?: TimeRange[],
 ): Plane {
+  const { t, x, y, p } = exposures ? eventsBetween(events, exposures[0].from, exposures[1].to) : events;
   const net = emptyPlane(like);
+  const { width, height, values } = net;
+  const [columns, rows] = [landings(width, centre.x, step), landings(height, centre.y, step)];
   for (let i = 0; i < t.length; i++) {
-    const column = Math.floor((x[i] + centre.x) / step);
-    const row = Math.floor((y[i] + centre.y) / step);
-    if (column >= 0 && column < net.width && row >= 0 && row < net.height)
-      net.values[row * net.width + column] += (2 * p[i] - 1) * weightAt(t[i]);
+    if (x[i] >= columns.length || y[i] >= rows.length) continue;
+    const column = columns[x[i]];
+    const row = rows[y[i]];
+    if (column >= 0 && row >= 0)
+      values[row * width + column] += (2 * p[i] - 1) * (exposures ? weightBetween(exposures, t[i]) : 1);
   }
   return net;
 }
 
+function sharePassed({ from, to }: TimeRange, time: number): number {
+  return time >= to ? 1 : time <= from ? 0 : (time - from) / (to - from);
+}
+
 /** How much of an event at this time lies between two frames. One within an exposure counts in part. */
-export function weightBetween([first, second]: TimeRange[], time: number): number {
-  const passed = ({ from, to }: TimeRange): number =>
-    time >= to ? 1 : time <= from ? 0 : (time - from) / (to - from);
-  return passed(first) - passed(second);
+export function weightBetween(exposures: TimeRange[], time: number): number {
+  return sharePassed(exposures[0], time) - sharePassed(exposures[1], time);
 }
 
 /**

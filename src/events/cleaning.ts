@@ -33,34 +33,45 @@ function hotPixels(events: Events, size: Size): Marks {
 /** Lamps flicker at twice the frequency of the mains. */
 const LAMP_HZ = [100, 120];
 
+/** For each event, 1 if it is an OFF that follows an ON in its pixel. And each pixel's number of those. */
+function turnsOf({ x, y, p }: Events, { width, height }: Size): { isTurn: Marks; turns: Uint16Array } {
+  const isTurn = new Uint8Array(p.length);
+  // Each pixel's count shares a number with its last polarity, so that an event touches memory once.
+  const states = new Uint16Array(width * height);
+  for (let i = 0; i < p.length; i++) {
+    const pixel = y[i] * width + x[i];
+    const turn = states[pixel] & ~p[i] & 1;
+    isTurn[i] = turn;
+    states[pixel] = ((states[pixel] & ~1) + 2 * turn) | p[i];
+  }
+  for (let pixel = 0; pixel < states.length; pixel++) states[pixel] >>= 1;
+  return { isTurn, turns: states };
+}
+
 /** A lamp's pixels turn from ON to OFF at the same phase in each period. All events in and around them go. */
 function flicker(events: Events, size: Size): Marks {
-  const { t, x, y, p } = events;
-  const area = size.width * size.height;
-  const wasOn = new Uint8Array(area);
-  const turns = new Uint16Array(area);
-  const phases = LAMP_HZ.map(() => new Float32Array(2 * area));
+  const { t, x, y } = events;
+  const { isTurn, turns } = turnsOf(events, size);
+  const fewest = Math.max(3, (0.4 * LAMP_HZ[0] * ((t.at(-1) ?? 0) - t[0])) / 1e6);
+  const phases = LAMP_HZ.map(() => new Float32Array(2 * turns.length));
   for (let i = 0; i < t.length; i++) {
     const pixel = y[i] * size.width + x[i];
-    if (wasOn[pixel] && !p[i]) {
-      turns[pixel]++;
-      for (const [index, hertz] of LAMP_HZ.entries()) {
-        const angle = (2 * Math.PI * hertz * (t[i] - t[0])) / 1e6;
-        phases[index][2 * pixel] += Math.cos(angle);
-        phases[index][2 * pixel + 1] += Math.sin(angle);
-      }
+    if (!(turns[pixel] * isTurn[i] >= fewest)) continue;
+    for (const [index, hertz] of LAMP_HZ.entries()) {
+      const angle = (2 * Math.PI * hertz * (t[i] - t[0])) / 1e6;
+      phases[index][2 * pixel] += Math.cos(angle);
+      phases[index][2 * pixel + 1] += Math.sin(angle);
     }
-    wasOn[pixel] = p[i];
   }
-  const fewest = Math.max(3, (0.4 * LAMP_HZ[0] * ((t.at(-1) ?? 0) - t[0])) / 1e6);
   const steady = emptyPlane(size);
-  for (let pixel = 0; pixel < area; pixel++) {
+  for (let pixel = 0; pixel < turns.length; pixel++) {
     if (
       turns[pixel] >= fewest &&
       phases.some((sums) => Math.hypot(sums[2 * pixel], sums[2 * pixel + 1]) > 0.85 * turns[pixel])
     )
       steady.values[pixel] = 1;
   }
+  if (!steady.values.includes(1)) return new Uint8Array(t.length);
   // Noise is in step by chance here and there, but not in most of a patch.
   const lamps = blurred(steady, 1).values.map((share) => Number(share > 0.5));
   const near = blurred({ ...steady, values: lamps }, 3).values;
@@ -116,9 +127,10 @@ function noise(events: Events, size: Size): Marks {
 
 const MARKERS = { removeHotPixels: hotPixels, removeFlicker: flicker, removeNoise: noise };
 
-/** The events that are left, in new memory. */
+/** The events that are left. */
 export function without(cleaning: Cleaning, events: Events, size: Size): Events {
   const marks = MARKERS[cleaning](events, size);
+  if (!marks.includes(1)) return events;
   const kept = allocateEvents(marks.length);
   let count = 0;
   for (let i = 0; i < marks.length; i++) {

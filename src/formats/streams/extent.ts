@@ -24,7 +24,8 @@ const STRAY_SHARE = 0.01;
 function reach(coordinates: Uint16Array): number {
   const counts = new Uint32Array(LIMITS.sensorSide);
   let remaining = 0;
-  for (const coordinate of coordinates) {
+  for (let i = 0; i < coordinates.length; i++) {
+    const coordinate = coordinates[i];
     if (coordinate >= LIMITS.sensorSide) continue;
     counts[coordinate]++;
     remaining++;
