@@ -46,7 +46,8 @@ export interface Output {
   /** The three planes before mean matching. On the GPU this is a readback. */
   planes(): Promise<Float32Array>;
   finish(method: MatchMethod, brightness: number): void;
-  draw(): Drawing;
+  /** The CPU may draw only one pixel in `step` on both axes. */
+  draw(step?: number): Drawing;
   /** The finished picture's pixels. On the GPU this is a readback. */
   read(): Promise<Frame>;
   release(): void;

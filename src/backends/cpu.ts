@@ -6,18 +6,10 @@ import { drawNet, drawWholeNet, sumEvents } from '../events/picture';
 import { simulate } from '../events/simulation';
 import { netOfDifferences } from '../events/synthesis';
 import { channelsOf, voxelise } from '../events/voxels';
-import { type Frame, planesOf, type Size, wholeOf } from '../imaging/frame';
-import {
-  type Histogram,
-  histogramOf,
-  levelHistogram,
-  quantise,
-  quantiseLevels,
-  toneFor,
-} from '../imaging/mean-matching';
-import { cutRegion, pasteTile } from '../imaging/tiles';
+import { type Frame, planesOf, type Size } from '../imaging/frame';
+import { cutRegion } from '../imaging/tiles';
 import { transpose } from '../imaging/transpose';
-import { blendTile, changesNothing, viewTile } from '../imaging/views';
+import { viewTile } from '../imaging/views';
 import {
   type Backend,
   dimsInView,
@@ -25,13 +17,13 @@ import {
   type EventWindow,
   eventsOf,
   type LoadedEvents,
-  type Output,
   requireAnchor,
   type TimedWindow,
 } from './backend';
+import { cpuOutput } from './cpu-output';
 import { openGraph, type Runtime } from './runtime';
 import { SpareMemory } from './spare-memory';
-import { sizeOfDims, type Value } from './value';
+import { dataOf, sizeOfDims, type Value } from './value';
 
 /** 256 MiB, which leaves the runtime's 4 GB of memory room for a graph's other tensors. */
 const LARGEST_TENSOR = 2 ** 26;
@@ -45,11 +37,6 @@ function leaveToCollector(): void {}
 
 function tensor(data: Float32Array, dims: readonly number[]): Value {
   return { tensor: { type: 'float32', data, dims, size: data.length }, release: leaveToCollector };
-}
-
-function dataOf({ tensor: { data } }: Value): Float32Array {
-  if (!(data instanceof Float32Array)) throw new Error("The model's output is not float32.");
-  return data;
 }
 
 function inSpare(
@@ -96,41 +83,17 @@ function loadEvents(window: EventWindow): LoadedEvents {
   let made: Events | undefined;
   const events = (): Events => (made ??= eventsOf(window));
   return {
-    voxels: (spec, region) =>
-      inSpare(spares.grid, channelsOf(spec), region, (grid) =>
+    voxels(spec, region) {
+      const dims = [1, channelsOf(spec), region.height, region.width];
+      // Zeros that are never written take no memory.
+      if (events().t.length === 0) return tensor(new Float32Array(sizeOfDims(dims)), dims);
+      return inSpare(spares.grid, dims[1], region, (grid) =>
         spec.rule === 'anchored'
           ? anchoredGrid(events(), requireAnchor(window), spec, region, grid)
           : voxelise(events(), spec, region, grid),
-      ),
+      );
+    },
     draw: (size) => drawEvents(window, size),
-    release: leaveToCollector,
-  };
-}
-
-function createOutput(size: Size): Output {
-  let planes: Float32Array<ArrayBuffer> | undefined;
-  /** What the planes would hold, if that is a frame's own 8-bit values. */
-  let levels: Frame | undefined;
-  let histogram: Histogram | undefined;
-  let finished: Frame;
-  const memory = (): Float32Array<ArrayBuffer> => (planes ??= new Float32Array(3 * size.width * size.height));
-  return {
-    blend(value, tile, blending) {
-      levels = histogram = undefined;
-      if (changesNothing(blending) && !blending.adds) pasteTile(dataOf(value), tile, memory(), size);
-      else blendTile(dataOf(value), tile, memory(), size, blending);
-    },
-    takeLevels(frame) {
-      if (frame !== levels) [levels, histogram] = [frame, undefined];
-    },
-    planes: () => Promise.resolve(levels ? planesOf(levels, wholeOf(size), memory()) : memory()),
-    finish(method, brightness) {
-      histogram ??= levels ? levelHistogram(levels) : histogramOf(memory());
-      const tone = toneFor(histogram, method, brightness);
-      finished = levels ? quantiseLevels(levels, tone) : quantise(memory(), size, tone);
-    },
-    draw: () => finished,
-    read: () => Promise.resolve(finished),
     release: leaveToCollector,
   };
 }
@@ -157,7 +120,7 @@ export function cpuBackend(reason: string, threads: number, runtime: Runtime): B
     transpose: (value, blocks, dims) => tensor(transpose(dataOf(value), blocks), dims),
     loadEvents,
     filter: (filter) => tensor(runFilter(filter), dimsOfFilter(filter)),
-    createOutput,
+    createOutput: cpuOutput,
     simulate: (interval, sensor) => Promise.resolve(simulate(interval, sensor)),
     idle: () => Promise.resolve(),
   };

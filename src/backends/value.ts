@@ -31,6 +31,12 @@ export interface Graph {
   release(): Promise<void>;
 }
 
+/** Of a value on the CPU. */
+export function dataOf({ tensor: { data } }: Value): Float32Array {
+  if (!(data instanceof Float32Array)) throw new Error("The model's output is not float32.");
+  return data;
+}
+
 export function sizeOfDims(dims: readonly number[]): number {
   return dims.reduce((size, length) => size * length, 1);
 }

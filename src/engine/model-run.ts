@@ -23,13 +23,11 @@ import type { GraphCache } from './graph-cache';
 import { ModelInputs, type RunInput } from './model-inputs';
 import { describeValue, hasDims, planesOfResult } from './model-outputs';
 import { withAxes } from './port-axes';
-import { tilesFor } from './working-size';
+import { MOST_PIXELS_KEPT, tilesFor } from './working-size';
 
 /** Work of this many kFLOP a pixel, or this many tiles, is watched step by step. */
 const SLOW_COST = 100;
 const MANY_STEPS = 6;
-/** The features of more pixels take about a gigabyte, so they are made again when the slider rests. */
-const MOST_PIXELS_KEPT = 4_200_000;
 /** State is always made at this B, so that moving the slider runs no earlier frame again. */
 const FIXED_BRIGHTNESS = 0.5;
 

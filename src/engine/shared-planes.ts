@@ -1,9 +1,7 @@
 import type { Backend } from '../backends/backend';
 import type { Value } from '../backends/value';
 import type { Frame, Region } from '../imaging/frame';
-
-/** The planes of larger frames cost more to keep than to make again. */
-const MOST_PIXELS_KEPT = 4_200_000;
+import { MOST_PIXELS_KEPT } from './working-size';
 
 interface Entry {
   frame: Frame;

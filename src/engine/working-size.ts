@@ -4,12 +4,15 @@ import { channelsOf } from '../events/voxels';
 import { type Frame, type Size, sameSize } from '../imaging/frame';
 import { hash } from '../imaging/random';
 import { reduce, scaleSize } from '../imaging/resample';
-import { fixedTiles, paddedWhole, type Tile, tilesOf } from '../imaging/tiles';
+import { fixedTiles, paddedWhole, TILE_AREA, type Tile, tilesOf } from '../imaging/tiles';
 import type { Manifest } from '../models/manifest';
 import { imageValues } from '../models/values';
 
-/** The default model keeps 64 bytes of features a pixel; this holds a phone's photo in under 1 GB. */
+/** A phone's photo. */
 const MOST_PIXELS = 12_600_000;
+/** A larger frame saves memory at the cost of time: its tiles are smaller, and nothing made from it is kept. */
+export const MOST_PIXELS_KEPT = 4_200_000;
+const SMALL_TILE_AREA = 340_000;
 /** The largest texture that every WebGPU device offers. */
 const LONGEST_SIDE = 8192;
 const SMALLEST_SCALE = 0.001;
@@ -30,7 +33,12 @@ export function tilesFor(size: Size, manifest: Manifest, largestUntiled: number)
   if (fixedSize) return fixedTiles(size, fixedSize);
   const { width, height } = paddedWhole(size, sizeMultiple);
   const fits = width * height * widestOf(manifest) <= largestUntiled;
-  return tilesOf(size, sizeMultiple, fits ? undefined : tileMargin);
+  return tilesOf(
+    size,
+    sizeMultiple,
+    fits ? undefined : tileMargin,
+    width * height > MOST_PIXELS_KEPT ? SMALL_TILE_AREA : TILE_AREA,
+  );
 }
 
 /** The size at which a frame is restored: its own, unless memory or the GPU's buffers forbid it. */

@@ -54,7 +54,7 @@ const {
   HEADROOM,
 } = MATCHING;
 
-const UNCHANGED: Tone = { ceiling: LARGEST_VALUE, gamma: 1, gain: 1, shoulder: 0, lift: 0, shift: 0 };
+export const UNCHANGED: Tone = { ceiling: LARGEST_VALUE, gamma: 1, gain: 1, shoulder: 0, lift: 0, shift: 0 };
 
 /** Bins in rising order. */
 export interface Histogram {

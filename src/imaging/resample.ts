@@ -49,3 +49,14 @@ export function shift(frame: Frame, offset: Offset): Frame {
   }
   return result;
 }
+
+/** One value in `step` on both axes, of each of three planes. */
+export function everyNth(from: Float32Array, size: Size, step: number): Size & { planes: Float32Array } {
+  const [width, height] = [Math.ceil(size.width / step), Math.ceil(size.height / step)];
+  const planes = new Float32Array(3 * width * height);
+  for (let plane = 0, to = 0; plane < 3; plane++)
+    for (let y = 0; y < size.height; y += step)
+      for (let i = (plane * size.height + y) * size.width, end = i + size.width; i < end; i += step)
+        planes[to++] = from[i];
+  return { width, height, planes };
+}

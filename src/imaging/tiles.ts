@@ -51,10 +51,15 @@ function crossed(rows: Span[], columns: Span[]): Tile[] {
 }
 
 /** Covers a frame with tiles that overlap by `margin`, wasting the least on that. Without a margin there is one tile. */
-export function tilesOf(size: Size, multiple: number, margin: number | undefined): Tile[] {
+export function tilesOf(
+  size: Size,
+  multiple: number,
+  margin: number | undefined,
+  mostPixels = TILE_AREA,
+): Tile[] {
   const padded = paddedWhole(size, multiple);
   const whole = [{ padded, kept: { ...padded, width: size.width, height: size.height } }];
-  if (margin === undefined || padded.width * padded.height <= TILE_AREA) return whole;
+  if (margin === undefined || padded.width * padded.height <= mostPixels) return whole;
   const splits = (length: number): { all: Span[]; longest: number; total: number }[] =>
     Array.from({ length: Math.ceil(length / SHORTEST_STEP) }, (_, index) => {
       const all = spans(length, index + 1, multiple, roundUp(margin, multiple));
@@ -64,7 +69,7 @@ export function tilesOf(size: Size, multiple: number, margin: number | undefined
   const columnSplits = splits(size.width);
   const [best] = splits(size.height)
     .flatMap((rows) => columnSplits.map((columns) => ({ rows, columns, area: rows.total * columns.total })))
-    .filter(({ rows, columns }) => rows.longest * columns.longest <= TILE_AREA)
+    .filter(({ rows, columns }) => rows.longest * columns.longest <= mostPixels)
     .sort((a, b) => a.area - b.area);
   return best ? crossed(best.rows.all, best.columns.all) : whole;
 }

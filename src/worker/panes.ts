@@ -32,6 +32,14 @@ async function overlaysOf(
   };
 }
 
+/** A preview of a large frame has about as many pixels as an unzoomed pane shows. */
+const PREVIEW_PIXELS = 500_000;
+
+function stepFor({ summary, input }: Result, { zoom }: PaneView): number {
+  const pixels = input.summary.width * input.summary.height;
+  return summary.isPreview ? Math.max(Math.floor(Math.sqrt(pixels / PREVIEW_PIXELS) / zoom), 1) : 1;
+}
+
 const NO_OVERLAYS = { error: undefined, 'input clipping': undefined, 'output clipping': undefined };
 
 interface Sent {
@@ -108,7 +116,7 @@ export class Panes {
           ? await engine.restore(settings, task)
           : undefined;
       if (result && result !== sent.result) {
-        changed.output = await toPicture(result.output.draw());
+        changed.output = await toPicture(result.output.draw(stepFor(result, view)));
         pictures.output = result.summary;
         sent.result = result;
       }

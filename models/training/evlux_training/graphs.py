@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
@@ -20,6 +21,7 @@ OPSET = 17
 HOLDER = "holder."
 # In size multiples. Whatever axis differs between the two follows the frame's size.
 SAMPLE_SIZES = ((5, 7), (3, 6))
+FEWEST_HALVED = 10_000
 
 type Finish = Callable[[onnx.ModelProto, nn.Module], None]
 
@@ -96,6 +98,16 @@ def _in_fp16(step: Step) -> Step:
     return replace(step, graph=f"{step.graph}-fp16", run=run)
 
 
+def _store_in_fp16(model: onnx.ModelProto) -> None:
+    """Halves the large weights' bytes. The runtime widens them again as it loads the graph."""
+    for weight in model.graph.initializer:
+        values, name = onnx.numpy_helper.to_array(weight), weight.name
+        if values.dtype == np.float32 and values.size >= FEWEST_HALVED:
+            weight.CopyFrom(onnx.numpy_helper.from_array(values.astype(np.float16), f"{name}.fp16"))
+            cast = onnx.helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT)
+            model.graph.node.insert(0, cast)
+
+
 def _ports(names: list[str], values: str) -> dict[str, Any]:
     return {
         name: name if name == value else {"name": name, "value": value}
@@ -122,6 +134,8 @@ def write_plan(
 
     def write(step: Step) -> onnx.ModelProto:
         model = _trace(plan, step, samples, strip)
+        if step.offers_fp16:
+            _store_in_fp16(model)
         (folder / f"{step.graph}.onnx").write_bytes(model.SerializeToString())
         return model
 

@@ -19,7 +19,8 @@ class Step:
     outputs: str
     # The submodule whose weights it takes. Steps on modules of one shape share a graph.
     module: str = ""
-    # Whether a GPU also gets a graph that takes fp16 wherever training takes bfloat16.
+    # Whether a GPU also gets a graph that takes fp16 wherever training takes bfloat16. Both
+    # graphs then store their large weights in fp16.
     offers_fp16: bool = False
 
     def apply(self, values: Values) -> Values:

@@ -5,8 +5,11 @@ import type { Point } from './placement';
 
 const probe = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
 
-function valueAt(id: PictureId, { x, y }: Point): string {
+function valueAt(id: PictureId, cursor: Point): string {
   const image = pictureOf(id);
+  // A preview, or another model's picture, may be smaller than the frame.
+  const scale = image ? image.width / (useStore.getState().input?.width ?? image.width) : 1;
+  const [x, y] = [Math.floor(cursor.x * scale), Math.floor(cursor.y * scale)];
   if (!image || !probe || x >= image.width || y >= image.height) return '';
   const pixel = y * image.width + x;
   const value = valuesOf(id)?.[pixel];
