@@ -11,7 +11,7 @@ from PIL import Image
 
 from evlux_training.checkpoints import read_checkpoint
 from evlux_training.curricula import Phase
-from evlux_training.data.recordings import see_600k
+from evlux_training.data.recordings import read_window, see_600k
 from evlux_training.data.voxels import GridSpec, Timing, grid_of
 from evlux_training.export import export
 from evlux_training.trainer import Run, train
@@ -72,6 +72,8 @@ def test_see_600k_pairs_by_position_within_the_registered_spans(tmp_path):
     patches = draw("see-600k", tmp_path, direction="darkening")
     assert all(patch.description.mean > patch.description.brightness for patch in patches)
     assert fired_columns(patches) == {(0, 1), (1, 2), (2, 3)}
+    assert {patch.exposure for patch in patches} == {5000}
+    assert read_window(dark, 0)[1].instant == EPOCH + INTERVAL + 2500
 
 
 def test_a_damaged_file_is_skipped_but_missing_events_are_refused(tmp_path):

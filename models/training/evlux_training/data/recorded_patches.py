@@ -49,7 +49,7 @@ class RecordedPatches:
         before, middle, after = around(pairing.inputs, 1)
         assert middle is not None
         frames = [middle if frame is None else frame for frame in (before, middle, after)]
-        target_voxels = None
+        target_voxels, timing = None, Timing()
         if self.spec.rule == "colour":
             voxels = colour_grid(around(pairing.inputs, 2), threshold_for(image))
             if self.has_target_grids:
@@ -59,10 +59,11 @@ class RecordedPatches:
             voxels = grid_of(events - [0, left, top, 0], timing, self.spec, (size, size))
         else:
             events = synthesise_around(frames, 0.5, threshold_for(image))
-            voxels = grid_of(events, Timing(), self.spec, (size, size))
+            voxels = grid_of(events, timing, self.spec, (size, size))
         target = to_floats(crop(reference, top, left, size))
         description = describe(image, float(reference.mean()) / 255)
-        return Patch(frames, voxels, target, description, target_voxels=target_voxels)
+        patch = Patch(frames, voxels, target, description, target_voxels=target_voxels)
+        return patch._replace(exposure=timing.exposure)
 
     def draw(self, step: int, count: int, size: int) -> list[Patch]:
         rng = np.random.default_rng([self.seed, 4, step])

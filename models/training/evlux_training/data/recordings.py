@@ -20,6 +20,8 @@ REFERENCE_NAMES = ("normal", "high", "gt")
 # The last frames of a recording are for validation. A shorter one is all for training.
 VALIDATION_SHARE, FEWEST_TO_SPLIT = 0.1, 8
 COLUMN_NAMES = (("t", "ts", "time", "timestamp"), ("x",), ("y",), ("p", "pol", "polarity"))
+# It ends in the start and the end of the frame's exposure.
+SEE_FRAME_NAME = re.compile(r"\d+_\d+_\d+_(\d+)_(\d+)")
 
 
 class Pairing(NamedTuple):
@@ -185,6 +187,12 @@ def read_window(pairing: Pairing, index: int) -> tuple[Events, Timing]:
     if not len(events):
         return events, Timing()
     start, end = float(events[:, 0].min()), float(events[:, 0].max())
+    stated = SEE_FRAME_NAME.fullmatch(pairing.inputs[index].stem)
+    opens, closes = (float(time) for time in stated.groups()) if stated else (0, 0)
+    if start <= closes and opens <= end and opens < closes:
+        return events, Timing(
+            min(start, opens), max(end, closes), (opens + closes) / 2, closes - opens
+        )
     if len(parts) == 2 and len(parts[1]):
         return events, Timing(start, end, float(parts[1][:, 0].min()))
     return events, Timing(start, end, start if index == 0 and len(parts) == 1 else end)
