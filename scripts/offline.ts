@@ -6,7 +6,9 @@ import { MODEL_CACHE, MODEL_LIST } from '../src/state/demo/offline-names.ts';
 
 const ALWAYS_CACHED = [
   'src/backends/keep-alive.onnx',
-  ...readdirSync('models/evlux').map((name) => `models/evlux/${name}`),
+  ...readdirSync('models/evlux')
+    .filter((name) => !name.endsWith('-fp16.onnx'))
+    .map((name) => `models/evlux/${name}`),
 ].map((path) => readFileSync(path));
 
 /** What loads on demand goes to models/: the two runtimes, and graphs, which are told by content, since equal files are emitted once. */

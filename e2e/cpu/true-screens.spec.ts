@@ -6,7 +6,7 @@ import { zip } from '../../src/testing/array-files';
 import { png } from '../../src/testing/image-files';
 import { seeRecording } from '../../src/testing/see-files';
 import { paint, randomRows, scene } from '../../src/testing/synthetic';
-import { App, dataPath, expect, serveStatically, test, writeFiles } from '../support/app';
+import { App, dataPath, expect, meanOf, serveStatically, test, writeFiles } from '../support/app';
 
 const flat = (level) => png(paint(32, 24, () => [level, level, level]));
 
@@ -140,4 +140,11 @@ test.describe(() => {
       await expect(app.pane('Output')).toContainText(network);
     }
   });
+});
+
+test('a link to the box clip, which is in no list, opens it', async ({ page }) => {
+  const app = new App(page);
+  await page.goto('./#sample=motion&model=gain&frame=2&B=0.3&v=1');
+  expect(meanOf((await app.call('output')).rgb)).toBeCloseTo(0.3, 2);
+  expect((await app.call('recording')).name).toBe('box.webm');
 });

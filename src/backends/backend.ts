@@ -70,7 +70,7 @@ export interface Backend {
   readonly counters?: GpuCounters;
   /** Beside a GPU, for work on a few numbers. A graph on the GPU takes its values as they are. */
   readonly cpu?: Backend;
-  readonly tuner?: Pick<Tuner, 'tune'>;
+  readonly tuner?: Pick<Tuner, 'tune' | 'reset'>;
   openGraph(source: GraphSource): Promise<Graph>;
   tensor(data: Float32Array<ArrayBuffer>, dims: number[]): Value;
   /** A region of the frame, as `planesOf` gives it. */

@@ -2,9 +2,7 @@ import type { StartOptions } from '../contract/messages';
 import { messageOf } from '../contract/task';
 import { isSlowToAnswer, isSoftware } from '../gpu/adapter';
 import type { Backend, StartListeners } from './backend';
-
-/** Beyond this the networks' small layers gain nothing. */
-const MOST_THREADS = 8;
+import { MOST_THREADS } from './threads';
 
 /** The runtime's threads spin between runs, so a core is left to the page where one can be spared. */
 function usualThreads(): number {

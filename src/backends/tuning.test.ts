@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Cancelled, UNWATCHED } from '../contract/task';
 import { Tuner } from './tuning';
 
 const valueOf = (data, size = data.length) => ({
@@ -44,7 +45,7 @@ async function tuned(ways, size) {
     return ran.at(-1);
   };
   expect(await wayAt(size), 'before tuning').toBe('plain');
-  await tuner.tune(() => wayAt(size));
+  await tuner.tune(() => wayAt(size), UNWATCHED);
   return { way: await wayAt(size), wayAt, open, graph, tuner };
 }
 
@@ -70,9 +71,19 @@ test.each([
   expect(open.size).toBe(0);
 });
 
-test('a choice holds for its shapes alone, and until the next tuning', async () => {
+test('a choice holds for its shapes alone, and until a reset', async () => {
   const { wayAt, tuner, open } = await tuned({ plain, captured: { time: 1 } }, 100);
   expect([await wayAt(200), await wayAt(100)]).toEqual(['plain', 'captured']);
-  await tuner.tune(() => Promise.resolve());
+  await tuner.reset();
   expect([await wayAt(100), ...open]).toEqual(['plain', 'plain']);
+});
+
+test('tuning can be cancelled at each of its steps, and leaves at most the chosen graph open', async () => {
+  const { wayAt, tuner, open } = await tuned({ plain, captured: { time: 8 }, fp16: { time: 5 } }, LARGE);
+  for (let allowed = 0; allowed < 19; allowed++) {
+    let steps = 0;
+    const task = { step: () => (steps++ < allowed ? Promise.resolve() : Promise.reject(new Cancelled())) };
+    await expect(tuner.tune(() => wayAt(LARGE), task)).rejects.toThrow('Cancelled');
+    expect(open).toEqual(new Set(['plain', await wayAt(LARGE)]));
+  }
 });

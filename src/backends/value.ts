@@ -1,4 +1,5 @@
 import type { Tensor as RuntimeTensor } from 'onnxruntime-web';
+import type { Task } from '../contract/task';
 
 /** The runtime's own, or plain numbers on the CPU. */
 export type Tensor = Pick<RuntimeTensor, 'type' | 'dims' | 'size' | 'data'>;
@@ -15,7 +16,7 @@ export interface GraphSource {
   /** On WebGPU, refuse it if any operator would run on the CPU. */
   gpuOnly: boolean;
   /** The same graph in half precision, which a GPU may try. */
-  fp16?: () => Promise<Uint8Array<ArrayBuffer>>;
+  fp16?: (task: Task) => Promise<Uint8Array<ArrayBuffer>>;
   /** Its external data, by location. */
   data(location: string): Blob | undefined;
 }

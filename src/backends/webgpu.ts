@@ -64,13 +64,15 @@ function tunerOn(gpu: Gpu): Tuner {
       await device.queue.onSubmittedWorkDone();
       return performance.now() - began;
     },
-    async guarded(work) {
+    async guarded(work, undo) {
       for (const kind of ERROR_KINDS) device.pushErrorScope(kind);
       const working = work();
       await Promise.allSettled([working]);
       const error = (await Promise.all(ERROR_KINDS.map(() => device.popErrorScope()))).find(Boolean);
-      if (error) throw new Error(error.message);
-      return working;
+      if (!error) return working;
+      // A buffer that found no memory must not be handed out again.
+      await working.then(undo).finally(() => gpu.destroySpare());
+      throw new Error(error.message);
     },
   });
 }

@@ -1,6 +1,8 @@
 /** The command's shape. Each subcommand's code loads when it runs. */
+
 import { availableParallelism } from 'node:os';
 import { Command, Option } from 'commander';
+import { MOST_THREADS } from '../backends/threads';
 import { DEFAULT_SETTINGS } from '../contract/settings';
 import { METRIC_IDS } from '../metrics/list';
 import type { BenchOptions } from './bench/bench';
@@ -10,8 +12,6 @@ import type { ScoreOptions } from './score';
 import type { ServeOptions } from './serve';
 import type { SubmitOptions } from './submit';
 
-/** Beyond this the networks' small layers gain nothing. */
-const MOST_THREADS = 8;
 const MODEL = 'a built-in model, a checkpoint, an ONNX file, or a folder with a model.json';
 const EXIT_CODES = `
 Exit codes: 0 done; 1 failed; 2 wrong options; 3 done, but some input was left out.`;

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Degradation } from '../contract/degradation';
+import { readsEvents } from '../contract/event-origin';
 import { ablationsOf, type Method } from '../contract/jobs';
 import { DEFAULT_SETTINGS, type RestoreSettings } from '../contract/settings';
 import { UNWATCHED } from '../contract/task';
@@ -53,8 +54,7 @@ async function addMethods(engine: Engine, { model, results = [], form }: ScoreOp
 function requestsOf(engine: Engine, added: Added[], options: ScoreOptions): RestoreSettings[] {
   const requests = added.map(({ id }) => settingsOf(options, id));
   if (!options.ablate) return requests;
-  const { events, filter } = engine.library.summary(added[0].id);
-  if (added.length > 1 || !(events ?? filter))
+  if (added.length > 1 || !readsEvents(engine.library.summary(added[0].id)))
     throw new UsageError('--ablate takes one model, which has to read events.');
   return ablationsOf(requests[0]);
 }

@@ -29,7 +29,7 @@ export interface RunDescription {
   backend?: string;
 }
 
-export interface Method extends SheetMethod, RunDescription {
+export interface Method extends Omit<SheetMethod, keyof RunDescription>, RunDescription {
   ablation?: Ablation;
   options: EventOptions;
 }

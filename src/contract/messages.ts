@@ -14,6 +14,7 @@ import type { About, ModelGroup } from '../models/model';
 import type { Direction, Recipe } from '../models/recipe';
 import type { StoredModel } from '../models/stored-model';
 import type { Degradation } from './degradation';
+import type { EventOrigin } from './event-origin';
 import type { Unreadable } from './records';
 import type { Progress } from './task';
 import type { ViewSettings } from './view-settings';
@@ -34,7 +35,7 @@ export interface StartOptions {
   lastGpuLock?: string;
 }
 
-export type EventOrigin = 'recorded' | 'simulated' | 'synthesised' | 'none';
+export type { EventOrigin };
 
 export interface ModelSummary
   extends Pick<

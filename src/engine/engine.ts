@@ -104,11 +104,12 @@ export class Engine {
     const { tuner, largestUntiled } = this.backend;
     const { model, frame } = await this.restorer.read(recording, settings, task);
     const { manifest } = model;
+    await tuner?.reset();
     if (!tuner || !manifest.gpuOnly || tilesFor(frame.input.summary, manifest, largestUntiled).length > 1)
       return [];
     const restorer = new Restorer(this.graphs, this.library);
     return tuner
-      .tune(() => restorer.restore(recording, settings, task), isCheck)
+      .tune(() => restorer.restore(recording, settings, task), task, isCheck)
       .finally(() => restorer.release());
   }
 

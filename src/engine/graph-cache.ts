@@ -1,7 +1,7 @@
 import type { Backend, LoadedEvents } from '../backends/backend';
 import type { Graph } from '../backends/value';
 import type { Counters } from '../contract/messages';
-import { type Task, UNWATCHED } from '../contract/task';
+import type { Task } from '../contract/task';
 import type { Step } from '../models/manifest';
 import type { Model, ModelFiles } from '../models/model';
 import { NO_EVENTS } from './event-window';
@@ -45,7 +45,7 @@ export class GraphCache {
     const graph = await backend.openGraph({
       name,
       bytes: await files.graph(name, task),
-      fp16: fp16Graph === undefined ? undefined : () => files.graph(fp16Graph, UNWATCHED),
+      fp16: fp16Graph === undefined ? undefined : (tuning) => files.graph(fp16Graph, tuning),
       gpuOnly: manifest.gpuOnly,
       data: (location) => files.data(weights + location),
     });

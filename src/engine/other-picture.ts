@@ -1,4 +1,5 @@
 /** A second restoration of the frame on screen, which the wipe and the maps hold the output against. */
+import { readsEvents } from '../contract/event-origin';
 import type { RestoreSettings } from '../contract/settings';
 import type { Task } from '../contract/task';
 import type { OtherPicture } from '../contract/view-settings';
@@ -16,10 +17,10 @@ export class OtherRestorer {
   async restore(own: Result, settings: RestoreSettings, other: OtherPicture, task: Task): Promise<Result> {
     const { library, recording } = this.engine;
     const isOwnModel = other.otherModel === settings.model || !library.has(other.otherModel);
-    const { events, filter } = library.get(settings.model).manifest;
-    const readsEvents = (events ?? filter) !== undefined && own.input.summary.eventOrigin !== 'none';
+    const hasEvents =
+      readsEvents(library.get(settings.model).manifest) && own.input.summary.eventOrigin !== 'none';
     const hasOwnB = other.otherBrightness === 0;
-    if (isOwnModel && hasOwnB && (!readsEvents || other.otherEvents === settings.useEvents)) return own;
+    if (isOwnModel && hasOwnB && (!hasEvents || other.otherEvents === settings.useEvents)) return own;
     const changes = {
       useEvents: other.otherEvents,
       ...(!isOwnModel && { model: other.otherModel, recipe: {} }),

@@ -12,7 +12,8 @@ import { imageValues } from '../models/values';
 const MOST_PIXELS = 12_600_000;
 /** A larger frame saves memory at the cost of time: its tiles are smaller, and nothing made from it is kept. */
 export const MOST_PIXELS_KEPT = 4_200_000;
-const SMALL_TILE_AREA = 340_000;
+/** With a wider margin, such a tile would be mostly overlap. */
+const SMALL_TILE = { area: 340_000, widestMargin: 64 };
 /** The largest texture that every WebGPU device offers. */
 const LONGEST_SIDE = 8192;
 const SMALLEST_SCALE = 0.001;
@@ -33,12 +34,8 @@ export function tilesFor(size: Size, manifest: Manifest, largestUntiled: number)
   if (fixedSize) return fixedTiles(size, fixedSize);
   const { width, height } = paddedWhole(size, sizeMultiple);
   const fits = width * height * widestOf(manifest) <= largestUntiled;
-  return tilesOf(
-    size,
-    sizeMultiple,
-    fits ? undefined : tileMargin,
-    width * height > MOST_PIXELS_KEPT ? SMALL_TILE_AREA : TILE_AREA,
-  );
+  const isSmall = width * height > MOST_PIXELS_KEPT && (tileMargin ?? 0) <= SMALL_TILE.widestMargin;
+  return tilesOf(size, sizeMultiple, fits ? undefined : tileMargin, isSmall ? SMALL_TILE.area : TILE_AREA);
 }
 
 /** The size at which a frame is restored: its own, unless memory or the GPU's buffers forbid it. */

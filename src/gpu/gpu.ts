@@ -65,6 +65,12 @@ export class Gpu {
     }
   }
 
+  destroySpare(): void {
+    for (const buffer of this.spare.splice(0)) buffer.destroy();
+    this.staging?.destroy();
+    this.staging = undefined;
+  }
+
   async read(buffer: GPUBuffer, bytes: number): Promise<ArrayBuffer> {
     const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
     const spare = this.staging;

@@ -10,6 +10,7 @@ export interface SheetRow extends MetricValues {
   group: string;
   mapping: Mapping;
   passes?: number;
+  eventOrigin?: string;
 }
 
 export interface SheetMethod {
@@ -18,6 +19,8 @@ export interface SheetMethod {
   /** What a table calls it. */
   label: string;
   parameters?: number;
+  recipe?: { match: string };
+  usesEvents?: boolean;
 }
 
 /** Every frame has a row for each method, one after another. */
@@ -25,6 +28,8 @@ export interface Sheet<Row extends SheetRow = SheetRow, Method extends SheetMeth
   methods: Method[];
   metrics: MetricId[];
   rows: Row[];
+  /** What made its input from a clean source. */
+  degradation?: object;
 }
 
 export function rowsOf<Row extends SheetRow>({ rows, methods }: Sheet<Row>, method: number): Row[] {

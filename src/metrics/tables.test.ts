@@ -100,3 +100,14 @@ test.skipIf(!hasLatex)('every table compiles under pdfLaTeX, whatever the names 
   );
   expect(compileLatex(tables.join('\n'))).toContain('Output written');
 });
+
+test('a caption says where the events came from, and what was degraded or mean matched', () => {
+  const sheet = sheetOf(['Ours', 'Theirs'], FRAMES);
+  expect(tableOf(sheet, 'groups').caption).not.toMatch(/matched|degraded|Events/);
+  Object.assign(sheet.methods[0], { recipe: { match: 'curve' }, usesEvents: true });
+  for (const row of sheet.rows) row.eventOrigin = 'simulated';
+  for (const kind of ['mappings', 'groups', 'differences'])
+    expect(tableOf({ ...sheet, degradation: {} }, kind).caption).toContain(
+      'Mean matched: Ours. The inputs are degraded in software. Events: simulated.',
+    );
+});

@@ -28,7 +28,21 @@ const AVERAGES: [keyof Averages, string][] = [
   ['report', 'Low and high (report)'],
   ['scorer', 'All three (scorer)'],
 ];
-const METHOD = 'B is each reference’s mean. Ranges are 95% bootstrap intervals over scenes.';
+
+/** All that a reader needs, so as not to take the scores for more than they are. */
+function protocolOf({ methods, rows, degradation }: Sheet): string {
+  const origins = new Set(rows.flatMap(({ eventOrigin }) => eventOrigin ?? []));
+  const matched = methods.filter(({ recipe }) => recipe && recipe.match !== 'none').map(({ label }) => label);
+  return [
+    'B is each reference’s mean.',
+    matched.length > 0 && `Mean matched: ${matched.length === methods.length ? 'all' : matched.join('; ')}.`,
+    degradation && 'The inputs are degraded in software.',
+    methods.some(({ usesEvents }) => usesEvents) && `Events: ${[...origins].join(', ')}.`,
+    'Ranges are 95% bootstrap intervals over scenes.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
 
 /** The best is judged on the digits shown, so that equal numbers are marked alike. */
 function cellsOf(estimates: (Estimate | undefined)[], metric: MetricId, isSigned = false): Cell[] {
@@ -82,7 +96,7 @@ function mappingTable(sheet: Sheet, metrics: MetricId[]): Table {
   const series = sheet.methods.map((_, method) => rowsOf(sheet, method));
   const { columns, rows } = byMapping(series, metrics);
   return {
-    caption: `Mean scores by mapping, on ${series[0].length} frames. ${METHOD}`,
+    caption: `Mean scores by mapping, on ${series[0].length} frames. ${protocolOf(sheet)}`,
     columns: [...['Method', 'Parameters (M)', 'Passes'].map((label) => ({ over: '', label })), ...columns],
     rows: sheet.methods.map(({ label, parameters }, method) => [
       ...[label, millions(parameters), passesOf(series[method])].map((text) => ({ text })),
@@ -95,7 +109,7 @@ function differenceTable(sheet: Sheet, metrics: MetricId[]): Table {
   const [first, ...others] = sheet.methods.map((_, method) => rowsOf(sheet, method));
   const { columns, rows } = byMapping(others, metrics, first);
   return {
-    caption: `Each method less ${sheet.methods[0].label}, paired frame by frame. ${METHOD}`,
+    caption: `Each method less ${sheet.methods[0].label}, paired frame by frame. ${protocolOf(sheet)}`,
     columns: [{ over: '', label: 'Method' }, ...columns],
     rows: rows.map((cells, index) => [{ text: sheet.methods[index + 1].label }, ...cells]),
   };
@@ -118,7 +132,7 @@ function groupTable(sheet: Sheet, metrics: MetricId[]): Table {
     metrics.map((metric) => ({ over, label: METRICS[metric].label, best: METRICS[metric].best })),
   );
   return {
-    caption: `Mean scores by group. ${METHOD}`,
+    caption: `Mean scores by group. ${protocolOf(sheet)}`,
     columns: [{ over: '', label: 'Group' }, ...columns],
     rows,
   };

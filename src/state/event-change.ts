@@ -1,6 +1,7 @@
 /** How much the events change the output on screen. */
+import { readsEvents } from '../contract/event-origin';
 import { client } from './services';
-import { logged, type State, selectedModel, useStore } from './store';
+import { isAtRest, logged, type State, selectedModel, useStore } from './store';
 
 /** It takes a second restoration, so it waits for a pause, and is left to a click where that is slow. */
 const EVENT_CHANGE = { afterMs: 500, slowestMs: 1500, mostPixels: 2_100_000 };
@@ -18,9 +19,10 @@ export function noteRenderTime(ms: number): void {
 /** Without a reference, this is the one figure for what the events do. */
 export function offersEventChange(state: State): boolean {
   const { recording, settings } = state;
-  const { events, filter } = selectedModel(state) ?? {};
   const hasBoth = recording && recording.frames > 0 && recording.eventOrigin !== 'none';
-  return Boolean(hasBoth && !recording.hasReference && settings.useEvents && (events ?? filter));
+  return Boolean(
+    hasBoth && !recording.hasReference && settings.useEvents && readsEvents(selectedModel(state)),
+  );
 }
 
 export function measureEventChange(): Promise<void> {
@@ -34,19 +36,13 @@ export function measureEventChange(): Promise<void> {
 export function followEventChange(): void {
   let timer: number | undefined;
   useStore.subscribe((state, previous) => {
-    const { output, input, freshness, isPlaying, isLive, job, study } = state;
+    const { output, input, freshness, isPlaying } = state;
     if (output === previous.output && freshness === previous.freshness && isPlaying === previous.isPlaying)
       return;
     clearTimeout(timer);
     const isQuick = (slowest.models.get(state.settings.model) ?? 0) < EVENT_CHANGE.slowestMs;
     const isSmall = input && input.width * input.height < EVENT_CHANGE.mostPixels;
-    if (
-      freshness === 'current' &&
-      offersEventChange(state) &&
-      isQuick &&
-      isSmall &&
-      !(isPlaying || isLive || job || study)
-    )
+    if (isAtRest(state) && offersEventChange(state) && isQuick && isSmall)
       timer = window.setTimeout(() => logged(measureEventChange()), EVENT_CHANGE.afterMs);
   });
 }

@@ -192,3 +192,8 @@ export function closePanel(): void {
 export function showDialog(dialog: State['dialog']): void {
   useStore.setState({ dialog });
 }
+
+/** The panes are current, and the engine has nothing else to do. */
+export function isAtRest({ freshness, isPlaying, isLive, job, study }: State): boolean {
+  return freshness === 'current' && !(isPlaying || isLive || job || study);
+}

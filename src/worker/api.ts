@@ -209,6 +209,8 @@ export class WorkerApi {
   readonly setJob = this.queued(async ({ engine }, spec: JobSpec | undefined) => {
     const task: Task = { step: (...step) => (this.job?.task ?? UNWATCHED).step(...step) };
     await this.job?.steps.return();
+    // Scores and files must not depend on which way won a race.
+    if (spec) await engine.backend.tuner?.reset();
     this.job = spec && { steps: await jobOf(engine, spec, task), task: UNWATCHED };
   });
   /** Undefined once the job has ended. */

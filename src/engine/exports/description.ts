@@ -1,6 +1,7 @@
 import { cleaningsOf } from '../../contract/cleanings';
+import { readsEvents } from '../../contract/event-origin';
 import type { RunDescription } from '../../contract/jobs';
-import type { ModelSummary, OutputSummary } from '../../contract/messages';
+import type { InputSummary, ModelSummary, OutputSummary } from '../../contract/messages';
 import type { Settings } from '../../contract/settings';
 import { changedRecipe } from '../../models/recipe';
 
@@ -23,7 +24,7 @@ export function describeRun(
       temporal: output ? output.frames > 1 : recipe.temporal,
       branch: model.hasBranches ? (output?.direction ?? recipe.branch) : 'auto',
     },
-    usesEvents: output?.usedEvents ?? (settings.useEvents && (model.events ?? model.filter) !== undefined),
+    usesEvents: output?.usedEvents ?? (settings.useEvents && readsEvents(model)),
     eventWindow: model.filter
       ? {
           filter: model.filter,
@@ -34,6 +35,15 @@ export function describeRun(
       : { ...model.events, ...settings.events },
     backend,
   };
+}
+
+export function describeFrame({
+  name,
+  reducedFrom,
+  exposure,
+  eventOrigin,
+}: Partial<InputSummary> = {}): object {
+  return { software: 'Evlux', frameName: name, reducedFrom, exposure, eventOrigin };
 }
 
 export function describeOutput(output: OutputSummary): object {

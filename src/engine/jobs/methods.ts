@@ -1,6 +1,8 @@
 /** What a score sheet says of each of its methods. */
+
 import { readOnnxInfo } from '../../backends/onnx/info';
 import { sizeOfDims } from '../../backends/value';
+import { readsEvents } from '../../contract/event-origin';
 import { ABLATIONS, type Method } from '../../contract/jobs';
 import type { RestoreSettings } from '../../contract/settings';
 import type { Task } from '../../contract/task';
@@ -33,7 +35,7 @@ export async function describeMethods(
   const methods: Method[] = [];
   for (const request of requests) {
     const [model, summary] = [library.get(request.model), library.summary(request.model)];
-    const isOff = !request.useEvents && (summary.events ?? summary.filter) !== undefined;
+    const isOff = !request.useEvents && readsEvents(summary);
     const ablation = isOff ? 'none' : request.ablation;
     const variant = ablation ? `, ${ABLATIONS[ablation].toLowerCase()}` : '';
     const name = (model.results ? summary.name : summary.id) + variant;

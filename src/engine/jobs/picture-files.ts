@@ -3,7 +3,7 @@ import type { Settings } from '../../contract/settings';
 import { isCancellation, messageOf, type Task } from '../../contract/task';
 import type { Frame } from '../../imaging/frame';
 import type { Engine } from '../engine';
-import { describeOutput, describeRun } from '../exports/description';
+import { describeFrame, describeOutput, describeRun } from '../exports/description';
 import { eachFrame } from './each-frame';
 import type { Part } from './scored-frames';
 
@@ -26,16 +26,17 @@ export async function* pictureFiles(
     const file = { path: part.pathOf(frame), fraction };
     try {
       const [{ input, summary, output }] = await restore();
-      const { name, reducedFrom, eventOrigin } = input.summary;
       const description = {
-        software: 'Evlux',
-        frameName: name,
-        eventOrigin,
-        reducedFrom,
+        ...describeFrame(input.summary),
         ...describeRun(model, settings, engine.backend.kind, summary),
         ...describeOutput(summary),
       };
-      yield { ...file, picture: await output.read(), description, isReduced: reducedFrom !== undefined };
+      yield {
+        ...file,
+        picture: await output.read(),
+        description,
+        isReduced: input.summary.reducedFrom !== undefined,
+      };
     } catch (error) {
       if (isCancellation(error)) throw error;
       yield { ...file, problem: `${part.pair.label}, frame ${frame}: ${messageOf(error)}` };

@@ -165,6 +165,7 @@ export async function attachEvents(
   const firstSize = await sizeAt(0);
   const areMany = files.length > 1 && base.frames.count > 1;
   const areStills = own.length > 1;
+  const context = timing(pairing, base.times, areMany);
   const eventFiles = new EventFiles({
     report,
     areMany,
@@ -173,7 +174,7 @@ export async function attachEvents(
       const still = areStills ? report.ofStill(frameOf.get(file) ?? 0) : report;
       return still === report ? undefined : still;
     },
-    context: timing(pairing, base.times, areMany),
+    context,
   });
   let index: EventIndex | undefined;
   const close = (): void => {
@@ -186,8 +187,7 @@ export async function attachEvents(
     const decided = report.decisions.length;
     const { stream, aligner } = await eventFiles.openAsInferred(telling, task);
     const count = files.length === 1 ? stream.count : 0;
-    const findsFiles = areMany && (pairing.by === 'frame' || pairing.by === 'range');
-    index = new EventIndex(eventFiles.pieces(files), false, report, count, findsFiles);
+    index = new EventIndex(eventFiles.pieces(files), false, report, count, context.isPerFrame);
     await finishIfSmall(
       index,
       files.reduce((bytes, { size }) => bytes + size, 0),

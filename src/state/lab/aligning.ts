@@ -1,3 +1,4 @@
+import { isFromCamera } from '../../contract/event-origin';
 import { type Alignment, isMisfit } from '../../contract/workbench';
 import { correct } from '../correcting';
 import { announce, openRecording, whileSame } from '../notices';
@@ -8,7 +9,7 @@ import { logged, type State, useStore } from '../store';
 const CHECK_AFTER_MS = 700;
 
 export function canAlign({ recording }: State): boolean {
-  return Boolean(recording?.frames) && ['recorded', 'simulated'].includes(recording?.eventOrigin ?? '');
+  return Boolean(recording?.frames) && isFromCamera(recording?.eventOrigin);
 }
 
 export function findAlignment(): Promise<Alignment> {

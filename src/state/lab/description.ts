@@ -3,7 +3,7 @@
 import type { RunDescription } from '../../contract/jobs';
 import type { OutputSummary } from '../../contract/messages';
 import type { Settings } from '../../contract/settings';
-import { describeOutput, describeRun } from '../../engine/exports/description';
+import { describeFrame, describeOutput, describeRun } from '../../engine/exports/description';
 import { currentChoices } from '../opening';
 import { degradationOfInput, frameNumber, modelNamed, type State } from '../store';
 
@@ -28,13 +28,9 @@ export function describeSettings(state: State, settings: Settings, output?: Outp
 export function describePicture(state: State): object {
   const { input, output, settings } = state;
   return {
-    software: 'Evlux',
+    ...describeFrame(input),
     ...describeSource(state),
     frame: frameNumber(state),
-    frameName: input?.name,
-    reducedFrom: input?.reducedFrom,
-    exposure: input?.exposure,
-    eventOrigin: input?.eventOrigin,
     ...describeSettings(state, settings, output),
     ...(output && describeOutput(output)),
   };

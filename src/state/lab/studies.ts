@@ -1,4 +1,5 @@
 /** Several restorations of the current frame, side by side. A study follows the settings while it is open. */
+import { readsEvents } from '../../contract/event-origin';
 import { ABLATIONS, ablationsOf } from '../../contract/jobs';
 import type { InputSummary } from '../../contract/messages';
 import type { RestoreSettings } from '../../contract/settings';
@@ -154,7 +155,7 @@ export function startStudy(spec: StudySpec): void {
   const state = useStore.getState();
   const model = selectedModel(state);
   if (!state.recording?.frames) return showError('A comparison needs frames.');
-  if (spec.kind === 'ablation' && !(model?.events ?? model?.filter))
+  if (spec.kind === 'ablation' && !readsEvents(model))
     return showError(`${model?.name} takes no events, so there is nothing to ablate.`);
   if (spec.kind === 'ablation' && state.freshness !== 'updating' && state.input && lacksEvents(state.input))
     return showError(NO_EVENTS);

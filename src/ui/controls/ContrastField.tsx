@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { isFromCamera } from '../../contract/event-origin';
 import { CONTRAST_LABELS, THRESHOLD_BOUNDS } from '../../events/contrast';
 import { change } from '../../state/settings';
 import { detach, useStore } from '../../state/store';
@@ -8,7 +9,7 @@ import { SliderField } from '../widgets/SliderField';
 export function ContrastField(): ReactElement | null {
   const chosen = useStore((state) => state.settings.events.contrast);
   const contrast = useStore((state) => state.input?.filter?.contrast);
-  const hasEvents = useStore(({ input }) => ['recorded', 'simulated'].includes(input?.eventOrigin ?? ''));
+  const hasEvents = useStore(({ input }) => isFromCamera(input?.eventOrigin));
   if (!contrast || !hasEvents) return null;
   return (
     <>

@@ -1,5 +1,6 @@
 import { Pause, Play, Square, StepBack, StepForward } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { isFromCamera } from '../../contract/event-origin';
 import { stopWebcam } from '../../state/demo/webcam';
 import { goTo, step, togglePlay } from '../../state/playback';
 import { detach, firstFrame, useStore } from '../../state/store';
@@ -44,8 +45,7 @@ export function Timeline(): ReactElement {
   const isLive = useStore((state) => state.isLive);
   const hasScores = useStore((state) => state.scores !== undefined);
   const showsActivity = useStore(
-    ({ showsActivity: isOn, recording }) =>
-      isOn && ['recorded', 'simulated'].includes(recording?.eventOrigin ?? ''),
+    ({ showsActivity: isOn, recording }) => isOn && isFromCamera(recording?.eventOrigin),
   );
   const first = useStore(firstFrame);
   // An excerpt does not know when its recording began.

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { isFromCamera } from '../../contract/event-origin';
 import { WINDOW_BOUNDS } from '../../contract/settings';
 import { channelsOf } from '../../events/voxels';
 import { SEE_NET_EVENTS } from '../../models/event-spec';
@@ -45,9 +46,7 @@ export function EventsTab(): ReactElement {
   const model = useStore(selectedModel);
   const origin = useStore((state) => state.input?.eventOrigin);
   const hasFrames = useStore(canAlign);
-  const hasCamera = useStore(({ recording }) =>
-    ['recorded', 'simulated'].includes(recording?.eventOrigin ?? ''),
-  );
+  const hasCamera = useStore(({ recording }) => isFromCamera(recording?.eventOrigin));
   const lastBin = channelsOf(model?.events ?? SEE_NET_EVENTS) - 1;
   const hasWindow = origin !== 'none' && !model?.filter && model?.events?.window !== 'five';
   return (

@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from 'react';
+import { readsEvents } from '../../contract/event-origin';
 import type { Scope } from '../../contract/jobs';
 import { nameOf } from '../../formats/paths';
 import { METRIC_IDS, METRICS, type MetricId } from '../../metrics/list';
@@ -81,7 +82,7 @@ export function ScoreTab(): ReactElement {
         <button
           type="button"
           title="With its own events, without any, and with spoiled ones"
-          disabled={isBlocked || !(selected?.events ?? selected?.filter)}
+          disabled={isBlocked || !readsEvents(selected)}
           onClick={() => detach(scoreFrames({ scope, every, metrics, rivals: 'ablations' }))}
         >
           Score an event ablation

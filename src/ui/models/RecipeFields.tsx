@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { ModelSummary } from '../../contract/messages';
 import { MOST_STEPS, type SettingsPatch } from '../../contract/settings';
-import { FEW_EVENTS } from '../../models/recipe';
+import { changedRecipe, FEW_EVENTS } from '../../models/recipe';
 import { setRepeat } from '../../state/models';
 import { change } from '../../state/settings';
 import { detach, useStore } from '../../state/store';
@@ -31,8 +31,7 @@ export function RecipeFields({
   hasBranches,
 }: ModelSummary): ReactElement {
   const changes = useStore((state) => state.settings.recipe);
-  const { views, match, temporal, sharpen, branch, steps } = { ...own, ...changes };
-  const stopAfter = Math.min(changes.stopAfter ?? steps, steps);
+  const { views, match, temporal, sharpen, branch, steps, stopAfter } = changedRecipe(own, changes);
   return (
     <>
       <h3>Recipe</h3>

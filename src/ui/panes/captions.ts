@@ -2,6 +2,7 @@
 
 import { CLEANING_LABELS, cleaningsOf } from '../../contract/cleanings';
 import { counted, formatCount } from '../../contract/counts';
+import { isFromCamera, readsEvents } from '../../contract/event-origin';
 import type {
   EventOrigin,
   FilterSummary,
@@ -90,7 +91,7 @@ export function referenceCaption({ input }: State): Caption {
 /** Only a camera's events are filtered. */
 export function cleaningCaption({ settings, input }: State): string | undefined {
   const names = cleaningsOf(settings.events).map((name) => CLEANING_LABELS[name]);
-  const applies = input?.eventOrigin === 'recorded' || input?.eventOrigin === 'simulated';
+  const applies = isFromCamera(input?.eventOrigin);
   return applies && names.length > 0 ? `without ${names.join(', ')}` : undefined;
 }
 
@@ -216,11 +217,10 @@ export function sidesOf(state: State): [string, string] {
   if (!other || !output) return ['other output', 'output'];
   const facts = [other, output].map(({ model: id, brightness, usedEvents, file }) => {
     const model = modelNamed(state, id);
-    const readsEvents = (model?.events ?? model?.filter) !== undefined;
     return [
       model && shortLabelOf(model),
       !file && `B ${brightness.toFixed(2)}`,
-      readsEvents && `events ${usedEvents ? 'on' : 'off'}`,
+      readsEvents(model) && `events ${usedEvents ? 'on' : 'off'}`,
     ];
   });
   const [left, right] = facts.map((own, side) =>
