@@ -39,8 +39,8 @@ export async function runHelpers(
     ];
     const helper = fork(script, [command, ...given.toSpliced(cut, 0, ...own)], {
       stdio: 'ignore',
-      // With its usual small heap, V8 collects all of it after every second frame.
-      execArgv: ['--single-threaded-gc', '--initial-old-space-size=256'],
+      // Otherwise V8 is marking the heap nearly all the time, set off by each frame's large arrays.
+      execArgv: ['--single-threaded-gc', '--no-incremental-marking'],
     });
     helper.on('message', (message: HelperReport) => {
       Object.assign(report, message);

@@ -4,7 +4,8 @@ import type { FrameTrack } from './recording';
 
 /** Enough for a frame and both its neighbours at 12 megapixels. */
 const CACHE_BYTES = 160 * 2 ** 20;
-const CACHE_FRAMES = 64;
+/** More than a model, a shutter or a time average reads around one frame. */
+const CACHE_FRAMES = 32;
 
 /** A larger frame would push out one that is still needed. */
 const MOST_BYTES_AHEAD = CACHE_BYTES / 8;

@@ -53,12 +53,9 @@ export function mirror(index: number, length: number): number {
 export function meanOf(frame: Frame): number {
   const pixels = pixelsOf(frame);
   let sum = 0;
-  // Red and green gather in a word's lower half and blue in its upper, which holds 128 pixels' worth.
-  for (let start = 0; start < pixels.length; start += 128) {
-    let halves = 0;
-    for (let i = start, end = Math.min(start + 128, pixels.length); i < end; i++)
-      halves = (halves + (pixels[i] & 0xff00ff) + ((pixels[i] >> 8) & 255)) | 0;
-    sum += (halves & 0xffff) + (halves >>> 16);
+  for (let i = 0; i < pixels.length; i++) {
+    const pixel = pixels[i];
+    sum += (pixel & 255) + ((pixel >> 8) & 255) + ((pixel >> 16) & 255);
   }
   return sum / (pixels.length * 3 * 255);
 }

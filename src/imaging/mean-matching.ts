@@ -99,17 +99,13 @@ export function histogramOf(planes: Float32Array): Histogram {
 /** Of a frame's 8-bit values. It does not depend on B, so one serves a frame for good. */
 export function levelHistogram(frame: Frame): Histogram {
   const pixels = pixelsOf(frame);
-  // A count for each colour, so that none has to wait for another's.
-  const apart = new Int32Array(3 * 256);
+  const counts = new Uint32Array(256);
   for (let i = 0; i < pixels.length; i++) {
     const pixel = pixels[i];
-    apart[pixel & 255]++;
-    apart[256 | ((pixel >> 8) & 255)]++;
-    apart[512 | ((pixel >> 16) & 255)]++;
+    counts[pixel & 255]++;
+    counts[(pixel >> 8) & 255]++;
+    counts[(pixel >> 16) & 255]++;
   }
-  const counts = new Uint32Array(256).map(
-    (_, level) => apart[level] + apart[256 + level] + apart[512 + level],
-  );
   return {
     counts,
     means: Float64Array.from(counts.keys(), (level) => level / 255),
@@ -178,45 +174,39 @@ export function curveOf(histogram: Histogram, brightness: number): Float32Array<
   return Float32Array.of(gain, shoulder, lift);
 }
 
-/** Nearly every picture has a gain or a curve, which this does in a third of the time. */
-function addCurved(pixels: Int32Array, plane: Float32Array, bit: number, tone: Tone): void {
-  const { ceiling, gain, shoulder, lift } = tone;
-  const factor = 255 * (1 - lift) * gain;
-  const black = 255 * lift + 0.5;
+export function quantise(planes: Float32Array, size: Size, tone: Tone): Frame {
+  const { ceiling, gamma, gain, shoulder, lift, shift } = tone;
+  const area = size.width * size.height;
+  const pixels = new Int32Array(area);
+  const [factor, black] = [255 * (1 - lift) * gain, 255 * lift + 0.5];
   // The value that first reaches white, so that one comparison clips on both sides of the curve.
   const most = gain > shoulder ? Math.min(1 / (gain - shoulder), ceiling) : ceiling;
-  // Unboxed once, not at each pixel.
-  const bend = shoulder + 0;
-  for (let i = 0; i < pixels.length; i++) {
-    const value = plane[i];
+  // Nearly every picture has a gain or a curve, which take half the time.
+  const isCurve = gamma === 1 && shift === 0;
+  const level = (value: number): number => {
+    if (!isCurve) return applyTone(value, tone) * 255 + 0.5;
     const clipped = value > 0 ? (value < most ? value : most) : 0;
-    pixels[i] |= ((factor * clipped) / (1 + bend * clipped) + black) << bit;
-  }
-}
-
-export function quantise(planes: Float32Array, size: Size, tone: Tone): Frame {
-  const area = size.width * size.height;
-  const pixels = new Int32Array(area).fill(255 << 24);
-  for (const colour of [0, 1, 2]) {
-    const plane = planes.subarray(colour * area, (colour + 1) * area);
-    if (tone.gamma === 1 && tone.shift === 0) addCurved(pixels, plane, 8 * colour, tone);
-    else for (let i = 0; i < area; i++) pixels[i] |= (applyTone(plane[i], tone) * 255 + 0.5) << (8 * colour);
-  }
+    return (factor * clipped) / (1 + shoulder * clipped) + black;
+  };
+  for (let i = 0; i < area; i++)
+    pixels[i] =
+      level(planes[i]) | (level(planes[area + i]) << 8) | (level(planes[2 * area + i]) << 16) | (255 << 24);
   return { width: size.width, height: size.height, rgba: new Uint8Array(pixels.buffer) };
 }
 
 /** The same for a frame's own 8-bit values, through a table. */
 export function quantiseLevels(frame: Frame, tone: Tone): Frame {
   const levels = Float32Array.from({ length: 3 * 256 }, (_, index) => (index % 256) / 255);
-  const greys = pixelsOf(quantise(levels, { width: 256, height: 1 }, tone));
+  const table = quantise(levels, { width: 256, height: 1 }, tone).rgba.filter((_, index) => index % 4 === 0);
   const given = pixelsOf(frame);
   const pixels = new Int32Array(given.length);
   for (let i = 0; i < pixels.length; i++) {
     const pixel = given[i];
     pixels[i] =
-      (greys[pixel & 255] & ~0xffff00) |
-      (greys[(pixel >> 8) & 255] & 0xff00) |
-      (greys[(pixel >> 16) & 255] & 0xff0000);
+      table[pixel & 255] |
+      (table[(pixel >> 8) & 255] << 8) |
+      (table[(pixel >> 16) & 255] << 16) |
+      (255 << 24);
   }
   return { width: frame.width, height: frame.height, rgba: new Uint8Array(pixels.buffer) };
 }

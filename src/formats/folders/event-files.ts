@@ -16,7 +16,7 @@ import type { ReadContext, Stream } from '../streams/stream';
 /** An open npz or MAT file holds its unpacked arrays. */
 const OPEN_FILES = 4;
 const CACHE_BYTES = 64 * 2 ** 20;
-const CACHE_FILES = 64;
+const CACHE_FILES = 32;
 
 export interface Setting {
   report: Report;
