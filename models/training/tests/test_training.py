@@ -40,7 +40,8 @@ def test_a_pale_reference_teaches_hue_but_not_paleness():
 
 def test_without_a_correction_the_default_model_gives_the_curve():
     system = Evlux()
-    for parameter in (*system.decoder.mixing_film.parameters(), system.decoder.curve_film.weight):
+    films = *system.decoder.mixing_film.parameters(), *system.decoder.hue_film.parameters()
+    for parameter in (*films, system.decoder.curve_film.weight):
         parameter.data.zero_()
     system.decoder.curve_film.bias.data.fill_(30)
     system.encoder.tint_removal.share.bias.data.fill_(-30)
