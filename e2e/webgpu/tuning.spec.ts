@@ -6,7 +6,7 @@ import { engineWorker, expect, startApp, test } from '../support/app';
 const DISGUISE = `for (const [name, value] of Object.entries({ isFallbackAdapter: false, description: 'A card' }))
   Object.defineProperty(GPUAdapterInfo.prototype, name, { value });`;
 
-test('at rest the default model is captured, and then gives the same pictures with fewer calls', async ({
+test('at rest the default model is captured, and then gives the same pictures with fewer calls @slow', async ({
   context,
   page,
 }) => {
