@@ -23,6 +23,7 @@ export function cpuOutput(size: Size): Output {
   let tone: Tone = UNCHANGED;
   let finished: Frame | undefined;
   const memory = (): Float32Array<ArrayBuffer> => (planes ??= new Float32Array(3 * size.width * size.height));
+  const count = (): Histogram => (histogram ??= levels ? levelHistogram(levels) : histogramOf(memory()));
   const picture = (): Frame =>
     (finished ??= levels ? quantiseLevels(levels, tone) : quantise(memory(), size, tone));
   return {
@@ -37,14 +38,7 @@ export function cpuOutput(size: Size): Output {
     planes: () => Promise.resolve(levels ? planesOf(levels, wholeOf(size), memory()) : memory()),
     finish(method, brightness) {
       finished = undefined;
-      tone =
-        method === 'none'
-          ? UNCHANGED
-          : toneFor(
-              (histogram ??= levels ? levelHistogram(levels) : histogramOf(memory())),
-              method,
-              brightness,
-            );
+      tone = toneFor(count, method, brightness);
     },
     draw(step = 1) {
       if (step === 1 || levels) return picture();

@@ -32,7 +32,7 @@ export interface TuningDevice {
 }
 
 /** NaN counts as infinite. */
-export function relativeError(given: Float32Array, expected: Float32Array): number {
+function relativeError(given: Float32Array, expected: Float32Array): number {
   let [error, size] = [0, 0];
   for (let i = 0; i < expected.length; i++) {
     error += (given[i] - expected[i]) ** 2;

@@ -5,7 +5,7 @@ import { problemOf } from '../formats/folders/classify';
 import type { Scene } from '../formats/folders/scenes';
 import { mayBeData } from '../formats/open';
 import { listSome } from '../formats/paths';
-import type { Choices, Report } from '../formats/report';
+import { assertOffered, type Choices, type Report } from '../formats/report';
 import { MOST_FILES_HANDED_OVER, treeOfFiles } from '../formats/tree/tree';
 import { explain, UsageError } from './exit';
 import type { ListedFile } from './files';
@@ -32,11 +32,9 @@ export async function* pairsOfFiles(
   const notes: string[] = [];
   const onReport = (label: string, { notes: own, decisions, choices: given }: Report): void => {
     notes.push(...[...own].map((note) => `${label}: ${note}`));
-    for (const { id, options } of decisions) {
-      decided.add(id);
-      const values = options?.map(({ value }) => value);
-      if (id in given && values && !values.includes(given[id]))
-        throw new Error(`${id} cannot be "${given[id]}". Choose from: ${listSome(values, 20)}.`);
+    for (const decision of decisions) {
+      decided.add(decision.id);
+      if (decision.id in given) assertOffered(decision, given[decision.id]);
     }
   };
   let refusal: Error | undefined;

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { UNWATCHED } from '../contract/task';
 import type { Engine } from '../engine/engine';
-import { hasImageName } from '../formats/paths';
+import { hasImageName, hasZipName } from '../formats/paths';
 import type { Choices } from '../formats/report';
 import { readResults } from '../formats/results/reading';
 import { ResultSet } from '../formats/results/result-set';
@@ -58,7 +58,7 @@ export async function addResults({ library }: Engine, paths: string[]): Promise<
   const added: Added[] = [];
   for (const path of new Set(paths)) {
     const files = listFiles([path]);
-    if (!statSync(path).isDirectory() && !/\.zip$/i.test(path))
+    if (!statSync(path).isDirectory() && !hasZipName(path))
       throw new UsageError(`--results takes a folder or a zip, and ${path} is neither.`);
     const isShared = paths.some((other) => other !== path && nameOf(other) === nameOf(path));
     const results = new ResultSet(

@@ -11,6 +11,7 @@ import { dirname, join } from 'node:path';
 import { Writable } from 'node:stream';
 import { counted } from '../contract/counts';
 import { assertSubmittable, planSubmission } from '../engine/jobs/submission';
+import { hasZipName } from '../formats/paths';
 import { Archive } from '../formats/zip/writer';
 import { EXIT, UsageError } from './exit';
 import { digestOf, identityOf, listFiles, partialOf } from './files';
@@ -42,7 +43,7 @@ async function moveIntoZip(folder: string, paths: string[], zip: string): Promis
 
 export async function submit(inputs: string[], options: SubmitOptions): Promise<void> {
   const { out, shard, frames } = options;
-  if (!/\.zip$/i.test(out)) throw new UsageError('--out has to end in .zip.');
+  if (!hasZipName(out)) throw new UsageError('--out has to end in .zip.');
   if (frames !== undefined && !existsSync(frames)) throw new UsageError(`${frames} does not exist.`);
   const frameList = frames === undefined ? undefined : readFileSync(frames, 'utf8');
   const folder = `${out}.parts`;

@@ -12,10 +12,9 @@ import {
   type Shifts,
   shiftsOf,
   structureOf,
-  weightBetween,
 } from '../events/agreement';
 import { type Events, lowerBound, sliceEvents } from '../events/events';
-import { middleOf, type TimeRange } from '../events/window';
+import { middleOf, type TimeRange, weightBetween } from '../events/window';
 import { cleaned } from '../formats/cleaned';
 import { exposureOf } from '../formats/exposures';
 import type { EventTrack, Recording } from '../formats/recording';

@@ -104,9 +104,10 @@ export class Engine {
     const { tuner, largestUntiled } = this.backend;
     const { model, frame } = await this.restorer.read(recording, settings, task);
     const { manifest } = model;
-    await tuner?.reset();
-    if (!tuner || !manifest.gpuOnly || tilesFor(frame.input.summary, manifest, largestUntiled).length > 1)
+    if (!tuner || !manifest.gpuOnly || tilesFor(frame.input.summary, manifest, largestUntiled).length > 1) {
+      await tuner?.reset();
       return [];
+    }
     const restorer = new Restorer(this.graphs, this.library);
     return tuner
       .tune(() => restorer.restore(recording, settings, task), task, isCheck)

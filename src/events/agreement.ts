@@ -3,7 +3,7 @@ import type { Frame } from '../imaging/frame';
 import { blurred, emptyPlane, gradientsOf, greyPlane, type Plane, shrunk } from '../imaging/plane';
 import type { Offset } from '../imaging/resample';
 import { type Events, eventsBetween } from './events';
-import type { TimeRange } from './window';
+import { type TimeRange, weightBetween } from './window';
 
 /** Keeps the noise of the darkest levels from deciding. */
 const DARK = 10 / 255;
@@ -75,15 +75,6 @@ export function netPlane(
       values[row * width + column] += (2 * p[i] - 1) * (exposures ? weightBetween(exposures, t[i]) : 1);
   }
   return net;
-}
-
-function sharePassed({ from, to }: TimeRange, time: number): number {
-  return time >= to ? 1 : time <= from ? 0 : (time - from) / (to - from);
-}
-
-/** How much of an event at this time lies between two frames. One within an exposure counts in part. */
-export function weightBetween(exposures: TimeRange[], time: number): number {
-  return sharePassed(exposures[0], time) - sharePassed(exposures[1], time);
 }
 
 /**

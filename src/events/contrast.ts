@@ -7,7 +7,7 @@ import { doubleIntegral, type Thresholds } from './double-integral';
 import { EDI_STEPS } from './edi';
 import { type Events, lowerBound } from './events';
 import { sumEvents } from './picture';
-import { middleOf, type TimeRange } from './window';
+import { middleOf, type TimeRange, weightBetween } from './window';
 
 export const CONTRAST_METHODS = ['frames', 'blur', 'default', 'simulator', 'user'] as const;
 
@@ -117,11 +117,6 @@ export interface ExposedFrame {
   exposure: TimeRange;
 }
 
-/** The share of an exposure that comes after an event, and so shows its change. */
-function shareAfter(time: number, { from, to }: TimeRange): number {
-  return time < from ? 1 : time >= to ? 0 : (to - time) / (to - from);
-}
-
 function median(values: Float32Array): number {
   const known = values.filter((value, i) => i % 7 === 0 && !Number.isNaN(value)).sort();
   return known[known.length >> 1] ?? 0;
@@ -139,11 +134,11 @@ export function addPair(
   const { left, top, width, height } = region;
   const { t, x, y, p } = events;
   const sums = new Float32Array(width * height);
+  const exposures = [before.exposure, after.exposure];
   for (let i = 0; i < t.length; i++) {
     const [column, row] = [x[i] - left, y[i] - top];
     if (column < 0 || column >= width || row < 0 || row >= height) continue;
-    const share = shareAfter(t[i], after.exposure) - shareAfter(t[i], before.exposure);
-    sums[row * width + column] += share * (2 * p[i] - 1 - imbalance);
+    sums[row * width + column] += weightBetween(exposures, t[i]) * (2 * p[i] - 1 - imbalance);
   }
   const counted = softened(despeckle(sums, region), region);
   const earlier = logLight(before.frame, region);

@@ -57,3 +57,12 @@ export function rangeAbout(instant: number, length = 0): TimeRange {
 export function includingEnd({ from, to }: TimeRange): TimeRange {
   return { from, to: Math.floor(to) + 1 };
 }
+
+function sharePassed({ from, to }: TimeRange, time: number): number {
+  return time >= to ? 1 : time <= from ? 0 : (time - from) / (to - from);
+}
+
+/** How much of an event at this time lies between two frames. One within an exposure counts in part. */
+export function weightBetween(exposures: TimeRange[], time: number): number {
+  return sharePassed(exposures[0], time) - sharePassed(exposures[1], time);
+}

@@ -44,6 +44,10 @@ export function hasImageName(path: string): boolean {
   return /\.(png|jpe?g|webp|tiff?|bmp)$/i.test(path);
 }
 
+export function hasZipName(path: string): boolean {
+  return extensionOf(path) === 'zip';
+}
+
 export function isLitter(path: string): boolean {
   return /(^|\/)(__MACOSX\/|\.(?!\.?\/)|(thumbs\.db|desktop\.ini)$)/i.test(path);
 }

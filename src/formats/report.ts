@@ -1,4 +1,4 @@
-import { extensionOf } from './paths';
+import { extensionOf, listSome } from './paths';
 
 /** The user's corrections, by decision id. */
 export type Choices = Record<string, string>;
@@ -18,6 +18,12 @@ export interface Decision {
   isCorrected: boolean;
   /** For a matter that each of several unrelated stills has for itself: the corrections, by frame. */
   ofStills?: Record<number, string | undefined>;
+}
+
+export function assertOffered({ id, options }: Decision, given: string): void {
+  const values = options?.map(({ value }) => value);
+  if (values && !values.includes(given))
+    throw new Error(`${id} cannot be "${given}". Choose from: ${listSome(values, 20)}.`);
 }
 
 export interface Question {

@@ -137,8 +137,10 @@ export function liftOf(histogram: Histogram, brightness: number): number {
   return Math.min(Math.max(wanted, 0), (brightness - mean) / (1 - mean));
 }
 
-export function toneFor(histogram: Histogram, method: MatchMethod, brightness: number): Tone {
+/** `count` is called only if the method needs a histogram. */
+export function toneFor(count: () => Histogram, method: MatchMethod, brightness: number): Tone {
   if (method === 'none') return UNCHANGED;
+  const histogram = count();
   const shortfall = (tone: Tone): number => brightness - shownMean(histogram, tone);
   // EvLCD's rule: one shift, after which clipping may leave the mean short of B.
   if (method === 'shift') return { ...UNCHANGED, shift: shortfall(UNCHANGED) };
@@ -165,12 +167,12 @@ export function toneFor(histogram: Histogram, method: MatchMethod, brightness: n
 
 /** Finds the tone that brings the clipped mean to `brightness`. No gamma moves white, so there a gain helps. */
 export function solveTone(planes: Float32Array, method: MatchMethod, brightness: number): Tone {
-  return method === 'none' ? UNCHANGED : toneFor(histogramOf(planes), method, brightness);
+  return toneFor(() => histogramOf(planes), method, brightness);
 }
 
 /** The gain, shoulder and lift of the curve that brings a frame to `brightness`, as networks read them. */
 export function curveOf(histogram: Histogram, brightness: number): Float32Array<ArrayBuffer> {
-  const { gain, shoulder, lift } = toneFor(histogram, 'curve', brightness);
+  const { gain, shoulder, lift } = toneFor(() => histogram, 'curve', brightness);
   return Float32Array.of(gain, shoulder, lift);
 }
 

@@ -1,6 +1,6 @@
 /** The user's corrections to how the files were read, and answers to questions about them. */
 import type { Choices, Decision } from '../contract/messages';
-import { stillChoice } from '../formats/report';
+import { assertOffered, stillChoice } from '../formats/report';
 import { choicesOf, currentOpening, load, type Opening, open, reopening, unansweredOpening } from './opening';
 import { useStore } from './store';
 
@@ -21,9 +21,7 @@ function offered(decisions: Decision[], id: string, value: string): Decision {
     throw new Error(
       `This recording has no "${id}" to correct, only: ${decisions.map((each) => each.id).join(', ')}.`,
     );
-  const values = decision.options?.map((option) => option.value);
-  if (values && !values.includes(value))
-    throw new Error(`${id} cannot be "${value}". Choose from: ${values.slice(0, 20).join(', ')}.`);
+  assertOffered(decision, value);
   return decision;
 }
 

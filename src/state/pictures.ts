@@ -1,5 +1,5 @@
 import type { Picture } from '../contract/messages';
-import { imageDataOf } from '../imaging/image-data';
+import { paint } from '../imaging/image-data';
 
 /** `input`, `events`, `output` and `reference`; the layers over those; and a study's cells. */
 export type PictureId = string;
@@ -10,17 +10,6 @@ const listeners = new Set<(id: PictureId) => void>();
 
 export function pictureOf(id: PictureId): Picture['image'] | undefined {
   return pictures.get(id)?.image;
-}
-
-/** Fills the canvas, which only for a bitmap or a black picture may be of another size. */
-export function paint(
-  context: CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D,
-  image: Picture['image'],
-): void {
-  const { width, height } = context.canvas;
-  if (image instanceof ImageBitmap) context.drawImage(image, 0, 0, width, height);
-  else if (image.rgba) context.putImageData(imageDataOf({ ...image, rgba: image.rgba }), 0, 0);
-  else context.fillRect(0, 0, width, height);
 }
 
 export function drawableOf(image: Picture['image']): ImageBitmap | OffscreenCanvas {

@@ -14,7 +14,7 @@ import { eachFrame } from '../engine/jobs/each-frame';
 import { hasNeighbours } from '../engine/timeline';
 import { NOMINAL_INTERVAL_US } from '../formats/recording';
 import { type Size, sameSize } from '../imaging/frame';
-import { imageDataOf } from '../imaging/image-data';
+import { paint } from '../imaging/image-data';
 
 async function startTrack(
   output: Output,
@@ -52,11 +52,8 @@ export async function* video(engine: Engine, { settings, description }: VideoSpe
       if (!sameSize(summary, started.size))
         throw new Error(`${summary.name}: its size differs from the first frame's.`);
       const [drawing, context] = [result.output.draw(), started.canvas.getContext('2d')];
-      if ('rgba' in drawing) context?.putImageData(imageDataOf(drawing), 0, 0);
-      else {
-        context?.drawImage(drawing, 0, 0);
-        drawing.close();
-      }
+      if (context) paint(context, drawing, summary);
+      if (drawing instanceof ImageBitmap) drawing.close();
       await started.track.add((summary.timeUs ?? 0) / 1e6, (summary.intervalUs ?? NOMINAL_INTERVAL_US) / 1e6);
       yield { fraction };
     }

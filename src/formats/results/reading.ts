@@ -6,7 +6,7 @@ import { isPairedFolder } from '../folders/references';
 import { readImage } from '../image/reader';
 import { LIMITS } from '../limits';
 import type { Dropped } from '../open';
-import { extensionOf, folderOf, groupBy, hasImageName, isLitter, nameOf } from '../paths';
+import { folderOf, groupBy, hasImageName, hasZipName, isLitter, nameOf } from '../paths';
 import type { Recording } from '../recording';
 import { type SourceFile, sourceFile } from '../source-file';
 import { fileOfTree, listBelow } from '../tree/tree';
@@ -19,10 +19,6 @@ export type ResultFiles = Pick<Dropped, 'files' | 'tree'>;
 const LOG = /\.(txt|csv|json|log|md|ya?ml)$/i;
 const FRAMES_COMPARED = 3;
 
-function isZip({ path }: { path: string }): boolean {
-  return extensionOf(path) === 'zip';
-}
-
 function holdsOnlyPictures(files: { path: string }[]): boolean {
   return files.every(({ path }) => hasImageName(path) || LOG.test(path) || isLitter(path));
 }
@@ -33,12 +29,12 @@ async function filesOf({ files, tree }: ResultFiles, task: Task): Promise<Source
     return (await listBelow(tree, '', task, LIMITS.filesPerDrop)).paths.map((path) => fileOfTree(tree, path));
   const listed = files.map(sourceFile).filter(({ path }) => !isLitter(path));
   const members: SourceFile[][] = [];
-  for (const zip of listed.filter(isZip)) {
+  for (const zip of listed.filter(({ path }) => hasZipName(path))) {
     const { zipMembers } = await import('../zip/members');
     const folder = `${zip.path.slice(0, -'.zip'.length)}/`;
     members.push(await reading(zip.path, async () => zipMembers(await zip.open(), folder, task)));
   }
-  return listed.filter((file) => !isZip(file)).concat(members.flat());
+  return listed.filter(({ path }) => !hasZipName(path)).concat(members.flat());
 }
 
 function byTopFolder(files: SourceFile[]): Map<string, SourceFile[]> {
@@ -90,7 +86,7 @@ export async function recogniseResults(
   recording: Recording | undefined,
   task: Task,
 ): Promise<ResultSet[]> {
-  if (!holdsOnlyPictures(dropped.files.filter((file) => !isZip(file)))) return [];
+  if (!holdsOnlyPictures(dropped.files.filter(({ path }) => !hasZipName(path)))) return [];
   const fits = async (results: ResultSet): Promise<boolean> =>
     isSubmission(results) || (recording !== undefined && (await restores(results, recording)));
   try {

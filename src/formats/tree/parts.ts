@@ -3,7 +3,7 @@ import type { Task } from '../../contract/task';
 import { isPairedFolder } from '../folders/references';
 import { isNamedLikeEvents, isTimeListName, sequenceKey } from '../folders/vocabulary';
 import { assertFileCount, LIMITS } from '../limits';
-import { extensionOf, nameOf } from '../paths';
+import { hasZipName, nameOf } from '../paths';
 import { type FileTree, type Listing, listBelow, listFolder } from './tree';
 
 export interface Part {
@@ -21,13 +21,11 @@ function isDivisible({ files, folders }: Listing): boolean {
   const names = folders.map(nameOf);
   const keys = new Set(names.map(sequenceKey));
   const isShared = (path: string): boolean =>
-    SEE_GROUP.test(nameOf(path)) || isTimeListName(path) || (isNamedLikeEvents(nameOf(path)) && !isZip(path));
+    SEE_GROUP.test(nameOf(path)) ||
+    isTimeListName(path) ||
+    (isNamedLikeEvents(nameOf(path)) && !hasZipName(path));
   if (folders.length === 0 || files.some(isShared)) return false;
   return folders.length === 1 || (keys.size === names.length && !keys.has('') && !names.some(isPairedFolder));
-}
-
-function isZip(path: string): boolean {
-  return extensionOf(path) === 'zip';
 }
 
 /** Undefined for a drop that is too large to be one part. */
@@ -47,10 +45,10 @@ export async function listPart(tree: FileTree, wanted: string, task: Task): Prom
       assertFileCount(isWhole ? paths.length : Infinity);
       return { ...part, paths: part.paths.concat(paths) };
     }
-    const choices = listing.folders.concat(listing.files.filter(isZip));
+    const choices = listing.folders.concat(listing.files.filter(hasZipName));
     const chosen = choices.find(holdsWanted) ?? choices[0];
     part = {
-      paths: part.paths.concat(listing.files.filter((path) => !isZip(path) || path === chosen)),
+      paths: part.paths.concat(listing.files.filter((path) => !hasZipName(path) || path === chosen)),
       unlisted: choices.filter((path) => path !== chosen).concat(part.unlisted),
     };
     if (!listing.folders.includes(chosen)) return part;

@@ -1,6 +1,7 @@
 import { type ReactElement, useEffect, useRef } from 'react';
 import { MOST_PIXELS_COPIED, type Size } from '../../contract/messages';
-import { drawableOf, type PictureId, paint, pictureOf, watchPictures } from '../../state/pictures';
+import { paint } from '../../imaging/image-data';
+import { drawableOf, type PictureId, pictureOf, watchPictures } from '../../state/pictures';
 import { useStore } from '../../state/store';
 
 interface Props {
