@@ -60,5 +60,7 @@ export default defineConfig({
     include: ['{src,evaluation}/**/*.test.ts'],
     setupFiles: ['src/testing/setup.ts'],
     testTimeout: 60_000,
+    // The default leaves one core out, which of two is half.
+    maxWorkers: '100%',
   },
 });

@@ -1,5 +1,5 @@
 /** A sheet as the tables of a paper. */
-import { groupBy } from '../formats/paths';
+import { groupBy } from '../contract/group-by';
 import type { Averages, Estimate } from './averages';
 import { METRICS, type MetricId, merit } from './list';
 import { averagesOfRows, measuredMetrics, rowsOf, type Sheet, type SheetRow } from './sheet';

@@ -1,9 +1,10 @@
 import pLimit from 'p-limit';
+import { groupBy } from '../../contract/group-by';
 import type { Task } from '../../contract/task';
 import { FileError, reading } from '../errors';
 import { CAMERA_RAW, hasCameraRawName } from '../image/camera-raw';
 import { type Format, HEAD_BYTES, recognise, unknownContent } from '../list';
-import { extensionOf, groupBy, hasImageName, nameOf, stemOf } from '../paths';
+import { extensionOf, hasImageName, nameOf, stemOf } from '../paths';
 import type { SourceFile } from '../source-file';
 import { joinColumnFiles } from './column-files';
 import { isTimeListName } from './vocabulary';

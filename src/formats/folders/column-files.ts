@@ -1,5 +1,6 @@
 /** EVREAL and EVIMO2 keep an npy file for each column, such as events_ts, events_xy and events_p. */
-import { folderOf, groupBy, joinPath } from '../paths';
+import { groupBy } from '../../contract/group-by';
+import { folderOf, joinPath } from '../paths';
 import type { SourceFile } from '../source-file';
 import { namedOrder } from '../table/names';
 

@@ -1,4 +1,5 @@
-import { folderOf, groupBy, nameOf, naturalOrder } from '../paths';
+import { groupBy } from '../../contract/group-by';
+import { folderOf, nameOf, naturalOrder } from '../paths';
 import type { Entry } from './classify';
 
 /** SEE-600K's pictures of its events. */

@@ -1,4 +1,5 @@
-import { folderOf, foldersAbove, groupBy, nameOf } from '../paths';
+import { groupBy } from '../../contract/group-by';
+import { folderOf, foldersAbove, nameOf } from '../paths';
 import type { Report } from '../report';
 import type { Drop } from './drop';
 import { areOppositeSides, isNamedLikeEvents, sequenceKey, sideOf } from './vocabulary';

@@ -1,4 +1,5 @@
-import { groupBy, stemOf } from '../paths';
+import { groupBy } from '../../contract/group-by';
+import { stemOf } from '../paths';
 import type { Entry } from './classify';
 
 /** What the names of one series share. */

@@ -1,5 +1,6 @@
+import { groupBy } from '../../contract/group-by';
 import type { TimeRange } from '../../events/window';
-import { extensionOf, groupBy, nameOf, stemOf } from '../paths';
+import { extensionOf, nameOf, stemOf } from '../paths';
 import type { Report } from '../report';
 import type { Entry } from './classify';
 import { filesByName, longestSeries, seriesOf } from './name-matching';

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
+import { groupBy } from '../../contract/group-by';
 import { MAPPINGS } from '../../metrics/averages';
 import { reading } from '../errors';
-import { folderOf, groupBy, nameOf, naturalOrder } from '../paths';
+import { folderOf, nameOf, naturalOrder } from '../paths';
 import type { Report } from '../report';
 import { textOf } from '../source-file';
 import type { Entry } from './classify';

@@ -1,9 +1,11 @@
 /** Files that hold several frames: TIFF with pages, and npy with an axis more than a picture. */
+
+import { groupBy } from '../../contract/group-by';
 import type { Task } from '../../contract/task';
 import { reading } from '../errors';
 import { assertFileCount } from '../limits';
 import { HEAD_BYTES } from '../list';
-import { extensionOf, folderOf, groupBy, nameOf } from '../paths';
+import { extensionOf, folderOf, nameOf } from '../paths';
 import type { Entry } from './classify';
 
 /** Of more such files in a folder, the rest are looked into only if one of these is a stack. */

@@ -1,4 +1,5 @@
-import { folderOf, groupBy, nameOf } from '../paths';
+import { groupBy } from '../../contract/group-by';
+import { folderOf, nameOf } from '../paths';
 import { isNamedLikeFrames } from '../table/frame-stacks';
 import { firstRecording, namedOrder, roleOf } from '../table/names';
 import type { Columns } from '../table/table';

@@ -1,4 +1,6 @@
 /** From dropped files to sets of results. */
+
+import { groupBy } from '../../contract/group-by';
 import type { Task } from '../../contract/task';
 import { FileError, reading } from '../errors';
 import { showSameScene } from '../folders/likeness';
@@ -6,7 +8,7 @@ import { isPairedFolder } from '../folders/references';
 import { readImage } from '../image/reader';
 import { LIMITS } from '../limits';
 import type { Dropped } from '../open';
-import { folderOf, groupBy, hasImageName, hasZipName, isLitter, nameOf } from '../paths';
+import { folderOf, hasImageName, hasZipName, isLitter, nameOf } from '../paths';
 import type { Recording } from '../recording';
 import { type SourceFile, sourceFile } from '../source-file';
 import { fileOfTree, listBelow } from '../tree/tree';

@@ -1,6 +1,8 @@
 /** A file of named arrays, as npz and MAT are: its events, the frames beside them, and what is left out. */
+
+import { groupBy } from '../../contract/group-by';
 import { readNumbers } from '../bytes/numbers';
-import { groupBy, listSome } from '../paths';
+import { listSome } from '../paths';
 import { readBytes } from '../source-file';
 import { noteCutShort, noteLeftOut, type ReadContext, type Stream } from '../streams/stream';
 import { columnsOfArray, eventColumns, type StoredArray, storedTable } from './arrays';

@@ -1,4 +1,4 @@
-import { groupBy } from '../paths';
+import { groupBy } from '../../contract/group-by';
 import type { ColumnOrder } from './table';
 
 export type TimeUnit = 's' | 'ms' | 'us' | 'ns';
