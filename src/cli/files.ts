@@ -20,9 +20,6 @@ export interface ListedFile {
   blob: FileBlob;
 }
 
-/** Asking for every file's size and date would take minutes on a network's disk. */
-const FILES_THAT_IDENTIFY = 2000;
-
 /** Links are followed, but not back into a folder that holds them. */
 function walk(folder: string, found: string[], above: string[], without: string[]): void {
   const real = realpathSync(folder);
@@ -71,13 +68,14 @@ export function digestOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
 }
 
-/** Changes with any name, and with the size or date of a fair sample of the files. */
+/** Changes with any file's name, size or date. */
 export function identityOf(files: ListedFile[]): string {
-  const some = files.filter((_, index) => index % Math.ceil(files.length / FILES_THAT_IDENTIFY) === 0);
-  const stamps = some
-    .map(({ blob }) => statSync(blob.path))
-    .map(({ size, mtimeMs }) => [size, Math.floor(mtimeMs / 1000)]);
-  return digestOf([files.map(({ path }) => path), stamps]);
+  const hash = createHash('sha256');
+  for (const { path, blob } of files) {
+    const { size, mtimeMs } = statSync(blob.path);
+    hash.update(`${path}\0${size}\0${Math.floor(mtimeMs / 1000)}\0`);
+  }
+  return hash.digest('hex');
 }
 
 /** Renamed into place, so that an interruption never leaves half a file. */

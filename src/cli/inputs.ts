@@ -10,6 +10,9 @@ import { MOST_FILES_HANDED_OVER, treeOfFiles } from '../formats/tree/tree';
 import { explain, UsageError } from './exit';
 import type { ListedFile } from './files';
 
+/** Under one B, a recording is restored whole and once, whatever references it has. */
+export const WITHOUT_REFERENCES: Choices = { seeReference: '', references: 'none' };
+
 async function* each(scenes: Scene[]): AsyncIterable<Scene> {
   yield* scenes;
 }
@@ -30,8 +33,9 @@ export async function* pairsOfFiles(
   const isNew = (text: string): boolean => !seen.has(text) && Boolean(seen.add(text));
   const decided = new Set<string>();
   const notes: string[] = [];
-  const onReport = (label: string, { notes: own, decisions, choices: given }: Report): void => {
-    notes.push(...[...own].map((note) => `${label}: ${note}`));
+  const onReport = (label: string, { notes: own, leftOut, decisions, choices: given }: Report): void => {
+    const others = [...own].filter((note) => !leftOut.some((text) => note.includes(text)));
+    notes.push(...others.map((note) => `${label}: ${note}`));
     for (const decision of decisions) {
       decided.add(decision.id);
       if (decision.id in given) assertOffered(decision, given[decision.id]);
@@ -52,7 +56,9 @@ export async function* pairsOfFiles(
     for (const note of notes.splice(0)) yield { note };
   }
   if (!hasScenes) throw refusal ?? new Error('There are no files.');
-  const unknown = Object.keys(choices).find((id) => !decided.has(id) && id !== 'seeReference');
+  const unknown = Object.keys(choices).find(
+    (id) => !decided.has(id) && !Object.hasOwn(WITHOUT_REFERENCES, id),
+  );
   if (unknown !== undefined && pairs.length > 0)
     throw new UsageError(
       `These files have no "${unknown}" to choose, only: ${[...decided].join(', ') || 'nothing'}.`,

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { unzipSync } from 'fflate';
@@ -34,8 +34,14 @@ test('restore reaches B, resumes, shares the frames among shards, and replaces o
 
   const before = contents(at('in/frame_event'));
   const onto = await evlux('restore', at('in/frame_event'), '--out', at('in/frame_event'));
-  expect(onto).toMatchObject({ code: 1, stderr: expect.stringContaining('did not write it') });
+  expect(onto).toMatchObject({ code: 2, stderr: expect.stringContaining('also an input') });
   expect(contents(at('in/frame_event'))).toEqual(before);
+  cpSync(at('in/frame_event'), at('copy'), { recursive: true });
+  expect(await restore('copy', 0.3)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('did not write it'),
+  });
+  expect(contents(at('copy'))).toEqual(before);
 });
 
 test('a bare ONNX file runs, as the form says', async () => {
@@ -86,6 +92,25 @@ function seePair(group, input, reference, frames) {
   };
 }
 
+test('restore writes SEE-600K’s normal-to-normal pairs too, and under one B names what it passes over', async () => {
+  const span = { start_timestamp: 0, end_timestamp: 9e15 };
+  const at = scratch({
+    ...seePair('hall', 'dark', 'one', 2),
+    ...seeRecording('SEE/hall/two/frame_event', { frames: 2, gain: 0.8 }).files,
+    'SEE/hall/exposure_state.json': JSON.stringify({
+      dark: 'low-light',
+      one: 'normal-light',
+      two: 'normal-light',
+    }),
+    'SEE/hall/registrate_result.json': JSON.stringify({ dark: span, one: span, two: span }),
+  });
+  const restore = (...options) => evlux('restore', at('SEE'), '--model', 'gain', '--out', ...options);
+  await restore(at('all'));
+  expect(readdirSync(at('all'))).toContain('hall-normal-normal-one-two');
+  expect((await evlux('score', at('SEE'), '--results', at('all'))).code).toBe(0);
+  expect((await restore(at('dark'), '--brightness', 0.4)).stderr).toMatch(/not for inputs: .*one.*two/);
+});
+
 test('submit takes frames 1, 11 and 21 of 25, in one run or in shards, and the zip scores as results', async () => {
   const at = scratch(seePair('hall', 'dark', 'clean', 25));
   const submit = (zip, ...options) => evlux('submit', at('SEE'), '--out', at(zip), ...options);
@@ -99,10 +124,19 @@ test('submit takes frames 1, 11 and 21 of 25, in one run or in shards, and the z
   for (const options of [['--shard', '1/2'], ['--shard', '2/2'], []]) await submit('two.zip', ...options);
   expect(members('two.zip')).toEqual(members('one.zip'));
   expect(readdirSync(at())).toEqual(['SEE', 'one.zip', 'two.zip']);
-  const { frames } = JSON.parse(
-    (await evlux('score', at('SEE'), '--results', at('one.zip'), '--json')).stdout,
-  );
-  expect(frames.map(({ method, frame }) => `${method} ${frame}`)).toEqual(['one 1', 'one 11', 'one 21']);
+  for (const every of [1, 10]) {
+    const { code, stdout } = await evlux(
+      'score',
+      at('SEE'),
+      '--results',
+      at('one.zip'),
+      '--every',
+      every,
+      '--json',
+    );
+    const scored = JSON.parse(stdout).frames.map(({ method, frame }) => `${method} ${frame}`);
+    expect([code, scored]).toEqual([0, ['one 1', 'one 11', 'one 21']]);
+  }
   rmSync(at('SEE/hall/exposure_state.json'));
   expect((await submit('three.zip')).code).toBe(1);
 });

@@ -1,12 +1,13 @@
+import { resolve } from 'node:path';
 import { counted } from '../contract/counts';
 import type { DatasetPair } from '../engine/jobs/dataset-pairs';
 import type { PicturePart } from '../engine/jobs/picture-files';
 import { joinPath, stemOfFrame } from '../formats/paths';
 import { seeFolderOf } from '../formats/results/see-names';
-import { EXIT } from './exit';
+import { EXIT, UsageError } from './exit';
 import { digestOf, identityOf, listFiles } from './files';
 import { helperCount, runHelpers } from './helpers';
-import { pairsOfFiles } from './inputs';
+import { pairsOfFiles, WITHOUT_REFERENCES } from './inputs';
 import { addModel } from './methods';
 import { type RunOptions, settingsOf } from './options';
 import { writePictures } from './picture-folder';
@@ -50,13 +51,16 @@ function partsOf(pairs: DatasetPair[], needsFrames: boolean): PicturePart[] {
 
 export async function restore(inputs: string[], options: RestoreOptions): Promise<void> {
   const { out, brightness, shard } = options;
+  if (inputs.some((path) => resolve(path) === resolve(out)))
+    throw new UsageError(
+      '--out is also an input, so its pictures would be taken for frames. Choose another.',
+    );
   const files = listFiles(inputs, out);
   const engine = await startEngine(options);
   const model = await addModel(engine, options.model, options.form);
   const isFixed = typeof brightness === 'number';
   const settings = { ...settingsOf(options, model.id), ...(isFixed && { brightness, fromReference: false }) };
-  // Under one B, a SEE-600K recording is restored whole and once, not for each of its references.
-  const choices = { ...(isFixed && { seeReference: '' }), ...options.choose };
+  const choices = { ...(isFixed && WITHOUT_REFERENCES), ...options.choose };
   const helped = await runHelpers(helperCount(files, options), 'Restoring', options, out);
   const progress = new Progress('Restoring');
   const pairs = await progress.through(pairsOfFiles(files, choices, brightness === 'reference'));

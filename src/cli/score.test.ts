@@ -10,6 +10,7 @@ import { lpipsFiles } from '../testing/lpips-files';
 import { seeGroup } from '../testing/see-files';
 import { DATA, hasData, WITHOUT_DATA } from '../testing/shared-data';
 import { scene } from '../testing/synthetic';
+import { identityOf, listFiles } from './files';
 import { fetchFile } from './lpips-weights';
 
 const scratch = (files) => scratchFolder(files, onTestFinished);
@@ -100,6 +101,68 @@ test('missing, stray, resized and unclear results are named, and the exit code s
   const unclear = await scored(at('two'), '--results', at('b'));
   expect(unclear.frames.map(({ take }) => take)).toEqual(['two/low/b', 'two/low/b']);
   expect(unclear.stderr).toContain('give each scene a folder');
+});
+
+test('an input or reference that is saved beside the results never scores as them', async () => {
+  const [input, output] = [0.1, 0.9].map((gain) => png(scene(96, 72, { shift: 0, gain })));
+  const at = scratch({
+    ...clip(1),
+    'a/low/0.png': input,
+    'a/enhanced/0.png': output,
+    'b/0.png': png(scene(96, 72, { shift: 0 })),
+    'b/0_out.png': output,
+    'c/input/0.png': input,
+    'c/output/0.png': output,
+    'd/0.png': output,
+    'd/0_input.png': input,
+  });
+  for (const [folder, code, text] of [
+    ['a', 1, 'a/low/0.png is a copy of the input, so the result may be a/enhanced/0.png'],
+    ['b', 1, 'b/0.png is a copy of the reference, so the result may be b/0_out.png'],
+    ['c', 1, 'It has c/input/0.png, c/output/0.png, but in no folder'],
+    ['d', 0, 'for no frame: d/0_input.png'],
+  ])
+    expect(await scored(at('set'), '--results', at(folder))).toMatchObject({
+      code,
+      stderr: expect.stringContaining(text),
+    });
+});
+
+test('a frame without a reference is named, and is restored if B is given', async () => {
+  const at = scratch({ ...frames('set/low', 3, { gain: 0.1 }), ...frames('set/high', 2) });
+  const { code, skipped } = await scored(at('set'), '--model', 'gain');
+  expect([code, skipped]).toEqual([3, ['set/low: 1 frame with no reference: 2.png.']]);
+  const restored = await evlux(
+    'restore',
+    at('set'),
+    '--model',
+    'gain',
+    '--brightness',
+    0.4,
+    '--out',
+    at('out'),
+  );
+  expect([restored.code, readdirSync(at('out'))]).toEqual([0, ['0.png', '1.png', '2.png']]);
+});
+
+test('--out holds only the last run’s tables, which are no input even within the data set', async () => {
+  const at = scratch(clip(1));
+  const run = [at('set'), '--out', at('set'), '--model', 'gain'];
+  await scored(...run, '--model', 'curve');
+  expect(readdirSync(at('set'))).toContain('differences.tex');
+  const { code, notes } = await scored(...run, '--metric', 'warping');
+  expect([code, notes]).toEqual([0, [expect.stringContaining('There is no warping')]]);
+  expect(readdirSync(at('set'))).not.toContain('differences.tex');
+});
+
+test('a change to any one of many files makes another run', () => {
+  const at = scratch(Object.fromEntries(Array.from({ length: 2100 }, (_, name) => [`${name}.txt`, ''])));
+  const files = listFiles([at()]);
+  const identities = files.slice(0, 4).map(({ blob }) => {
+    writeFileSync(blob.path, 'changed');
+    return identityOf(files);
+  });
+  expect(new Set(identities).size).toBe(4);
 });
 
 test('LPIPS takes its weights from a folder, and names them when they are missing', async () => {

@@ -15,7 +15,7 @@ import { isPairedFolder } from '../formats/folders/references';
 import { METRIC_IDS, METRICS, type MetricId, metricsWith } from '../metrics/list';
 import { measuredMetrics } from '../metrics/sheet';
 import { TABLE_FORMATS } from '../metrics/table-text';
-import { kindsOf, type Table, tableOf, usualColumns } from '../metrics/tables';
+import { kindsOf, TABLE_KINDS, type Table, tableOf, usualColumns } from '../metrics/tables';
 import { EXIT, UsageError } from './exit';
 import { digestOf, identityOf, listFiles, writeWhole } from './files';
 import { helperCount, runHelpers } from './helpers';
@@ -39,6 +39,12 @@ export interface ScoreOptions extends RunOptions {
   weights?: string;
   fetch?: boolean;
 }
+
+const TABLE_FILES = TABLE_KINDS.flatMap((kind) =>
+  Object.keys(TABLE_FORMATS).map((extension) => `${kind}.${extension}`),
+);
+/** What --out receives, which may be the data set's own folder. */
+const WRITTEN = ['journal', 'scores.csv', 'scores.json', ...TABLE_FILES];
 
 async function addMethods(engine: Engine, { model, results = [], form }: ScoreOptions): Promise<Added[]> {
   const added: Added[] = [];
@@ -67,6 +73,8 @@ function tableWith(sheet: DescribedSheet, kind: Parameters<typeof tableOf>[1], n
 function writeSheet(sheet: DescribedSheet, out: string, named: string[]): void {
   writeWhole(join(out, 'scores.csv'), scoresCsv(sheet));
   writeWhole(join(out, 'scores.json'), scoresJson(sheet));
+  // A table of an earlier run would pass for this one's.
+  for (const name of TABLE_FILES) rmSync(join(out, name), { force: true });
   for (const kind of kindsOf(sheet)) {
     const table = tableWith(sheet, kind, named);
     for (const [extension, { write }] of Object.entries(TABLE_FORMATS))
@@ -90,8 +98,9 @@ export async function score(inputs: string[], options: ScoreOptions): Promise<vo
   if (unknown !== undefined)
     throw new UsageError(`There is no metric "${unknown}". Choose from ${METRIC_IDS.join(', ')}.`);
   if (shard && out === undefined) throw new UsageError('--shard needs --out, where the shards meet.');
+  const written = out === undefined ? [] : [out, ...WRITTEN.map((name) => join(out, name))];
   // Results may lie within the data set, and are then none of its scenes.
-  const files = listFiles(inputs, out, ...results.filter((path) => !isPairedFolder(basename(path))));
+  const files = listFiles(inputs, ...written, ...results.filter((path) => !isPairedFolder(basename(path))));
   const engine = await startEngine(options);
   const added = await addMethods(engine, options);
   const metrics = metricsWith(named);
@@ -128,6 +137,9 @@ export async function score(inputs: string[], options: ScoreOptions): Promise<vo
   if (rows.length === 0) throw new Error('No frame could be scored.');
   const source = { inputs, corrections: choose };
   const sheet = { methods, metrics, rows, every, source, degradation, skipped, notes, isFinished: true };
+  for (const id of named)
+    if (!measuredMetrics(sheet).some((each) => each === id))
+      progress.follow({ note: `There is no ${id}, which needs consecutive frames of a sequence.` });
   if (out !== undefined) writeSheet(sheet, out, named);
   const shown = kindsOf(sheet).filter(
     (kind) => kind === 'mappings' || (kind === 'differences' && options.ablate),

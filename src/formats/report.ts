@@ -1,4 +1,4 @@
-import { extensionOf, listSome } from './paths';
+import { extensionOf, listSome, nameOf } from './paths';
 
 /** The user's corrections, by decision id. */
 export type Choices = Record<string, string>;
@@ -59,6 +59,8 @@ export function stillChoice(id: string, frame: number): string {
 /** Collects what the readers infer and notice, and gives them the user's corrections. */
 export class Report {
   readonly decisions: Decision[] = [];
+  /** Frames that the recording lacks. A job over it is incomplete. */
+  readonly leftOut: string[] = [];
   private readonly stills = new Map<number, Report>();
   private firstKind?: string;
 
@@ -133,6 +135,13 @@ export class Report {
 
   note(text: string): void {
     if (this.notes.size < MOST_NOTES) this.notes.add(text);
+  }
+
+  leaveOut(frames: { path: string }[], what: string, advice = ''): void {
+    const names = frames.map(({ path }) => nameOf(path));
+    const text = `${what}: ${listSome(names, 3)}.`;
+    this.leftOut.push(text);
+    this.note(`Left out: ${text} ${advice}`.trimEnd());
   }
 
   private stillChoices(): { id: string; frame: number; value: string }[] {

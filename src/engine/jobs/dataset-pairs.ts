@@ -5,6 +5,7 @@ import { isCancellation, messageOf, type Task } from '../../contract/task';
 import { decideExposure } from '../../formats/exposures';
 import type { Scene } from '../../formats/folders/scenes';
 import { sceneChoice } from '../../formats/open';
+import { listSome } from '../../formats/paths';
 import type { Recording } from '../../formats/recording';
 import { type Choices, Report } from '../../formats/report';
 import type { Place } from '../../formats/results/result-set';
@@ -20,6 +21,7 @@ export interface DatasetPair extends Place {
   /** Undefined without reference frames. */
   referenceNames?: string[];
   isSequence: boolean;
+  leftOut?: string[];
   /** Close what it gives. */
   open(): Promise<Pick<Recording, 'close'> & { recording: Recording }>;
 }
@@ -48,7 +50,7 @@ export async function pairOf(recording: Recording, task: Task): Promise<DatasetP
 
 export interface Wanted {
   choicesFor(scene: Scene): Choices;
-  /** Otherwise a scene counts unless it is only a reference, or a stray picture. */
+  /** Otherwise a scene counts without one, unless it looks like a reference or a stray picture. */
   needsPrompt: boolean;
   /** Gets what was inferred about each pair. */
   onReport?(label: string, report: Report): void;
@@ -64,14 +66,16 @@ async function pairsOfScene(
   const report = new Report(choices);
   const recording = await scene.open(report, task);
   try {
-    if (wanted.needsPrompt && !recording.reference && !recording.prompts) return [];
+    if ((wanted.needsPrompt || scene.isSecondary) && !recording.reference && !recording.prompts) return [];
     const open = async (): ReturnType<DatasetPair['open']> => {
       const again = new Report(choices);
       const opened = decideExposure(await scene.open(again, task), again);
       return { recording: opened, close: () => opened.close?.() };
     };
     const label = scene.label + (recording.see ? ` to ${recording.see.reference}` : '');
-    const pairs: DatasetPair[] = [{ ...(await pairOf(recording, task)), label, choices, open }];
+    const pairs: DatasetPair[] = [
+      { ...(await pairOf(recording, task)), label, choices, leftOut: report.leftOut, open },
+    ];
     wanted.onReport?.(label, report);
     // SEE-600K pairs a recording with every normal one of its group.
     const references = report.decisions.find(({ id }) => id === 'seeReference');
@@ -88,12 +92,15 @@ async function pairsOfScene(
 /** A scene that cannot be used is reported, never passed over in silence. */
 export async function* pairsOfScenes(scenes: AsyncIterable<Scene>, wanted: Wanted, task: Task): PairListing {
   const pairs: DatasetPair[] = [];
+  const passedOver: string[] = [];
   for await (const scene of scenes) {
-    if (scene.isSecondary && !wanted.needsPrompt) continue;
     try {
       const choices = { ...wanted.choicesFor(scene), scene: sceneChoice(scene) };
       const found = await pairsOfScene(scene, choices, wanted, task);
       pairs.push(...found);
+      for (const { label, leftOut = [] } of found)
+        for (const text of leftOut) yield { skipped: `${label}: ${text}` };
+      if (found.length === 0 && scene.isSecondary) passedOver.push(scene.label);
       yield found.length > 0 || scene.isSecondary ? {} : { skipped: `${scene.label} has no reference.` };
     } catch (error) {
       if (isCancellation(error)) throw error;
@@ -101,6 +108,8 @@ export async function* pairsOfScenes(scenes: AsyncIterable<Scene>, wanted: Wante
       yield { skipped: reason.startsWith(scene.label) ? reason : `${scene.label}: ${reason}` };
     }
   }
+  if (!wanted.needsPrompt && passedOver.length > 0)
+    yield { note: `Taken for references or stray pictures, and not for inputs: ${listSome(passedOver)}.` };
   return pairs;
 }
 

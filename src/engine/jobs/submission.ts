@@ -4,15 +4,13 @@ import type { Job, SubmissionSpec } from '../../contract/jobs';
 import type { Task } from '../../contract/task';
 import { encodePng } from '../../formats/image/writer';
 import { safeName } from '../../formats/paths';
-import { frameKey, seeFolderOf } from '../../formats/results/see-names';
+import { finalFrames, frameKey, seeFolderOf } from '../../formats/results/see-names';
 import { Archive } from '../../formats/zip/writer';
 import type { Frame } from '../../imaging/frame';
 import type { Engine } from '../engine';
 import type { DatasetPair, PairListing } from './dataset-pairs';
 import { parseFrameList } from './frame-list';
 import { type PictureFile, type PicturePart, pictureFiles } from './picture-files';
-
-const FINAL_PHASE_STEP = 10;
 
 function folderName({ see, label }: DatasetPair): string {
   if (!see) throw new Error(`${label} is not from SEE-600K, so it has no place in a submission.`);
@@ -21,11 +19,6 @@ function folderName({ see, label }: DatasetPair): string {
   if (!see.mapping)
     throw new Error(`${see.group}/exposure_state.json does not say how ${see.input} was lit.`);
   return seeFolderOf(see);
-}
-
-/** Like the authors' loader, this leaves out the first and last frame, and takes one in ten of the rest. */
-function finalFrames({ names }: DatasetPair): number[] {
-  return [...names.keys()].slice(1, -1).filter((_, place) => place % FINAL_PHASE_STEP === 0);
 }
 
 /** The final phase's frames, or those of the validation phase's list. */
@@ -38,7 +31,7 @@ export function planSubmission(pairs: DatasetPair[], { settings, frameList }: Su
     pathOf: (frame) => `${name}/${frameKey(pair.names[frame])}_p0_${safeName(settings.model)}.png`,
   });
   if (frameList === undefined)
-    return [...byName].map(([name, pair]) => partOf(name, pair, finalFrames(pair)));
+    return [...byName].map(([name, pair]) => partOf(name, pair, finalFrames(pair.names)));
   return [...parseFrameList(frameList)].map(([name, wanted]) => {
     const pair = byName.get(name);
     if (!pair) throw new Error(`The frame list names ${name}, which the open data does not hold.`);

@@ -42,10 +42,10 @@ function listedTimes({ source, list, timed }: Match, files: Entry[], report: Rep
   const { rows } = list;
   if (timed.length < rows.length)
     report.note(`${source.path} names ${counted(rows.length - timed.length, 'missing frame')}.`);
-  if (timed.length < files.length)
-    report.note(
-      `Left out: ${counted(files.length - timed.length, 'frame')} that ${source.path} does not list.`,
-    );
+  const listed = new Set(timed.map(({ file }) => file));
+  const unlisted = files.filter((file) => !listed.has(file));
+  if (unlisted.length > 0)
+    report.leaveOut(unlisted, `${counted(unlisted.length, 'frame')} that ${source.path} does not list`);
   const { spans, areExposures } = decideSpans(list, source.path, report);
   timed.sort((a, b) => middleOf(spans[a.row]) - middleOf(spans[b.row]));
   return {

@@ -71,13 +71,14 @@ export async function looksLikeSequence(frames: FrameTrack, task: Task): Promise
   const patterns = new Set(Array.from({ length: frames.count }, (_, i) => patternOf(frames.name(i))));
   if (frames.count < 2 || patterns.size > 1) return false;
   const pairs = Math.min(PAIRS_COMPARED, frames.count - 1);
-  let unlike = 0;
+  let [compared, unlike] = [pairs, 0];
   for (let pair = 0; pair < pairs; pair++) {
     await task.step('Comparing frames', pair / pairs);
     const index = Math.floor((pair * (frames.count - 1)) / pairs);
     const [first, second] = [await frameOrNone(frames, index), await frameOrNone(frames, index + 1)];
-    if (first && second && !areNeighbours(first, second)) unlike++;
-    if (unlike > (1 - ALIKE_SHARE) * pairs + 1e-9) return false;
+    if (!first || !second) compared--;
+    else if (!areNeighbours(first, second)) unlike++;
+    if (unlike > (1 - ALIKE_SHARE) * compared + 1e-9) return false;
   }
   return true;
 }

@@ -45,14 +45,17 @@ export function withReferences(list: FrameList, references: Entry[], report: Rep
   });
   if (pairing === 'none') return list;
   const kept = pairing === 'names' ? named : [...list.files.keys()].slice(0, references.length);
-  if (kept.length < list.files.length) {
-    report.note(
-      `Left out: ${counted(list.files.length - kept.length, 'frame')} with no reference. Set References to None to see all.`,
-    );
-  }
-  if (kept.length < references.length)
-    report.note(`Left out: ${counted(references.length - kept.length, 'reference')} with no frame.`);
   const picked = pickFrames(list, kept);
   const byName = picked.files.flatMap((file) => byStem.get(commonStem(file)) ?? []);
-  return { ...picked, references: pairing === 'names' ? byName : references.slice(0, kept.length) };
+  const paired = pairing === 'names' ? byName : references.slice(0, kept.length);
+  const used = new Set([...picked.files, ...paired]);
+  const [bare, spare] = [list.files, references].map((files) => files.filter((file) => !used.has(file)));
+  if (bare.length > 0)
+    report.leaveOut(
+      bare,
+      `${counted(bare.length, 'frame')} with no reference`,
+      'Set References to None to see all.',
+    );
+  if (spare.length > 0) report.leaveOut(spare, `${counted(spare.length, 'reference')} with no frame`);
+  return { ...picked, references: paired };
 }

@@ -116,6 +116,12 @@ test('a damaged frame that is compared with its neighbours costs only itself', a
   await expect(recording.frames.read(2)).rejects.toThrow('002.png could not be read');
 });
 
+test('a damaged still does not make a sequence of the others', async () => {
+  const files = unrelated(numbered('%.png'));
+  const { recording } = await drop({ ...files, '002.png': files['002.png'].subarray(0, 200) });
+  expect(recording.isSequence).toBe(false);
+});
+
 test('a correction to one of several stills stays with it', async () => {
   const rows = [0, 1, 2].map((seed) => randomRows(100, { seed, start: EPOCH_US }));
   const files = {

@@ -1,4 +1,5 @@
 /** Pictures that another program has restored, and the frames that they belong to. */
+import { isPairedFolder } from '../folders/references';
 import { folderOf, hasImageName, isLitter, listSome, nameOf, safeName, stemOfFrame } from '../paths';
 import type { Recording } from '../recording';
 import type { SourceFile } from '../source-file';
@@ -14,7 +15,7 @@ function keyOf(stem: string): string {
 
 /** "0007_out_x2" may be the result for "0007_out" or for "0007". */
 function beginningsOf(stem: string): string[] {
-  return [...stem.matchAll(/[_.-](?=\p{L})/gu)].map(({ index }) => stem.slice(0, index));
+  return [...stem.matchAll(/[_.-](?=\d*\p{L})/gu)].map(({ index }) => stem.slice(0, index));
 }
 
 function foldersOf(path: string): string[] {
@@ -31,7 +32,7 @@ export class ResultSet {
   readonly files: SourceFile[];
   private readonly byStem = new Map<string, SourceFile[]>();
   private readonly byBeginning = new Map<string, SourceFile[]>();
-  /** For each folder, those of its names that not every folder has. They tell its scene. */
+  /** For each folder, those of its names that tell it from others with pictures of the same names: its scene. */
   private readonly sceneNames: Map<string, string[]>;
 
   constructor(
@@ -47,12 +48,40 @@ export class ResultSet {
       add(this.byStem, keyOf(stem), file);
       for (const beginning of beginningsOf(stem)) add(this.byBeginning, keyOf(beginning), file);
     }
-    const folders = [...new Set(this.files.map(({ path }) => folderOf(path)))];
-    const shared = folders
-      .map(foldersOf)
-      .reduce((common, names) => common.filter((each) => names.includes(each)));
-    const isTelling = (name: string): boolean => isSeeFolder(name) || !shared.includes(name);
-    this.sceneNames = new Map(folders.map((folder) => [folder, foldersOf(folder).filter(isTelling)]));
+    const alike = this.foldersWithCommonNames();
+    const lists = [...alike].map(foldersOf);
+    const shared = lists.at(0)?.filter((each) => lists.every((names) => names.includes(each)));
+    const telling = (folder: string): string[] =>
+      foldersOf(folder).filter((each) => isSeeFolder(each) || (alike.has(folder) && !shared?.includes(each)));
+    const folders = new Set(this.files.map(({ path }) => folderOf(path)));
+    this.sceneNames = new Map([...folders].map((folder) => [folder, telling(folder)]));
+  }
+
+  private withKey(key: string): SourceFile[] {
+    return [this.byStem, this.byBeginning].flatMap((index) => index.get(key) ?? []);
+  }
+
+  private foldersWithCommonNames(): Set<string> {
+    const found = new Set<string>();
+    for (const key of new Set([...this.byStem.keys(), ...this.byBeginning.keys()])) {
+      const folders = new Set(this.withKey(key).map(({ path }) => folderOf(path)));
+      if (folders.size > 1) for (const folder of folders) found.add(folder);
+    }
+    return found;
+  }
+
+  /** The pictures with a frame's name, in any folder and with any suffix. */
+  namedLike(name: string): SourceFile[] {
+    return this.withKey(keyOf(stemOfFrame(name)));
+  }
+
+  /** The other pictures of these names whose folders tell as much of the scene. low/ or gt/ tells nothing. */
+  alternativesTo(chosen: SourceFile, place: Place, names: string[]): SourceFile[] {
+    const scene = namesOfScene(place);
+    const toldBy = ({ path }: SourceFile): number =>
+      foldersOf(folderOf(path)).filter((name) => scene.has(name) && !isPairedFolder(name)).length;
+    const named = new Set(names.flatMap((name) => this.namedLike(name)));
+    return [...named].filter((file) => file !== chosen && toldBy(file) >= toldBy(chosen));
   }
 
   /** `names` are the frame's and its reference's. It throws if several pictures fit. */

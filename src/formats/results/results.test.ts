@@ -18,6 +18,10 @@ test.each([
   [['out/7_SwinIR.png', 'out/71_SwinIR.png'], '7.png', 'out/7_SwinIR.png'],
   [['out/7.png', 'out/7_error.png'], '0007.png', 'out/7.png'],
   [['out/frame_0012.png'], 'frame 12', 'out/frame_0012.png'],
+  [['out/7_4x.png'], '7.png', 'out/7_4x.png'],
+  [['out/imgs/7.png', 'out/loss.png', 'out/plots/psnr.png'], '7.png', 'out/imgs/7.png'],
+  [['out/test/7.png', 'out/val/8.png'], '7.png', 'out/test/7.png'],
+  [['out/test/7.png', 'out/val/7_net.png'], '7.png', undefined],
   [['out/7_1.png'], '7.png', undefined],
   [['out/0.25.png', 'out/0.5.png'], '0.5.png', 'out/0.5.png'],
 ])('among %j, the result for %s is %s', (paths, name, expected) => {

@@ -2,6 +2,13 @@
 import { nameOf } from '../paths';
 import type { SeePair } from '../recording';
 
+const FINAL_PHASE_STEP = 10;
+
+/** Like the authors' loader, this leaves out the first and last frame, and takes one in ten of the rest. */
+export function finalFrames(names: string[]): number[] {
+  return [...names.keys()].slice(1, -1).filter((_, place) => place % FINAL_PHASE_STEP === 0);
+}
+
 export function seeFolderOf({ group, mapping, input, reference }: SeePair): string {
   return [group, mapping, input, reference].join('-');
 }
