@@ -137,7 +137,10 @@ test('from a data set and two folders of results to a LaTeX table and an SVG fig
       rgbOf(picture(2, 0.9)),
     ),
   ).toBe(0);
-  expect(decode((await app.download('Figure as PNG')).bytes).width).toBe(4125);
+  expect(decode((await app.download('Figure as PNG')).bytes)).toMatchObject({
+    width: 4125,
+    resolution: { x: Math.round(600 / 0.0254), unit: 1 },
+  });
   await viewer.close();
 });
 

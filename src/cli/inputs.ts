@@ -10,7 +10,7 @@ import { MOST_FILES_HANDED_OVER, treeOfFiles } from '../formats/tree/tree';
 import { explain, UsageError } from './exit';
 import type { ListedFile } from './files';
 
-/** Under one B, a recording is restored whole and once, whatever references it has. */
+/** Under one B, or for Degrade, a recording is taken whole and once, whatever references it has. */
 export const WITHOUT_REFERENCES: Choices = { seeReference: '', references: 'none' };
 
 async function* each(scenes: Scene[]): AsyncIterable<Scene> {

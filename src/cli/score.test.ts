@@ -113,6 +113,8 @@ test('an input or reference that is saved beside the results never scores as the
     'b/0_out.png': output,
     'c/input/0.png': input,
     'c/output/0.png': output,
+    'e/0.png': png(scene(96, 72, { shift: 0, gain: 0.11 })),
+    'e/0_out.png': output,
     'd/0.png': output,
     'd/0_input.png': input,
   });
@@ -120,12 +122,29 @@ test('an input or reference that is saved beside the results never scores as the
     ['a', 1, 'a/low/0.png is a copy of the input, so the result may be a/enhanced/0.png'],
     ['b', 1, 'b/0.png is a copy of the reference, so the result may be b/0_out.png'],
     ['c', 1, 'It has c/input/0.png, c/output/0.png, but in no folder'],
+    ['e', 1, 'e/0.png is a copy of the input'],
     ['d', 0, 'for no frame: d/0_input.png'],
   ])
     expect(await scored(at('set'), '--results', at(folder))).toMatchObject({
       code,
       stderr: expect.stringContaining(text),
     });
+});
+
+test('Degrade films each of several stills, and takes no notice of references', async () => {
+  const stills = (folder, ...seeds) =>
+    seeds.map((seed) => [`${folder}/${seed}.png`, png(scene(48, 36, { seed }))]);
+  const at = scratch(Object.fromEntries([...stills('set/low', 1, 2, 3), ...stills('set/high', 1)]));
+  const { code, frames: rows } = await scored(
+    at('set'),
+    '--model',
+    'gain',
+    '--degrade',
+    'stops=-3',
+    '--every',
+    24,
+  );
+  expect([code, rows.map(({ name }) => name)]).toEqual([0, ['1.png', '2.png', '3.png']]);
 });
 
 test('a frame without a reference is named, and is restored if B is given', async () => {
@@ -146,9 +165,10 @@ test('a frame without a reference is named, and is restored if B is given', asyn
 });
 
 test('--out holds only the last run’s tables, which are no input even within the data set', async () => {
-  const at = scratch(clip(1));
+  const at = scratch({ ...clip(1), ...frames('Gain', 1) });
   const run = [at('set'), '--out', at('set'), '--model', 'gain'];
-  await scored(...run, '--model', 'curve');
+  const { methods } = await scored(...run, '--results', at('Gain'));
+  expect(new Set(methods.map(({ label }) => label)).size).toBe(2);
   expect(readdirSync(at('set'))).toContain('differences.tex');
   const { code, notes } = await scored(...run, '--metric', 'warping');
   expect([code, notes]).toEqual([0, [expect.stringContaining('There is no warping')]]);

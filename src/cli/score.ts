@@ -19,7 +19,7 @@ import { kindsOf, TABLE_KINDS, type Table, tableOf, usualColumns } from '../metr
 import { EXIT, UsageError } from './exit';
 import { digestOf, identityOf, listFiles, writeWhole } from './files';
 import { helperCount, runHelpers } from './helpers';
-import { pairsOfFiles } from './inputs';
+import { pairsOfFiles, WITHOUT_REFERENCES } from './inputs';
 import { Journal } from './journal';
 import { loadLpips } from './lpips-weights';
 import { type Added, addModel, addResults } from './methods';
@@ -120,7 +120,7 @@ export async function score(inputs: string[], options: ScoreOptions): Promise<vo
     return journal.rowsOf(pair.label, frame) === undefined;
   };
   const progress = new Progress('Scoring');
-  const listing = pairsOfFiles(files, choose, !degradation);
+  const listing = pairsOfFiles(files, { ...(degradation && WITHOUT_REFERENCES), ...choose }, !degradation);
   const pairs = degradation ? degradedPairs(listing, degradation, engine.backend, UNWATCHED) : listing;
   let methods: Method[] = [];
   for await (const update of scoring(engine, pairs, spec, UNWATCHED, isLeft)) {

@@ -6,9 +6,10 @@ import type { Recording } from '../formats/recording';
 import { namesOfFrame, type ResultSet } from '../formats/results/result-set';
 import type { SourceFile } from '../formats/source-file';
 import { describeSize, type Frame, meanOf, planesOf, sameSize, wholeOf } from '../imaging/frame';
+import { pixelScores } from '../metrics/scores';
 import type { Manifest } from '../models/manifest';
 import { recipeOf } from '../models/recipe';
-import type { FrameInput } from './frame-input';
+import { type FrameInput, scorableReference } from './frame-input';
 import type { Result } from './restorer';
 
 export function savedFile(results: ResultSet, recording: Recording, frame: number): SourceFile {
@@ -17,24 +18,21 @@ export function savedFile(results: ResultSet, recording: Recording, frame: numbe
   return file;
 }
 
-/** In levels, on average. Another decoder changes a picture by less. */
-const LARGEST_CHANGE_OF_COPY = 0.5;
-
-function isCopy(picture: Frame, original: Frame | undefined): boolean {
-  if (!original || !sameSize(picture, original)) return false;
-  let change = 0;
-  for (let i = 0; i < picture.rgba.length; i++) change += Math.abs(picture.rgba[i] - original.rgba[i]);
-  return change < LARGEST_CHANGE_OF_COPY * 3 * picture.width * picture.height;
-}
+/** Another decoder changes a picture by less than this, on average. */
+const LARGEST_CHANGE_OF_COPY = 0.5 / 255;
+/** A picture that has come less than this share of the way to the reference is the input, saved with loss. */
+const LEAST_RESTORATION = 0.05;
 
 /** Scripts often save the input or the reference beside their output, and under the plainer name. */
 function assertNoCopy(file: SourceFile, picture: Frame, others: SourceFile[], input: FrameInput): void {
-  if (others.length === 0) return;
-  for (const [role, original] of Object.entries({ input: input.frame, reference: input.reference }))
-    if (isCopy(picture, original))
-      throw new Error(
-        `${file.path} is a copy of the ${role}, so the result may be ${listSome(others.map(({ path }) => path))}. Give a folder that holds only the results.`,
-      );
+  const [frame, reference] = [input.frame, scorableReference(input)];
+  if (others.length === 0 || !frame) return;
+  const way = reference ? pixelScores(frame, reference).l1 : 0;
+  const isInput = pixelScores(picture, frame).l1 < Math.max(LARGEST_CHANGE_OF_COPY, LEAST_RESTORATION * way);
+  if (isInput || (reference && pixelScores(picture, reference).l1 < LARGEST_CHANGE_OF_COPY))
+    throw new Error(
+      `${file.path} is a copy of the ${isInput ? 'input' : 'reference'}, so the result may be ${listSome(others.map(({ path }) => path))}. Give a folder that holds only the results.`,
+    );
 }
 
 /** Neither B nor a recipe touches it. */

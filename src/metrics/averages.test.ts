@@ -34,6 +34,13 @@ test('the interval is over scenes, so more frames of the same scenes do not narr
   expect(intervalWith(50)).toEqual([expect.closeTo(low, 9), expect.closeTo(high, 9)]);
 });
 
+test('a rare mapping does not narrow the intervals of the others', () => {
+  const low = [...samples('a', 'low-normal', 10), ...samples('b', 'low-normal', 20)];
+  const all = averagesOf([...low, ...samples('a', 'high-normal', 30), ...samples('b', 'normal-normal', 45)]);
+  expect(all['low-normal']).toEqual({ value: 15, interval: [10, 20] });
+  expect(all.scorer).toEqual({ value: 30 });
+});
+
 test('an interval lies within the range of the values', () => {
   const sample = fc.record({
     scene: fc.constantFrom('a', 'b', 'c', 'd'),

@@ -50,6 +50,10 @@ function totalsByScene(samples: Sample[]): Totals[] {
   return [...scenes.values()];
 }
 
+function holds(totals: Totals, mapping: Mapping): boolean {
+  return totals[2 * MAPPINGS.indexOf(mapping) + 1] > 0;
+}
+
 function added(parts: Totals[]): Totals {
   const sum = new Float64Array(2 * MAPPINGS.length);
   for (const part of parts) for (let i = 0; i < sum.length; i++) sum[i] += part[i];
@@ -60,26 +64,26 @@ function added(parts: Totals[]): Totals {
 export function averagesOf(samples: Sample[]): Averages {
   const scenes = totalsByScene(samples);
   const whole = added(scenes);
-  // A draw that lacks one of the mappings would estimate another quantity.
-  const draws = Array.from({ length: scenes.length > 1 ? RESAMPLES : 0 }, (_, draw) =>
-    added(scenes.map((_totals, pick) => scenes[hash(draw * scenes.length + pick) % scenes.length])),
-  )
-    .filter((totals) => MAPPINGS.every((_, i) => totals[2 * i + 1] > 0 || whole[2 * i + 1] === 0))
-    .map(meansOf);
+  const draws = Array.from({ length: scenes.length > 1 ? RESAMPLES : 0 }, (_, draw) => {
+    const picks = scenes.map((_totals, pick) => scenes[hash(draw * scenes.length + pick) % scenes.length]);
+    const totals = added(picks);
+    return { totals, means: meansOf(totals), isData: new Set(picks).size === scenes.length };
+  });
   const means = meansOf(whole);
   const averages: Averages = {};
   for (const name of [...MAPPINGS, 'report', 'scorer'] as const) {
     const value = means[name];
-    if (value === undefined || samples.length === 0) continue;
-    const drawn = draws.flatMap((draw) => draw[name] ?? []).sort((a, b) => a - b);
+    if (value === undefined) continue;
+    const own = name === 'scorer' ? MAPPINGS : name === 'report' ? MAPPINGS.slice(0, 2) : [name];
+    const needed = own.filter((mapping) => holds(whole, mapping));
+    // A draw that lacks one of these mappings would estimate another quantity.
+    const usable = draws.filter(({ totals }) => needed.every((mapping) => holds(totals, mapping)));
+    const varies =
+      usable.some(({ isData }) => !isData) &&
+      needed.some((mapping) => scenes.filter((totals) => holds(totals, mapping)).length > 1);
+    const drawn = usable.flatMap((draw) => draw.means[name] ?? []).sort((a, b) => a - b);
     const [low, high] = [0.025, 0.975].map((share) => drawn[Math.round(share * (drawn.length - 1))]);
-    // With one scene to a mapping, every usable draw is the data itself.
-    const varies = MAPPINGS.some(
-      (mapping, i) =>
-        (mapping === name || name === 'scorer' || (name === 'report' && i < 2)) &&
-        scenes.filter((totals) => totals[2 * i + 1] > 0).length > 1,
-    );
-    averages[name] = varies && drawn.length > 0 ? { value, interval: [low, high] } : { value };
+    averages[name] = varies ? { value, interval: [low, high] } : { value };
   }
   return averages;
 }

@@ -11,6 +11,9 @@ export interface SheetRow extends MetricValues {
   mapping: Mapping;
   passes?: number;
   eventOrigin?: string;
+  isReduced?: boolean;
+  /** The saved picture, for a folder of results. */
+  file?: string;
 }
 
 export interface SheetMethod {
@@ -30,6 +33,9 @@ export interface Sheet<Row extends SheetRow = SheetRow, Method extends SheetMeth
   rows: Row[];
   /** What made its input from a clean source. */
   degradation?: object;
+  /** One frame in this many is scored. */
+  every?: number;
+  skipped?: string[];
 }
 
 export function rowsOf<Row extends SheetRow>({ rows, methods }: Sheet<Row>, method: number): Row[] {

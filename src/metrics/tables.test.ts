@@ -111,3 +111,11 @@ test('a caption says where the events came from, and what was degraded or mean m
       'Mean matched: Ours. The inputs are degraded in software. Events: simulated.',
     );
 });
+
+test('a caption says which frames count, and claims no B for saved results', () => {
+  const sheet = sheetOf(['Ours'], FRAMES);
+  expect(tableOf(sheet, 'groups').caption).not.toMatch(/One frame|left out|reduced|Saved/);
+  for (const row of sheet.rows) Object.assign(row, { file: 'a.png', isReduced: true });
+  const { caption } = tableOf({ ...sheet, every: 10, skipped: ['b'] }, 'groups');
+  expect(caption).toMatch(/One frame in 10.*left out.*reduced size\. Saved results/);
+});

@@ -30,11 +30,15 @@ const AVERAGES: [keyof Averages, string][] = [
 ];
 
 /** All that a reader needs, so as not to take the scores for more than they are. */
-function protocolOf({ methods, rows, degradation }: Sheet): string {
+function protocolOf({ methods, rows, degradation, every = 1, skipped = [] }: Sheet): string {
   const origins = new Set(rows.flatMap(({ eventOrigin }) => eventOrigin ?? []));
   const matched = methods.filter(({ recipe }) => recipe && recipe.match !== 'none').map(({ label }) => label);
   return [
-    'B is each reference’s mean.',
+    every > 1 && `One frame in ${every} is scored.`,
+    skipped.length > 0 && 'Some frames or files are left out.',
+    rows.some(({ isReduced }) => isReduced) && 'Some frames are scored at a reduced size.',
+    rows.some(({ file }) => file === undefined) && 'B is each reference’s mean.',
+    rows.some(({ file }) => file !== undefined) && 'Saved results are scored as they are.',
     matched.length > 0 && `Mean matched: ${matched.length === methods.length ? 'all' : matched.join('; ')}.`,
     degradation && 'The inputs are degraded in software.',
     methods.some(({ usesEvents }) => usesEvents) && `Events: ${[...origins].join(', ')}.`,

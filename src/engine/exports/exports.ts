@@ -10,7 +10,7 @@ import { voxelsOf } from '../inspection';
 
 export type ExportSpec =
   | { kind: 'voxels' | 'events' }
-  | { kind: 'png'; picture: 'input' | 'output' | 'reference' | Frame; description: object };
+  | { kind: 'png'; picture: 'input' | 'output' | 'reference' | Frame; description: object; dpi?: number };
 
 export async function exportFile(
   engine: Engine,
@@ -24,7 +24,7 @@ export async function exportFile(
       spec.picture === 'output' ? await (await engine.restore(settings, task)).output.read() : spec.picture;
     const frame = typeof picture === 'string' ? input[picture === 'input' ? 'frame' : picture] : picture;
     if (!frame) throw new Error('This recording has no such picture.');
-    return new Blob([encodePng(frame, spec.description)], { type: 'image/png' });
+    return new Blob([encodePng(frame, spec.description, spec.dpi)], { type: 'image/png' });
   }
   if (spec.kind === 'voxels') {
     const { channels, height, width, data } = await voxelsOf(engine, settings, task);

@@ -21,6 +21,7 @@ export interface DatasetPair extends Place {
   /** Undefined without reference frames. */
   referenceNames?: string[];
   isSequence: boolean;
+  hasEvents: boolean;
   leftOut?: string[];
   /** Close what it gives. */
   open(): Promise<Pick<Recording, 'close'> & { recording: Recording }>;
@@ -43,6 +44,7 @@ export async function pairOf(recording: Recording, task: Task): Promise<DatasetP
     positions: positionCount(recording),
     see,
     isSequence,
+    hasEvents: recording.events !== undefined,
     referenceNames: reference && names.map((_, index) => reference.name(index)),
     open: () => Promise.resolve({ recording }),
   };

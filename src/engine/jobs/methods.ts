@@ -39,9 +39,11 @@ export async function describeMethods(
     const ablation = isOff ? 'none' : request.ablation;
     const variant = ablation ? `, ${ABLATIONS[ablation].toLowerCase()}` : '';
     const name = (model.results ? summary.name : summary.id) + variant;
+    const label = labelOf(summary) + variant;
+    const isTaken = methods.some((each) => each.label === label);
     methods.push({
       name: methods.some((each) => each.name === name) ? summary.id + variant : name,
-      label: labelOf(summary) + variant,
+      label: isTaken ? `${label} (${summary.id})` : label,
       parameters: model.results ? undefined : await parametersOf(model, task),
       ablation: request.ablation,
       options: request.events,

@@ -1,5 +1,5 @@
 import { counted } from '../../contract/counts';
-import { nameOf, stemOf } from '../paths';
+import { listSome, nameOf, stemOf } from '../paths';
 import type { Report } from '../report';
 import type { Entry } from './classify';
 import type { Drop } from './drop';
@@ -56,6 +56,12 @@ export function withReferences(list: FrameList, references: Entry[], report: Rep
       `${counted(bare.length, 'frame')} with no reference`,
       'Set References to None to see all.',
     );
-  if (spare.length > 0) report.leaveOut(spare, `${counted(spare.length, 'reference')} with no frame`);
+  if (spare.length > 0)
+    report.note(
+      `Left out: ${counted(spare.length, 'reference')} with no frame: ${listSome(
+        spare.map(({ path }) => nameOf(path)),
+        3,
+      )}.`,
+    );
   return { ...picked, references: paired };
 }

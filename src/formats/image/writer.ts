@@ -9,6 +9,7 @@ type Bytes = Uint8Array<ArrayBuffer>;
 const SIGNATURE = [0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10];
 const RGB = 2;
 const FILTER_UP = 2;
+const METRES_PER_INCH = 0.0254;
 
 /** PNG text is Latin-1, so anything beyond ASCII is escaped as JSON allows. */
 function asciiJson(value: unknown): string {
@@ -41,11 +42,18 @@ export function pngRows(frame: Frame): Bytes {
 const bigEndian = (value: number): number[] => [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);
 
 /** `compressed` is `pngRows` under zlib. */
-export function pngOf({ width, height, deep }: Frame, compressed: Uint8Array, description?: object): Bytes {
+export function pngOf(
+  { width, height, deep }: Frame,
+  compressed: Uint8Array,
+  description?: object,
+  dpi?: number,
+): Bytes {
   const text = new TextEncoder();
+  const perMetre = bigEndian(Math.round((dpi ?? 0) / METRES_PER_INCH));
   const chunks = Object.entries<ArrayLike<number>>({
     IHDR: [...bigEndian(width), ...bigEndian(height), deep ? 16 : 8, RGB, 0, 0, 0],
     ...(description && { tEXt: text.encode(`Description\0${asciiJson(description)}`) }),
+    ...(dpi && { pHYs: [...perMetre, ...perMetre, 1] }),
     IDAT: compressed,
     IEND: [],
   });
@@ -63,8 +71,8 @@ export function pngOf({ width, height, deep }: Frame, compressed: Uint8Array, de
 }
 
 /** RGB with no colour profile, in 16 bits for a deep frame. `description` says how the picture was made. */
-export function encodePng(frame: Frame, description?: object): Bytes {
-  return pngOf(frame, zlibSync(pngRows(frame), { level: 3 }), description);
+export function encodePng(frame: Frame, description?: object, dpi?: number): Bytes {
+  return pngOf(frame, zlibSync(pngRows(frame), { level: 3 }), description, dpi);
 }
 
 /** The `run` in the description of a file that begins with these bytes. */

@@ -32,8 +32,11 @@ export class ResultSet {
   readonly files: SourceFile[];
   private readonly byStem = new Map<string, SourceFile[]>();
   private readonly byBeginning = new Map<string, SourceFile[]>();
-  /** For each folder, those of its names that tell it from others with pictures of the same names: its scene. */
+  /** For each folder, those of its names that not every folder has. They tell its scene. */
   private readonly sceneNames: Map<string, string[]>;
+  private readonly allSceneNames: Set<string>;
+  /** Folders whose pictures' names occur in no other. They serve a scene that has no folder of its own. */
+  private readonly forAnyScene: Set<string>;
 
   constructor(
     readonly name: string,
@@ -48,13 +51,18 @@ export class ResultSet {
       add(this.byStem, keyOf(stem), file);
       for (const beginning of beginningsOf(stem)) add(this.byBeginning, keyOf(beginning), file);
     }
+    const folders = [...new Set(this.files.map(({ path }) => folderOf(path)))];
+    const shared = folders
+      .map(foldersOf)
+      .reduce((common, names) => common.filter((each) => names.includes(each)));
+    const isTelling = (name: string): boolean => isSeeFolder(name) || !shared.includes(name);
+    this.sceneNames = new Map(folders.map((folder) => [folder, foldersOf(folder).filter(isTelling)]));
+    this.allSceneNames = new Set([...this.sceneNames.values()].flat());
     const alike = this.foldersWithCommonNames();
-    const lists = [...alike].map(foldersOf);
-    const shared = lists.at(0)?.filter((each) => lists.every((names) => names.includes(each)));
-    const telling = (folder: string): string[] =>
-      foldersOf(folder).filter((each) => isSeeFolder(each) || (alike.has(folder) && !shared?.includes(each)));
-    const folders = new Set(this.files.map(({ path }) => folderOf(path)));
-    this.sceneNames = new Map([...folders].map((folder) => [folder, telling(folder)]));
+    const isReserved = (name: string): boolean => isSeeFolder(name) || isPairedFolder(name);
+    this.forAnyScene = new Set(
+      folders.filter((folder) => !alike.has(folder) && !this.sceneNames.get(folder)?.some(isReserved)),
+    );
   }
 
   private withKey(key: string): SourceFile[] {
@@ -87,9 +95,11 @@ export class ResultSet {
   /** `names` are the frame's and its reference's. It throws if several pictures fit. */
   find(place: Place, names: string[]): SourceFile | undefined {
     const scene = namesOfScene(place);
+    const hasFolder = [...scene].some((name) => this.allSceneNames.has(name));
     const depthOf = ({ path }: SourceFile): number => {
       const own = this.sceneNames.get(folderOf(path)) ?? [];
-      return own.every((name) => scene.has(name)) ? own.length : -1;
+      if (own.every((name) => scene.has(name))) return own.length;
+      return !hasFolder && this.forAnyScene.has(folderOf(path)) ? 0 : -1;
     };
     for (const index of [this.byStem, this.byBeginning]) {
       for (const name of names) {

@@ -22,6 +22,8 @@ test.each([
   [['out/imgs/7.png', 'out/loss.png', 'out/plots/psnr.png'], '7.png', 'out/imgs/7.png'],
   [['out/test/7.png', 'out/val/8.png'], '7.png', 'out/test/7.png'],
   [['out/test/7.png', 'out/val/7_net.png'], '7.png', undefined],
+  [['out/gt/7.png', 'out/ours/pred_7.png'], '7.png', undefined],
+  [['out/x/6.png', 'out/y/7.png'], '7.png', undefined],
   [['out/7_1.png'], '7.png', undefined],
   [['out/0.25.png', 'out/0.5.png'], '0.5.png', 'out/0.5.png'],
 ])('among %j, the result for %s is %s', (paths, name, expected) => {

@@ -1,7 +1,9 @@
 /** Rows of pictures as a figure at its printed size. */
+
 import type { Region, Size } from '../../imaging/frame';
 import type { TitledPlot } from '../lab/sweep-plots';
 import type { ColourKey } from '../panes/keys';
+import { footnoteOf } from './footnote';
 import { drawPlot, PLOT_HEIGHT } from './plot';
 import {
   type Box,
@@ -197,7 +199,7 @@ export function drawFigure(
     earlierTitles = titles;
   }
   page.keys([...new Map(rows.flatMap(keysOf).map((key) => [JSON.stringify(key), key])).values()]);
-  const notes = [...new Set(rows.flatMap((row) => row.notes))].join(' ');
+  const notes = footnoteOf(rows.map((row) => row.notes));
   if (showsNotes) page.paragraph(notes);
   const { width } = page;
   const height = Math.ceil(page.y + 1);

@@ -58,7 +58,12 @@ async function pngOf(figure: Figure): Promise<Blob> {
   canvas.getContext('2d', { willReadFrequently: true })?.drawImage(image, 0, 0, canvas.width, canvas.height);
   const description = { picture: 'figure', rows: figure.rows.map((row) => row.description) };
   return client.inTurn((engine) =>
-    engine.exportFile(useStore.getState().settings, { kind: 'png', picture: pixelsOf(canvas), description }),
+    engine.exportFile(useStore.getState().settings, {
+      kind: 'png',
+      picture: pixelsOf(canvas),
+      description,
+      dpi: 72 * scale,
+    }),
   );
 }
 

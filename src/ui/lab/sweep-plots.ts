@@ -23,6 +23,7 @@ export function sweepPlots(cells: StudyCell[], colours: typeof PLOT_COLOURS): Ti
   const requested = { label: 'Requested', colour: colours.guide, values: SWEEP, isDashed: true };
   const means = linesOf(({ result }) => result?.measurement.mean, 3);
   const psnrs = linesOf(({ result }) => (result?.region ?? result?.measurement)?.psnr, 2);
+  const measure = cells.some(({ result }) => result?.region) ? 'PSNR of the region' : 'PSNR';
   return [
     {
       title: 'Achieved brightness',
@@ -32,6 +33,6 @@ export function sweepPlots(cells: StudyCell[], colours: typeof PLOT_COLOURS): Ti
     },
     ...(psnrs[0].values[0] === undefined
       ? []
-      : [{ title: 'PSNR (dB)', label: 'PSNR against B', x, lines: psnrs }]),
+      : [{ title: `${measure} (dB)`, label: `${measure} against B`, x, lines: psnrs }]),
   ];
 }
