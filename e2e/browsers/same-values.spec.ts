@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { decode } from 'fast-png';
 import { aedat4 } from '../../src/testing/aedat-files';
 import { seeGroup } from '../../src/testing/see-files';
 import { largestDifference, randomRows } from '../../src/testing/synthetic';
@@ -32,8 +33,8 @@ const STEPS = [
 /** Runs in the page. It gives what the panes show, which is more than what a script is told. */
 async function look({ files, settings }) {
   const { evlux } = window;
-  const decode = ([path, data]) => new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], path);
-  if (files.length > 0) await evlux.open(files.map(decode));
+  const fileOf = ([path, data]) => new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], path);
+  if (files.length > 0) await evlux.open(files.map(fileOf));
   await evlux.set(settings);
   const { backend, ...info } = await evlux.info();
   const panes = {};
@@ -52,6 +53,26 @@ async function look({ files, settings }) {
     panes,
     alert: document.querySelector('[role=alert], output')?.textContent ?? '',
   };
+}
+
+/** Runs in the page. It saves the panes as an SVG figure, and gives that figure's first picture. */
+async function figurePicture() {
+  const saved = new Promise((resolve) => {
+    const create = URL.createObjectURL;
+    URL.createObjectURL = (blob) => {
+      if (blob.type === 'image/svg+xml') resolve(blob);
+      return create(blob);
+    };
+    // The driver cannot answer a dialog for saving.
+    HTMLAnchorElement.prototype.click = () => undefined;
+  });
+  for (const name of ['Lab', 'Figure', 'Figure as SVG']) {
+    const find = () =>
+      [...document.querySelectorAll('button')].find((each) => (each.ariaLabel ?? each.textContent) === name);
+    while (!find()) await new Promise((resolve) => setTimeout(resolve, 50));
+    find().click();
+  }
+  return /base64,([^"]+)/.exec(await (await saved).text())[1];
 }
 
 async function visit(page, url) {
@@ -99,6 +120,9 @@ for (const [name, backend] of [
             .toBeLessThanOrEqual(allowed[pane]);
         }
       }
+      const { data, channels } = decode(Buffer.from(await page.evaluate(figurePicture), 'base64'));
+      const shown = Buffer.from(seen.at(-1).panes.Input, 'base64').filter((_, i) => i % 4 < channels);
+      expect(largestDifference(data, shown), 'the figure’s input').toBe(0);
       if (backend === 'cpu') expect(seen[0].status).toContain(seen[0].canShare ? '2 threads' : '1 thread');
     });
   });

@@ -28,7 +28,7 @@ import type { FileTree } from '../formats/tree/tree';
 import { type Frame, type Region, rgbOf } from '../imaging/frame';
 import type { Bench } from './bench/bench';
 import { Panes } from './panes';
-import { toPicture, transferablesOf } from './pictures';
+import { pngOfBitmap, toPicture, transferablesOf } from './pictures';
 import { browserPlatform } from './platform';
 import { Queue } from './queue';
 
@@ -176,6 +176,7 @@ export class WorkerApi {
   readonly exportFile = this.queued(async ({ engine, task }, settings: Settings, spec: ExportSpec) =>
     (await import('../engine/exports/exports')).exportFile(engine, settings, spec, task),
   );
+  readonly pngOfBitmap = pngOfBitmap;
   readonly excerpt = this.queued(async ({ engine, task }, settings: Settings) =>
     (await import('../engine/exports/excerpt')).excerptOf(engine, settings, task),
   );

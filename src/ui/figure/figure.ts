@@ -40,7 +40,7 @@ export function svgOf(figure: Figure): Size & { blob: Blob } {
 function currentRow(): Promise<FigureRow> {
   return renderer.whenCurrent(async (engine) => {
     await measure(engine);
-    return rowOnScreen(useStore.getState(), useFigure.getState().crops);
+    return rowOnScreen(engine, useStore.getState(), useFigure.getState().crops);
   });
 }
 

@@ -1,7 +1,9 @@
 /** The pictures on screen as a row of a figure. */
+import { transfer } from 'comlink';
 import type { Measurement } from '../../contract/messages';
 import type { Region, Size } from '../../imaging/frame';
 import { regionWithin } from '../../imaging/inspection';
+import type { RemoteEngine } from '../../state/engine-worker';
 import { describePicture } from '../../state/lab/description';
 import { drawableOf, pictureOf } from '../../state/pictures';
 import { frameNumber, modelNamed, type State } from '../../state/store';
@@ -62,6 +64,7 @@ function usualCrop({ view }: State, frame: Size): Region {
 
 /** It has read the image by the time that it returns. */
 async function pngOf(
+  engine: RemoteEngine,
   image: ImageBitmap | OffscreenCanvas,
   { left, top, width, height }: Region,
   zoom: number,
@@ -71,13 +74,14 @@ async function pngOf(
   if (!context) throw new Error('The picture is too large for this browser to draw.');
   context.imageSmoothingEnabled = false;
   context.drawImage(image, left, top, width, height, 0, 0, canvas.width, canvas.height);
-  const reader = new FileReader();
-  reader.readAsDataURL(await canvas.convertToBlob());
+  const [bitmap, reader] = [canvas.transferToImageBitmap(), new FileReader()];
+  reader.readAsDataURL(await engine.pngOfBitmap(transfer(bitmap, [bitmap])));
   await new Promise((resolve, reject) => Object.assign(reader, { onload: resolve, onerror: reject }));
   return reader.result as string;
 }
 
 async function picturesOf(
+  engine: RemoteEngine,
   image: ImageBitmap | OffscreenCanvas,
   crops: Region[],
   frame: Size,
@@ -85,9 +89,10 @@ async function picturesOf(
   // A model that had to reduce the frame has a smaller picture.
   const scale = image.width / frame.width;
   const [picture, ...enlarged] = await Promise.all([
-    pngOf(image, { left: 0, top: 0, width: image.width, height: image.height }, 1),
+    pngOf(engine, image, { left: 0, top: 0, width: image.width, height: image.height }, 1),
     ...crops.map(({ left, top, width, height }) =>
       pngOf(
+        engine,
         image,
         { left: left * scale, top: top * scale, width: width * scale, height: height * scale },
         Math.ceil(SMALLEST_CROP / Math.max(width, height) / scale),
@@ -121,7 +126,11 @@ function notesOf(state: State, cells: Cell[], hasScores: boolean): string[] {
   ].filter((note) => typeof note === 'string' && note !== '') as string[];
 }
 
-export async function rowOnScreen(state: State, chosenCrops: Region[]): Promise<FigureRow> {
+export async function rowOnScreen(
+  engine: RemoteEngine,
+  state: State,
+  chosenCrops: Region[],
+): Promise<FigureRow> {
   const { input, study, recording, sample } = state;
   if (!input) throw new Error('No recording is open.');
   if (study && !study.isFinished) throw new Error('The comparison is not finished yet.');
@@ -142,7 +151,7 @@ export async function rowOnScreen(state: State, chosenCrops: Region[]): Promise<
   const cells = shown.map(async ({ title, image, made }) => ({
     title,
     ...scoreOf(made?.measurement),
-    ...(await picturesOf(image, crops, input)),
+    ...(await picturesOf(engine, image, crops, input)),
   }));
   return {
     label:
