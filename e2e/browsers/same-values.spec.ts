@@ -58,7 +58,7 @@ async function look({ files, settings }) {
 /** Runs in the page. It saves the panes as an SVG figure, and gives that figure's first picture. */
 async function figurePicture() {
   const saved = new Promise((resolve) => {
-    const create = URL.createObjectURL;
+    const create = URL.createObjectURL.bind(URL);
     URL.createObjectURL = (blob) => {
       if (blob.type === 'image/svg+xml') resolve(blob);
       return create(blob);
