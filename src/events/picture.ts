@@ -49,7 +49,7 @@ export function drawNet(
   return { width, height, rgba: new Uint8Array(memory, 0, pixels.byteLength) };
 }
 
-/** The same for whole numbers within ±511, in their own memory. Without the clamps it is three times as fast. */
+/** The same for whole numbers within ±511, in their own memory. Without the clamps it is up to three times as fast. */
 export function drawWholeNet(nets: Int32Array<ArrayBuffer>, { width, height }: Size): Frame {
   const colours = Int32Array.from(
     { length: 1024 },

@@ -27,8 +27,9 @@ import { QuestionError } from '../formats/report';
 import type { FileTree } from '../formats/tree/tree';
 import { type Frame, type Region, rgbOf } from '../imaging/frame';
 import type { Bench } from './bench/bench';
+import { figurePictures } from './figure-pictures';
 import { Panes } from './panes';
-import { pngOfBitmap, toPicture, transferablesOf } from './pictures';
+import { toPicture, transferablesOf } from './pictures';
 import { browserPlatform } from './platform';
 import { Queue } from './queue';
 
@@ -176,7 +177,7 @@ export class WorkerApi {
   readonly exportFile = this.queued(async ({ engine, task }, settings: Settings, spec: ExportSpec) =>
     (await import('../engine/exports/exports')).exportFile(engine, settings, spec, task),
   );
-  readonly pngOfBitmap = pngOfBitmap;
+  readonly figurePictures = figurePictures;
   readonly excerpt = this.queued(async ({ engine, task }, settings: Settings) =>
     (await import('../engine/exports/excerpt')).excerptOf(engine, settings, task),
   );

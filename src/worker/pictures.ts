@@ -2,7 +2,7 @@
 import type { Drawing } from '../backends/backend';
 import { MOST_PIXELS_COPIED, type Picture } from '../contract/messages';
 import type { FrameMap } from '../engine/inspection';
-import { imageDataOf, paint } from '../imaging/image-data';
+import { imageDataOf } from '../imaging/image-data';
 
 /** A bitmap costs three copies where plain pixels cost one, but the page can draw it reduced. */
 async function imageOf(drawing: Drawing): Promise<Picture['image']> {
@@ -20,16 +20,6 @@ export async function toPicture(
   return 'values' in source
     ? { image: await imageOf(source.frame), values: source.values }
     : { image: await imageOf(source) };
-}
-
-/** On the page, Chromium would encode it only when idle, and may wait seven seconds for that. */
-export function pngOfBitmap(bitmap: ImageBitmap): Promise<Blob> {
-  const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
-  const context = canvas.getContext('2d', { alpha: false, willReadFrequently: true });
-  if (!context) throw new Error('The picture is too large for this browser to draw.');
-  paint(context, bitmap);
-  bitmap.close();
-  return canvas.convertToBlob();
 }
 
 export function transferablesOf(pictures: (Picture | undefined)[]): Transferable[] {

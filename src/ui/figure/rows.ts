@@ -23,8 +23,6 @@ import { regionBetween } from '../panes/placement';
 import type { FigureCell, FigureRow } from './drawing';
 
 const PRINTED_COLOURS = { first: '#d55e00', second: '#0072b2', third: '#cc79a7', guide: '#777' };
-/** A viewer smooths what it enlarges, so a crop's pixels are repeated up to this width. */
-const SMALLEST_CROP = 256;
 
 type Cell = Pick<Shown, 'id' | 'title' | 'keys' | 'made'>;
 
@@ -60,46 +58,6 @@ function usualCrop({ view }: State, frame: Size): Region {
     y: (view.y + sign * half) * frame.height,
   });
   return regionWithin(view.region, frame) ?? regionBetween(corner(-1), corner(1), frame);
-}
-
-/** It has read the image by the time that it returns. */
-async function pngOf(
-  engine: RemoteEngine,
-  image: ImageBitmap | OffscreenCanvas,
-  { left, top, width, height }: Region,
-  zoom: number,
-): Promise<string> {
-  const canvas = new OffscreenCanvas(Math.ceil(width * zoom), Math.ceil(height * zoom));
-  const context = canvas.getContext('2d', { alpha: false });
-  if (!context) throw new Error('The picture is too large for this browser to draw.');
-  context.imageSmoothingEnabled = false;
-  context.drawImage(image, left, top, width, height, 0, 0, canvas.width, canvas.height);
-  const [bitmap, reader] = [canvas.transferToImageBitmap(), new FileReader()];
-  reader.readAsDataURL(await engine.pngOfBitmap(transfer(bitmap, [bitmap])));
-  await new Promise((resolve, reject) => Object.assign(reader, { onload: resolve, onerror: reject }));
-  return reader.result as string;
-}
-
-async function picturesOf(
-  engine: RemoteEngine,
-  image: ImageBitmap | OffscreenCanvas,
-  crops: Region[],
-  frame: Size,
-): Promise<Pick<FigureCell, 'picture' | 'crops'>> {
-  // A model that had to reduce the frame has a smaller picture.
-  const scale = image.width / frame.width;
-  const [picture, ...enlarged] = await Promise.all([
-    pngOf(engine, image, { left: 0, top: 0, width: image.width, height: image.height }, 1),
-    ...crops.map(({ left, top, width, height }) =>
-      pngOf(
-        engine,
-        image,
-        { left: left * scale, top: top * scale, width: width * scale, height: height * scale },
-        Math.ceil(SMALLEST_CROP / Math.max(width, height) / scale),
-      ),
-    ),
-  ]);
-  return { picture, crops: enlarged };
 }
 
 function notesOf(state: State, cells: Cell[], hasScores: boolean): string[] {
@@ -148,11 +106,11 @@ export async function rowOnScreen(
           score: `${psnr.toFixed(2)} / ${ssim?.toFixed(3)}`,
           isBest: psnrs.length > 1 && psnr === Math.max(...psnrs),
         };
-  const cells = shown.map(async ({ title, image, made }) => ({
-    title,
-    ...scoreOf(made?.measurement),
-    ...(await picturesOf(engine, image, crops, input)),
-  }));
+  const cells = shown.map(async ({ title, image, made }) => {
+    const copy = await createImageBitmap(image);
+    const pictures = await engine.figurePictures(transfer(copy, [copy]), crops, input);
+    return { title, ...scoreOf(made?.measurement), ...pictures };
+  });
   return {
     label:
       sample?.name ??
